@@ -1,0 +1,1 @@
+"""cvlint finds cross-validation mistakes in scripts and notebooks."""

@@ -1,0 +1,1 @@
+"""Facts about the data that the code loads."""

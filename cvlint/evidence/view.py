@@ -1,0 +1,158 @@
+"""A recipe for the table that a value holds: a data file, and what the code did to it since."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+Name = str | int
+Scalar = str | int | float | bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class DataFile:
+    """A reader call with its constant arguments."""
+
+    reader: str  # qualified, such as "pandas.read_csv"
+    path: str  # as the code spells it
+    # Keyword arguments. Lists become tuples, and dicts become tuples of pairs.
+    options: tuple[tuple[str, object], ...] = ()
+    has_unknown_options: bool = False
+    # Where a relative path may start, likeliest first.
+    folders: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    file: DataFile
+    operations: tuple[Operation, ...] = ()
+
+    def then(self, operation: Operation) -> View:
+        return View(self.file, (*self.operations, operation))
+
+
+@dataclass(frozen=True, slots=True)
+class Select:
+    names: tuple[Name, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    names: tuple[Name, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SelectAt:
+    positions: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SelectRange:
+    start: int | None
+    stop: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    pairs: tuple[tuple[Name, Name], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SetNames:
+    names: tuple[Name, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Assign:
+    """Sets one column. With no `value`, the column exists and its contents are unknown."""
+
+    name: Name
+    value: View | None
+
+
+@dataclass(frozen=True, slots=True)
+class Recode:
+    """Replaces values one for one (scaling, encoding, a cast): equal values stay equal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Expand:
+    """One-hot encodes: the rows say what they said, but names and positions may be new."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """Fills the gaps with values that are unknown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    """`map` (other values go missing) or `replace` (they stay)."""
+
+    pairs: tuple[tuple[Scalar, Scalar], ...]
+    keeps_others: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    operator: str  # "==", "!=", "<", "<=", ">", ">=", or "in" with a tuple
+    operand: Scalar | tuple[Scalar, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    mask: View
+
+
+@dataclass(frozen=True, slots=True)
+class DropMissing:
+    subset: tuple[Name, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DropCopies:
+    subset: tuple[Name, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TakeRows:
+    start: int | None
+    stop: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reorder:
+    """Shuffles or sorts: the counts hold, and the file's order no longer does."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownRows:
+    """A filter that cannot be replayed: the columns hold, and no count does."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownColumns:
+    """A choice of columns that cannot be replayed: one that is named later is still itself."""
+
+
+Operation = (
+    Select
+    | Drop
+    | SelectAt
+    | SelectRange
+    | Rename
+    | SetNames
+    | Assign
+    | Recode
+    | Expand
+    | Fill
+    | Map
+    | Compare
+    | Filter
+    | DropMissing
+    | DropCopies
+    | TakeRows
+    | Reorder
+    | UnknownRows
+    | UnknownColumns
+)

@@ -1,0 +1,1 @@
+"""Scripts and notebooks as chunks of plain Python."""
