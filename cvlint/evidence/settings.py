@@ -1,0 +1,26 @@
+"""The part of the configuration that is about data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class DataEntry:
+    """One `[[tool.cvlint.data]]` table. With both `path` and `used_in`, both must match."""
+
+    base: Path  # the configuration's folder, where `used_in` and `file` start
+    path: str | None = None  # a glob of the path as the code spells it
+    used_in: str | None = None  # a glob of source files
+    file: str | None = None  # a local copy
+    groups: tuple[str, ...] = ()
+    time: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DataSettings:
+    root: Path
+    data_roots: tuple[Path, ...] = ()  # absolute
+    read_data: bool = True
+    entries: tuple[DataEntry, ...] = ()
