@@ -1,0 +1,81 @@
+"""One top-level statement in its place: the unit of parsing, positions and syntax errors."""
+
+from typing import NamedTuple
+
+import libcst as cst
+
+from cvlint.source.document import Cell, Document
+from cvlint.source.parse_cache import ParseCache
+from cvlint.source.parsing import Parse
+from cvlint.source.span import Position, Span
+from cvlint.source.stack import on_large_stack
+from cvlint.source.statements import Statement, split_statements
+
+# About 8,000 lines: the files open in an editor, and the modules that they import.
+_cache = ParseCache(capacity=300_000)
+
+
+class ChunkError(NamedTuple):
+    span: Span
+    message: str
+
+
+class Chunk:
+    """Equal statements share their nodes, so a node means something only with its chunk."""
+
+    __slots__ = ("_statement", "cell", "document", "names", "parse", "statements")
+
+    def __init__(self, document: Document, cell: Cell, statement: Statement, parse: Parse) -> None:
+        self.document = document
+        self.cell = cell
+        self.parse = parse
+        self.statements = parse.statements
+        # The identifiers of a chunk that is too broken to have statements.
+        self.names = parse.names
+        self._statement = statement
+
+    @property
+    def error(self) -> ChunkError | None:
+        problem = self.parse.problem
+        return problem and ChunkError(self.span(problem.start, problem.end), problem.message)
+
+    @property
+    def displays(self) -> bool:
+        """Whether it ends a cell without a semicolon, so that a last expression is shown."""
+        if not self._statement.ends_cell or not self.statements:
+            return False
+        line = self.statements[-1]
+        return not (
+            isinstance(line, cst.SimpleStatementLine)
+            and isinstance(line.body[-1].semicolon, cst.Semicolon)
+        )
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether the parsed code is the user's text: no magic, prompt, margin or repair."""
+        rows = self.parse.code.split("\n")[:-1]
+        first = self._statement.row - 1
+        return rows == self.document.lines(self.cell.number)[first : first + len(rows)]
+
+    def span(self, start: Position, end: Position) -> Span:
+        """Where a range of the parsed code is in the user's text."""
+        return Span(self.document.path, self.cell.number, self._place(start), self._place(end))
+
+    def _place(self, position: Position) -> Position:
+        lines = self.document.lines(self.cell.number)
+        row = position.row + self._statement.row - 1
+        if row > len(lines):
+            return Position(len(lines), len(lines[-1]) + 1)
+        column = position.column + self._statement.margins.get(row, 0)
+        # What stands for a magic or a broken line can be longer than the line.
+        return Position(row, min(column, len(lines[row - 1]) + 1))
+
+
+def chunks_of(document: Document) -> list[Chunk]:
+    placed = [
+        (cell, statement)
+        for cell in document.cells
+        for statement in split_statements(cell.text, document.is_notebook)
+    ]
+    parses = on_large_stack(lambda: _cache.parse_all([statement.code for _, statement in placed]))
+    return [Chunk(document, *place, parse) for place, parse in zip(placed, parses, strict=True)]

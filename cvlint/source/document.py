@@ -1,0 +1,131 @@
+"""A script or a notebook, as the text of its code cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from os.path import abspath
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.source.span import Edit, Position, Span
+
+if TYPE_CHECKING:
+    from cvlint.source.chunk import Chunk
+
+# Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class Cell(NamedTuple):
+    """A code cell, or a whole script. The text keeps the line ends that it was saved with."""
+
+    number: int | None
+    text: str
+    execution_count: int | None = None
+    outputs: tuple[str, ...] = ()
+
+
+class Origin(NamedTuple):
+    """The bytes that a document was decoded from."""
+
+    checksum: int
+    # Kept only when there is no file to read again, since a notebook's images can be huge.
+    data: bytes | None
+
+
+class Document:
+    """Never changes: an edit makes a new one."""
+
+    def __init__(
+        self, path: Path, cells: Iterable[Cell], is_notebook: bool, origin: Origin | None = None
+    ) -> None:
+        self.path = Path(abspath(path))
+        self.cells = tuple(cells)
+        self.is_notebook = is_notebook
+        self.origin = origin
+        self._lines: dict[int | None, list[str]] = {}
+
+    @classmethod
+    def script(cls, path: Path, text: str) -> Document:
+        return cls(path, [Cell(None, text)], is_notebook=False)
+
+    @classmethod
+    def notebook(cls, path: Path, cells: Iterable[Cell]) -> Document:
+        return cls(path, cells, is_notebook=True)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Syntax trees stay behind when a document travels between processes.
+        return Document, (self.path, self.cells, self.is_notebook, self.origin)
+
+    @cached_property
+    def chunks(self) -> Sequence[Chunk]:
+        from cvlint.source.chunk import chunks_of
+
+        return chunks_of(self)
+
+    @cached_property
+    def _cells_by_number(self) -> dict[int | None, Cell]:
+        return {cell.number: cell for cell in self.cells}
+
+    def cell(self, number: int | None) -> Cell:
+        return self._cells_by_number[number]
+
+    def lines(self, cell: int | None) -> Sequence[str]:
+        """A cell's rows without their line ends. After a final line end comes an empty row."""
+        if cell not in self._lines:
+            self._lines[cell] = with_line_feeds(self.cell(cell).text).split("\n")
+        return self._lines[cell]
+
+    def text(self, span: Span) -> str:
+        """The user's text, with "\\n" for line ends so that it can go into an `Edit`."""
+        rows = list(self.lines(span.cell)[span.start.row - 1 : span.end.row])
+        if not rows:
+            return ""
+        if len(rows) == span.end.row - span.start.row + 1:
+            rows[-1] = rows[-1][: span.end.column - 1]
+        rows[0] = rows[0][span.start.column - 1 :]
+        return "\n".join(rows)
+
+    def edited(self, edits: Iterable[Edit]) -> Document:
+        """Insertions at one place keep their order. Edits that overlap raise `ValueError`."""
+        by_cell: dict[int | None, list[Edit]] = {}
+        for edit in edits:
+            if edit.span.path != self.path or edit.span.cell not in self._cells_by_number:
+                raise ValueError(f"{edit.span} is not in {self.path}")
+            by_cell.setdefault(edit.span.cell, []).append(edit)
+        cells = [
+            cell._replace(text=_spliced(cell.text, by_cell[cell.number]))
+            if cell.number in by_cell
+            else cell
+            for cell in self.cells
+        ]
+        return Document(self.path, cells, self.is_notebook, self.origin)
+
+
+def _spliced(text: str, edits: list[Edit]) -> str:
+    line_ends = list(LINE_END.finditer(text))
+    starts = [0, *(found.end() for found in line_ends)]
+    ends = [*(found.start() for found in line_ends), len(text)]
+
+    def offset(position: Position) -> int:
+        if position.row > len(starts):
+            return len(text)
+        return min(starts[position.row - 1] + position.column - 1, ends[position.row - 1])
+
+    pieces = []
+    done = 0
+    for span, new in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end)):
+        start = offset(span.start)
+        if start < done:
+            raise ValueError(f"edits overlap at {span}")
+        # New rows end as the row that they are put in does.
+        line_end = line_ends[min(span.start.row, len(line_ends)) - 1][0] if line_ends else "\n"
+        pieces += [text[done:start], with_line_feeds(new).replace("\n", line_end)]
+        done = offset(span.end)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,10 @@
+"""How much input is accepted. docs/limits.md gives the reasons."""
+
+MEGABYTE = 1_000_000
+
+MAX_CODE_SIZE = 5 * MEGABYTE
+MAX_NOTEBOOK_SIZE = 500 * MEGABYTE
+
+MAX_BRACKET_DEPTH = 200
+MAX_BLOCK_DEPTH = 100
+MAX_CHAIN_LENGTH = 3_000

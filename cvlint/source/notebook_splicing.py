@@ -1,0 +1,51 @@
+"""Puts new cell sources into a notebook's JSON text and leaves the rest as it is."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from cvlint.source.notebook import SavedSource, saved_sources
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])*+\\n|.+")
+_ESCAPED_NON_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def with_sources(text: str, sources: Mapping[int | None, str]) -> str:
+    escapes_non_ascii = text.isascii() and _ESCAPED_NON_ASCII.search(text) is not None
+    pieces = []
+    done = 0
+    for number, saved in saved_sources(text).items():
+        if number in sources:
+            value = _json_value(text, saved, sources[number], escapes_non_ascii)
+            pieces += [text[done : saved.extent.start], value]
+            done = saved.extent.end
+    return "".join([*pieces, text[done:]])
+
+
+def _json_value(text: str, saved: SavedSource, source: str, escapes_non_ascii: bool) -> str:
+    # Writers differ in what they escape (Colab writes "<" as \u003c), so old lines are copied.
+    spellings = {
+        json.loads(f'"{spelling}"'): spelling
+        for start, end in saved.strings
+        for spelling in _ESCAPED_LINE.findall(text, start + 1, end - 1)
+    }
+
+    def spelled(line: str) -> str:
+        as_ascii = escapes_non_ascii or _SURROGATE.search(line) is not None
+        return spellings.get(line) or json.dumps(line, ensure_ascii=as_ascii)[1:-1]
+
+    lines = [
+        spelled(line) for line in (source.split("\n") if saved.joint else _LINE.findall(source))
+    ]
+    if text[saved.extent.start] == '"':
+        return '"' + "".join(lines) + '"'
+    opening, separator, closing = "[", ", ", "]"
+    if saved.strings:
+        opening = text[saved.extent.start : saved.strings[0].start]
+        closing = text[saved.strings[-1].end : saved.extent.end]
+        separator = "," + (opening[1:] or " ")
+    if len(saved.strings) > 1:
+        separator = text[saved.strings[0].end : saved.strings[1].start]
+    return opening + separator.join(f'"{line}"' for line in lines) + closing

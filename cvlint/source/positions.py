@@ -1,0 +1,108 @@
+"""Where the nodes of a syntax tree are in its code, and what holds them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any, cast
+
+import libcst as cst
+
+from cvlint.source.span import Position
+
+_SPACE = re.compile(r"(?:[ \t\f\n]|\\\n)*")
+
+
+class Layout:
+    """Lets libcst generate the code, and follows the tokens in the real text.
+
+    This stands in for libcst's `CodegenState`. Its `PositionProvider` takes three times as long,
+    and drifts where the generated whitespace is not the original's.
+    """
+
+    default_indent = "    "
+    default_newline = "\n"
+    provider = None
+
+    def __init__(self, code: str, statements: Sequence[cst.BaseStatement]) -> None:
+        self._code = code
+        self._offset = 0
+        self._row_starts = [0, *(found.end() for found in re.finditer("\n", code))]
+        # By id, since hashing a node runs Python code.
+        self._extents: dict[int, tuple[int, int]] = {}
+        self._parents: dict[int, cst.CSTNode | None] = {}
+        self._open_nodes: list[tuple[cst.CSTNode | None, int]] = [(None, 0)]
+        self._open_extents: list[tuple[cst.CSTNode, int, Any, Any]] = []
+        self.indent_tokens: list[str] = []
+        self.tokens: list[str] = []
+        for statement in statements:
+            statement._codegen(cast(Any, self))
+
+    def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
+        return self._parents[id(node)]
+
+    def range(self, node: cst.CSTNode, parentheses: int) -> tuple[Position, Position]:
+        """The node's start and end, with up to that many of its own pairs of parentheses."""
+        first = last = node
+        if pairs := min(parentheses, len(_parentheses(node, "lpar"))):
+            first, last = _parentheses(node, "lpar")[-pairs], _parentheses(node, "rpar")[pairs - 1]
+        start, end = self._extents[id(first)][0], self._extents[id(last)][1]
+        if isinstance(last, cst.RightParen):
+            start = self._code.index("(", start)
+        return self._position(start), self._position(end)
+
+    def _position(self, offset: int) -> Position:
+        row = bisect_right(self._row_starts, offset)
+        return Position(row, offset - self._row_starts[row - 1] + 1)
+
+    # What follows is called by libcst.
+
+    def add_token(self, value: str) -> None:
+        if self._code.startswith(value, self._offset):
+            self._offset += len(value)
+        elif token := value.strip(" \t\f\n\\"):
+            # Some whitespace was lost: what began here really begins at this token.
+            start = self._code.find(token, self._offset)
+            if start >= 0:
+                self._offset = start + len(token)
+
+    def add_indent_tokens(self) -> None:
+        self.add_token("".join(self.indent_tokens))
+
+    def increase_indent(self, value: str) -> None:
+        self.indent_tokens.append(value)
+
+    def decrease_indent(self) -> None:
+        self.indent_tokens.pop()
+
+    def before_codegen(self, node: cst.CSTNode) -> None:
+        self._parents[id(node)] = self._open_nodes[-1][0]
+        self._open_nodes.append((node, self._offset))
+
+    def after_codegen(self, node: cst.CSTNode) -> None:
+        self._extents.setdefault(id(node), (self._open_nodes.pop()[1], self._offset))
+
+    def record_syntactic_position(
+        self,
+        node: cst.CSTNode,
+        *,
+        start_node: cst.CSTNode | None = None,
+        end_node: cst.CSTNode | None = None,
+    ) -> "Layout":
+        self._open_extents.append((node, self._offset, start_node, end_node))
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        node, start, start_node, end_node = self._open_extents.pop()
+        if error_type is None:
+            self._extents[id(node)] = (
+                start if start_node is None else self._extents[id(start_node)][0],
+                self._offset if end_node is None else self._extents[id(end_node)][1],
+            )
+
+
+def _parentheses(node: cst.CSTNode, side: str) -> Sequence[cst.CSTNode]:
+    found = getattr(node, side, ())
+    return found if isinstance(found, Sequence) else ()

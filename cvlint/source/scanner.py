@@ -1,0 +1,139 @@
+"""Finds where a logical line ends, also when it is half typed."""
+
+import re
+from typing import NamedTuple
+
+STRING = (
+    r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"""'
+    r"|'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''"
+    r'|"(?!"")(?:[^"\\\n]++|\\[\s\S])*+"'
+    r"|'(?!'')(?:[^'\\\n]++|\\[\s\S])*+'"
+)
+# An f-string or t-string may hold quotes of its own kind, so it is left to the loop below.
+_PLAIN_STRING = rf"(?=[\"'])(?<![fFtT])(?<![fFtT][rR])(?:{STRING})"
+_ORDINARY = r"""[^][(){}"'#\\\n]++"""
+_FLAT = rf"(?:{_ORDINARY}|{_PLAIN_STRING})*+"
+
+# Each of these skips what does not matter in its context, and captures the next mark that does.
+_MARK = r"""("{3}|'{3}|[\s\S]|\Z)"""
+_IN_CODE = re.compile(
+    rf"(?:{_ORDINARY}|\({_FLAT}\)|\[{_FLAT}\]|{_PLAIN_STRING}|#.*+|\\\n)*+{_MARK}"
+).match
+_IN_FIELD = re.compile(rf"""(?:[^][(){{}}"'#\\\n:]++|#.*+|\\\n)*+{_MARK}""").match
+_IN_TEXT = re.compile(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""").match
+
+_WHOLE_STRING = re.compile(STRING).match
+_AFTER_FORMAT_PREFIX = re.compile(r"(?i)(?<=\b[ft])|(?<=\b[ft]r)|(?<=\br[ft])").match
+_NEXT_CODE = re.compile(r"(?:[ \t\f]*+(?:#.*+)?\n)*+([ \t]*+)(.?)").match
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+# Besides brackets and quotes, an f-string's replacement field and its format can be open.
+_FIELD, _FORMAT = "field", "format"
+
+
+class Fault(NamedTuple):
+    offset: int
+    message: str
+
+
+class _Open(NamedTuple):
+    mark: str
+    offset: int
+    # Of the f-string around it, if any.
+    quote: str
+
+
+class Scanner:
+    """Reads a text whose lines all end with "\\n"."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        # Remembered so that many unclosed brackets do not each read on to the end.
+        self._never_closed: set[int] = set()
+
+    def line_end(self, start: int, indent: int) -> tuple[int, Fault | None]:
+        """The offset after the logical line. A broken one ends where its indentation says."""
+        text = self.text
+        stack: list[_Open] = []
+        offset = start
+        while True:
+            inner = stack[-1].mark if stack else "("
+            in_code = inner in _CLOSERS
+            skip = _IN_CODE if in_code else _IN_FIELD if inner == _FIELD else _IN_TEXT
+            found = skip(text, offset)
+            assert found
+            mark, offset = found[1], found.end()
+            if mark == "\n" and skip is not _IN_TEXT:
+                if not stack:
+                    return offset, None
+                if stack[0].offset in self._never_closed and self._resumes(offset, indent):
+                    return offset, _unclosed(stack[-1])
+                continue
+            step = self._step_in_text if skip is _IN_TEXT else self._step_in_code
+            after = step(stack, mark, found.start(1))
+            if isinstance(after, int):
+                offset = after
+            elif stack and stack[0].offset not in self._never_closed:
+                self._never_closed.update(opened.offset for opened in stack)
+                stack, offset = [], start
+            else:
+                return self._broken_end(found.start(1), indent), after
+
+    def _step_in_code(self, stack: list[_Open], mark: str, at: int) -> int | Fault:
+        inner = stack[-1] if stack else _Open("", at, "")
+        if mark in _CLOSERS:
+            stack.append(_Open(mark, at, inner.quote))
+        elif not mark:
+            return _unclosed(inner) if stack else Fault(at - 2, "nothing follows this backslash")
+        elif mark[0] in "\"'":
+            if _AFTER_FORMAT_PREFIX(self.text, at):
+                stack.append(_Open(mark, at, mark))
+            elif string := _WHOLE_STRING(self.text, at):
+                return string.end()
+            else:
+                return _unclosed(_Open(mark, at, mark))
+        elif mark == ":":
+            stack[-1] = inner._replace(mark=_FORMAT)
+        elif mark == ("}" if inner.mark == _FIELD else _CLOSERS.get(inner.mark)):
+            stack.pop()
+        elif mark == "\\":
+            return Fault(at, "a backslash must end its line")
+        else:
+            return Fault(at, f"this '{mark}' closes nothing that is open")
+        return at + len(mark)
+
+    def _step_in_text(self, stack: list[_Open], mark: str, at: int) -> int | Fault:
+        inner = stack[-1]
+        in_format = inner.mark == _FORMAT
+        if mark == "{":
+            if not in_format and self.text.startswith("{{", at):
+                return at + 2
+            stack.append(_Open(_FIELD, at, inner.quote))
+        elif mark == "}" and in_format:
+            stack.pop()
+        elif self.text.startswith(inner.quote, at):
+            if in_format:
+                return _unclosed(inner)
+            stack.pop()
+            return at + len(inner.quote)
+        elif not mark or (mark == "\n" and len(inner.quote) == 1 and not in_format):
+            return _unclosed(inner)
+        return at + 1
+
+    def _resumes(self, row_start: int, indent: int) -> bool:
+        """Whether the next code is no longer part of a line with that indentation."""
+        found = _NEXT_CODE(self.text, row_start)
+        assert found
+        return not found[2] or (len(found[1]) <= indent and found[2] not in ")]}")
+
+    def _broken_end(self, offset: int, indent: int) -> int:
+        while offset := self.text.find("\n", offset) + 1:
+            if self._resumes(offset, indent):
+                return offset
+        return len(self.text)
+
+
+def _unclosed(opened: _Open) -> Fault:
+    if opened.mark[0] in "\"'":
+        return Fault(opened.offset, "this string is never closed")
+    bracket = opened.mark if opened.mark in _CLOSERS else "{"
+    return Fault(opened.offset, f"this '{bracket}' is never closed")

@@ -1,0 +1,65 @@
+"""A node of a chunk, with the way back to the user's text."""
+
+from __future__ import annotations
+
+import sys
+
+import libcst as cst
+
+from cvlint.source.chunk import Chunk
+from cvlint.source.span import Span
+
+
+class Site:
+    """Costs nothing until it is asked where it is."""
+
+    __slots__ = ("caller", "chunk", "node")
+
+    def __init__(self, chunk: Chunk, node: cst.CSTNode, caller: Site | None = None) -> None:
+        self.chunk = chunk
+        self.node = node
+        # The call or import through which the interpreter came here.
+        self.caller = caller
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Site) and self.node is other.node and self.chunk is other.chunk
+
+    def __hash__(self) -> int:
+        return hash((id(self.chunk), id(self.node)))
+
+    def __repr__(self) -> str:
+        path, cell, (row, column), _ = self.span
+        return f"<Site {path.name}:{f'cell {cell}:' if cell else ''}{row}:{column} {self.text!r}>"
+
+    @property
+    def span(self) -> Span:
+        """As in `ast`: without the parentheses around it, except a tuple's or a generator's."""
+        return self._span(parentheses=isinstance(self.node, cst.Tuple | cst.GeneratorExp))
+
+    @property
+    def outer_span(self) -> Span:
+        """With all the parentheses around it."""
+        return self._span(parentheses=sys.maxsize)
+
+    @property
+    def text(self) -> str:
+        return self.chunk.document.text(self.span)
+
+    @property
+    def parent(self) -> Site | None:
+        node = self.chunk.parse.layout.parent(self.node)
+        return None if node is None else self.at(node)
+
+    @property
+    def statement(self) -> Site:
+        """The innermost line or compound statement that holds it."""
+        site = self
+        while not isinstance(site.node, cst.BaseStatement) and (parent := site.parent):
+            site = parent
+        return site
+
+    def at(self, node: cst.CSTNode) -> Site:
+        return Site(self.chunk, node, self.caller)
+
+    def _span(self, parentheses: int) -> Span:
+        return self.chunk.span(*self.chunk.parse.layout.range(self.node, parentheses))

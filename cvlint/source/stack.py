@@ -1,0 +1,50 @@
+"""Room for deep syntax trees: libcst's native parser crashes when its stack runs out."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Windows refuses 256 MiB and more. Only the pages that are touched take memory.
+_STACK_SIZE = 255 * 2**20
+_RECURSION_LIMIT = 50_000
+
+# The stack size of new threads and the recursion limit belong to the whole process.
+_one_at_a_time = threading.Lock()
+
+
+class _LargeStackThread(threading.Thread):
+    pass
+
+
+def on_large_stack(function: Callable[[], T]) -> T:
+    """Calls `function` and returns or raises what it does. A nested call costs nothing."""
+    if isinstance(threading.current_thread(), _LargeStackThread):
+        return function()
+    results: list[T] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
+        usual_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
+        try:
+            results.append(function())
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            sys.setrecursionlimit(usual_limit)
+
+    # A daemon, so that Ctrl+C ends the process without waiting for it.
+    thread = _LargeStackThread(target=run, name="cvlint-analysis", daemon=True)
+    with _one_at_a_time:
+        usual_size = threading.stack_size(_STACK_SIZE)
+        try:
+            thread.start()
+        finally:
+            threading.stack_size(usual_size)
+        thread.join()
+    if errors:
+        raise errors.pop()
+    return results[0]
