@@ -1,0 +1,9 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(globalIgnores(['lib', 'prebuilt']), {
+  files: ['src/**/*.ts'],
+  extends: [js.configs.recommended, typescript.configs.recommendedTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } }
+});

@@ -1,0 +1,106 @@
+import type { CodeEditor } from '@jupyterlab/codeeditor';
+import { PageConfig, URLExt } from '@jupyterlab/coreutils';
+import type { DocumentRegistry } from '@jupyterlab/docregistry';
+import { Throttler } from '@lumino/polling';
+import { Signal } from '@lumino/signaling';
+
+import { type Connection, uniqueId } from './connection';
+import type { Finding, Source } from './source';
+
+const SYNC_DELAY_MS = 50;
+
+/** Keeps the server's copy of one open file equal to the editor's. */
+export abstract class SyncedDocument<
+  Model extends DocumentRegistry.IModel = DocumentRegistry.IModel
+> {
+  /** In the order of the file. Empty while the server does not have it. */
+  sources: Source[] = [];
+  /** Sources came or went, and their findings with them. */
+  readonly sourcesChanged = new Signal<SyncedDocument, void>(this);
+
+  private opened?: { path: string; uri: string };
+  private readonly throttler = new Throttler(() => this.sync(), {
+    limit: SYNC_DELAY_MS,
+    edge: 'trailing'
+  });
+
+  constructor(
+    readonly context: DocumentRegistry.IContext<Model>,
+    readonly connection: Connection
+  ) {
+    const schedule = () => void this.throttler.invoke();
+    void context.ready.then(schedule);
+    context.model.contentChanged.connect(schedule, this);
+    context.pathChanged.connect(schedule, this);
+    connection.stateChanged.connect(() => this.sync(), this);
+    context.saveState.connect((_, state) => {
+      if (state === 'completed') {
+        this.sync();
+        if (this.opened) {
+          this.sendSave(this.opened.uri);
+        }
+      }
+    }, this);
+  }
+
+  abstract get isPython(): boolean;
+
+  get findings(): Finding[] {
+    return this.sources.flatMap(source =>
+      source.diagnostics.map(diagnostic => ({ source, diagnostic }))
+    );
+  }
+
+  /** Where a line is, in words. */
+  abstract describe(source: Source, line: number): string;
+
+  abstract isEditable(model: CodeEditor.IModel): boolean;
+
+  /** Sends whatever the server has not seen. */
+  sync(): void {
+    const { isReady, isDisposed, localPath } = this.context;
+    const wanted = isReady && !isDisposed && this.isPython;
+    if (wanted) {
+      this.connection.start();
+    }
+    const path = wanted && this.connection.state === 'ready' ? localPath : undefined;
+    if (this.opened?.path !== path) {
+      this.close();
+    }
+    if (this.opened) {
+      this.sendChanges(this.opened.uri);
+    } else if (path) {
+      this.opened = { path, uri: this.newUri() };
+      this.sendOpen(this.opened.uri);
+    }
+  }
+
+  close(): void {
+    if (this.opened) {
+      this.sendClose(this.opened.uri);
+      this.opened = undefined;
+      this.setSources([]);
+    }
+  }
+
+  dispose(): void {
+    this.close();
+    Signal.clearData(this);
+  }
+
+  /** The fragment tells apart cells, and tabs that hold the same file with different text. */
+  protected newUri(): string {
+    const root = PageConfig.getOption('rootUri').replace(/\/$/, '');
+    return `${root}/${URLExt.encodeParts(this.context.localPath)}#${uniqueId()}`;
+  }
+
+  protected setSources(sources: Source[]): void {
+    this.sources = sources;
+    this.sourcesChanged.emit();
+  }
+
+  protected abstract sendOpen(uri: string): void;
+  protected abstract sendChanges(uri: string): void;
+  protected abstract sendSave(uri: string): void;
+  protected abstract sendClose(uri: string): void;
+}

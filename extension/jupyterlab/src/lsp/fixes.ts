@@ -1,0 +1,95 @@
+import type { CodeAction, CodeActionParams, TextEdit } from 'vscode-languageserver-protocol';
+
+import type { SyncedDocument } from './document';
+import type { Finding, Source } from './source';
+
+export interface Fix {
+  title: string;
+  /** Makes all of its edits, or none and throws an error that says why. */
+  apply(): void;
+}
+
+export function quickFixes(document: SyncedDocument, finding: Finding): Promise<Fix[]> {
+  const { source, diagnostic } = finding;
+  return requestFixes(
+    document,
+    {
+      textDocument: { uri: source.uri },
+      range: diagnostic.range,
+      context: { diagnostics: [diagnostic], only: ['quickfix'] }
+    },
+    // Findings can overlap.
+    action => action.diagnostics?.some(({ code }) => code === diagnostic.code) ?? false
+  );
+}
+
+/** All the safe fixes of a file as one, if it has any. */
+export async function fixAll(document: SyncedDocument): Promise<Fix | undefined> {
+  // The server answers for a whole notebook on its first cell.
+  const [first] = document.sources;
+  if (!first) {
+    return undefined;
+  }
+  const start = { line: 0, character: 0 };
+  const [fix] = await requestFixes(document, {
+    textDocument: { uri: first.uri },
+    range: { start, end: start },
+    context: { diagnostics: [], only: ['source.fixAll.cvlint'] }
+  });
+  return fix;
+}
+
+async function requestFixes(
+  document: SyncedDocument,
+  params: CodeActionParams,
+  isWanted: (action: CodeAction) => boolean = () => true
+): Promise<Fix[]> {
+  const asked = syncedState(document);
+  const actions = await document.connection.request<CodeAction[] | null>(
+    'textDocument/codeAction',
+    params
+  );
+  return (actions ?? []).filter(isWanted).map(({ title, edit }) => ({
+    title,
+    apply() {
+      if (syncedState(document) !== asked) {
+        throw new Error('The code has changed since this fix was offered, so it was not applied.');
+      }
+      const targets = Object.entries(edit?.changes ?? {}).map(([uri, edits]) => ({
+        source: editableSource(document, uri),
+        edits
+      }));
+      targets.forEach(({ source, edits }) => applyEdits(source, edits));
+    }
+  }));
+}
+
+/** Brings the server up to date. The result differs after any edit, in any cell. */
+function syncedState(document: SyncedDocument): string {
+  document.sync();
+  return document.sources.map(({ uri, version }) => `${uri} ${version}`).join('\n');
+}
+
+function editableSource(document: SyncedDocument, uri: string): Source {
+  const source = document.sources.find(source => source.uri === uri);
+  if (!source || !document.isEditable(source.model)) {
+    throw new Error('This fix would change read-only code, so it was not applied.');
+  }
+  return source;
+}
+
+/** Edits the model, because a cell that is off screen has no editor. */
+function applyEdits(source: Source, edits: TextEdit[]): void {
+  const { sharedModel } = source.model;
+  const lastFirst = edits
+    .map(({ range, newText }) => ({
+      from: source.offsetAt(range.start),
+      to: source.offsetAt(range.end),
+      newText
+    }))
+    .sort((one, other) => one.from - other.from)
+    .reverse();
+  sharedModel.transact(() => {
+    lastFirst.forEach(({ from, to, newText }) => sharedModel.updateSource(from, to, newText));
+  });
+}

@@ -1,0 +1,98 @@
+import type { ICellModel } from '@jupyterlab/cells';
+import type { CodeEditor } from '@jupyterlab/codeeditor';
+import type { INotebookModel } from '@jupyterlab/notebook';
+import type { NotebookCell, NotebookDocumentChangeEvent } from 'vscode-languageserver-protocol';
+
+import { SyncedDocument } from './document';
+import { Source } from './source';
+
+type CellChanges = NonNullable<NotebookDocumentChangeEvent['cells']>;
+
+const CODE_CELL = 2;
+
+const asCell = ({ uri }: Source): NotebookCell => ({ kind: CODE_CELL, document: uri });
+const asIdentifier = ({ uri }: Source) => ({ uri });
+const asItem = (source: Source) => source.item;
+
+/** A notebook's code cells, sent with `notebookDocument/*`. */
+export class SyncedNotebook extends SyncedDocument<INotebookModel> {
+  private version = 0;
+
+  get isPython(): boolean {
+    const { kernelspec, language_info } = this.context.model.metadata;
+    const language = kernelspec?.language ?? language_info?.name;
+    return !language || (typeof language === 'string' && /python/i.test(language));
+  }
+
+  describe(source: Source, line: number): string {
+    const index = this.cells.findIndex(cell => cell === source.model);
+    return `cell ${index + 1}, line ${line + 1}`;
+  }
+
+  isEditable(model: CodeEditor.IModel): boolean {
+    return this.cells.some(cell => cell === model && cell.getMetadata('editable') !== false);
+  }
+
+  protected sendOpen(uri: string): void {
+    const sources = this.currentSources();
+    this.connection.notify('notebookDocument/didOpen', {
+      notebookDocument: {
+        uri,
+        notebookType: 'jupyter-notebook',
+        version: ++this.version,
+        cells: sources.map(asCell)
+      },
+      cellTextDocuments: sources.map(asItem)
+    });
+    this.setSources(sources);
+  }
+
+  protected sendChanges(uri: string): void {
+    const sources = this.currentSources();
+    const structure = structureChange(this.sources, sources);
+    const textContent = sources.filter(source => source.isBehind).map(source => source.catchUp());
+    if (structure || textContent.length) {
+      this.connection.notify('notebookDocument/didChange', {
+        notebookDocument: { uri, version: ++this.version },
+        change: { cells: { structure, textContent } }
+      });
+    }
+    if (structure) {
+      this.setSources(sources);
+    }
+  }
+
+  protected sendSave(uri: string): void {
+    this.connection.notify('notebookDocument/didSave', { notebookDocument: { uri } });
+  }
+
+  protected sendClose(uri: string): void {
+    this.connection.notify('notebookDocument/didClose', {
+      notebookDocument: { uri },
+      cellTextDocuments: this.sources.map(asIdentifier)
+    });
+  }
+
+  private get cells(): ICellModel[] {
+    return [...this.context.model.cells];
+  }
+
+  private currentSources(): Source[] {
+    const known = new Map(this.sources.map(source => [source.model, source]));
+    return this.cells
+      .filter(cell => cell.type === 'code')
+      .map(cell => known.get(cell) ?? new Source(this.newUri(), cell));
+  }
+}
+
+function structureChange(before: Source[], after: Source[]): CellChanges['structure'] {
+  if (before.length === after.length && before.every((source, at) => source === after[at])) {
+    return undefined;
+  }
+  const [had, has] = [new Set(before), new Set(after)];
+  return {
+    array: { start: 0, deleteCount: before.length, cells: after.map(asCell) },
+    didOpen: after.filter(source => !had.has(source)).map(asItem),
+    didClose: before.filter(source => !has.has(source)).map(asIdentifier)
+  };
+}

@@ -1,0 +1,45 @@
+import type { CodeEditor } from '@jupyterlab/codeeditor';
+import type { Diagnostic, Position, TextDocumentItem } from 'vscode-languageserver-protocol';
+
+/** A script or a code cell, as the server last saw it. */
+export class Source {
+  version = 1;
+  text: string;
+  diagnostics: Diagnostic[] = [];
+
+  constructor(
+    readonly uri: string,
+    readonly model: CodeEditor.IModel
+  ) {
+    this.text = model.sharedModel.getSource();
+  }
+
+  get item(): TextDocumentItem {
+    return { uri: this.uri, languageId: 'python', version: this.version, text: this.text };
+  }
+
+  /** Whether the user has typed something that the server has not been told. */
+  get isBehind(): boolean {
+    return this.text !== this.model.sharedModel.getSource();
+  }
+
+  /** Takes over the editor's text, and returns the change to send. */
+  catchUp() {
+    this.text = this.model.sharedModel.getSource();
+    return {
+      document: { uri: this.uri, version: ++this.version },
+      changes: [{ text: this.text }]
+    };
+  }
+
+  /** The protocol's columns count UTF-16 units, as JavaScript's strings do. */
+  offsetAt({ line, character }: Position): number {
+    const lines = this.text.split(/(?<=\n|\r(?!\n))/);
+    return Math.min(lines.slice(0, line).join('').length + character, this.text.length);
+  }
+}
+
+export interface Finding {
+  source: Source;
+  diagnostic: Diagnostic;
+}

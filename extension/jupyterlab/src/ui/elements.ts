@@ -1,0 +1,37 @@
+import type { Diagnostic } from 'vscode-languageserver-protocol';
+
+type Child = Node | string;
+
+/** Strings become text nodes: messages quote the user's code and data, and are never markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+export function button(className: string, onClick: () => void, ...children: Child[]) {
+  const node = element('button', `cvlint-button ${className}`, ...children);
+  node.addEventListener('click', onClick);
+  return node;
+}
+
+export const LEVELS = ['error', 'warning', 'advice'] as const;
+
+export function levelOf({ severity }: Diagnostic): (typeof LEVELS)[number] {
+  return severity === 1 ? 'error' : severity === 2 ? 'warning' : 'advice';
+}
+
+/** The level and the rule, such as "warning CV102". */
+export function badge(diagnostic: Diagnostic): HTMLElement {
+  const level = levelOf(diagnostic);
+  return element('span', `cvlint-badge cvlint-${level}`, `${level} ${diagnostic.code}`);
+}
+
+export function message({ message }: Diagnostic): HTMLElement {
+  return element('span', 'cvlint-message', typeof message === 'string' ? message : message.value);
+}
