@@ -1,0 +1,30 @@
+import * as vscode from "vscode";
+
+/** The server offers a notebook's safe fixes, all as one edit, on its first Python cell. */
+function activeDocument(): vscode.TextDocument | undefined {
+  const cells = vscode.window.activeNotebookEditor?.notebook.getCells();
+  return (
+    cells?.find((cell) => cell.document.languageId === "python")?.document ??
+    vscode.window.activeTextEditor?.document
+  );
+}
+
+export async function applySafeFixes(): Promise<void> {
+  const document = activeDocument();
+  if (document === undefined) {
+    return;
+  }
+  const actionsToResolve = 1;
+  const [action] = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+    "vscode.executeCodeActionProvider",
+    document.uri,
+    new vscode.Range(0, 0, 0, 0),
+    "source.fixAll.cvlint",
+    actionsToResolve,
+  );
+  if (action === undefined) {
+    void vscode.window.showInformationMessage("cvlint has no safe fixes for this file.");
+  } else if (action.edit) {
+    await vscode.workspace.applyEdit(action.edit);
+  }
+}
