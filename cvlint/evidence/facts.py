@@ -52,9 +52,10 @@ class Entity(Fact):
     name: Name | None
     entities: int
     rows: int
-    # Each value is unique, and the entity is what comes before its last separator.
+    # Each value is unique, and the entity is what comes before its last `separator`.
     is_stem: bool
     in_blocks: bool
+    separator: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,8 @@ class SharedColumn(Fact):
 
     column: str | None
     name: Name | None  # as in `Entity`
+    # The labels are not this column itself, but are computed from it.
+    is_computed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from hashlib import blake2b
 from pathlib import Path
 
 Name = str | int
@@ -24,11 +25,25 @@ class DataFile:
 
 @dataclass(frozen=True, slots=True)
 class View:
-    file: DataFile
-    operations: tuple[Operation, ...] = ()
+    file: DataFile = field(compare=False)
+    operations: tuple[Operation, ...] = field(default=(), compare=False, repr=False)
+    # Stands for both. Views hold their earlier selves, so walking them takes exponential time.
+    digest: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not self.digest:
+            digest = digest_of(self.file)
+            for operation in self.operations:
+                digest = digest_of(digest, operation)
+            object.__setattr__(self, "digest", digest)
 
     def then(self, operation: Operation) -> View:
-        return View(self.file, (*self.operations, operation))
+        digest = digest_of(self.digest, operation)
+        return View(self.file, (*self.operations, operation), digest=digest)
+
+
+def digest_of(*parts: object) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +88,11 @@ class Assign:
 @dataclass(frozen=True, slots=True)
 class Recode:
     """Replaces values one for one (scaling, encoding, a cast): equal values stay equal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Derive:
+    """Replaces each value by an unknown function of that value alone (`apply`, `.str.lower()`)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +164,7 @@ Operation = (
     | SetNames
     | Assign
     | Recode
+    | Derive
     | Expand
     | Fill
     | Map

@@ -1,0 +1,85 @@
+"""Counts the rows that repeat another, and tells copied rows from ones that are equal by chance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvlint.evidence.facts import Copies
+from cvlint.evidence.table import Integers, Table, codes_of, count_distinct
+
+MIN_SHARE = 0.1
+# The share of distinct rows that must have a copy. One placeholder, repeated, is another matter.
+MIN_COPIED_ROWS = 0.05
+# Where rows are equal by chance, many more differ in just one column.
+MAX_NEAR_COPIES = 0.1
+# Up to this many values make a column discrete, and up to this many columns are few.
+MAX_DISCRETE_VALUES = 20
+MAX_FEW_COLUMNS = 40
+MIN_TEXTS = 50
+MIN_WORDS = 4
+
+
+def copies(features: Table, labels: Table | None) -> Copies | None:
+    if features.rows is None or not features.knows_columns or not features.columns:
+        return None
+    columns = []
+    for column in features.columns:
+        # Rows that agree on what a column is computed from agree on that column.
+        values = column.argument if column.values is None else column.values
+        if values is None:
+            return None
+        columns.append(features.on_rows(values))
+    target = labels.only_column if labels and labels.has_rows_of(features) else None
+    if (
+        target
+        and (values := target.argument if target.values is None else target.values) is not None
+    ):
+        columns.append(features.on_rows(values))
+    rows = _number_rows(columns)
+    if rows is None:
+        return None
+    _, first, sizes = np.unique(rows, return_index=True, return_counts=True)
+    if (sizes > 1).mean() < MIN_COPIED_ROWS or _are_natural([it.iloc[first] for it in columns]):
+        return None
+    return Copies(len(rows) - len(first), len(rows))
+
+
+def _number_rows(columns: Sequence[pd.Series[Any]]) -> Integers | None:
+    """Gives equal rows equal numbers, and stops as soon as too few of them can be copies."""
+    rows = np.zeros(len(columns[0]), dtype=np.intp)
+    for values in sorted(columns, key=lambda values: not pd.api.types.is_float_dtype(values)):
+        codes = codes_of(values)
+        rows = pd.factorize(rows * count_distinct(codes) + codes)[0] if rows.any() else codes
+        if len(rows) - count_distinct(rows) < max(MIN_SHARE * len(rows), 1):
+            return None
+    return rows
+
+
+def _are_natural(distinct_rows: Sequence[pd.Series[Any]]) -> bool:
+    if any(map(_is_free_text, distinct_rows)):
+        return False
+    columns = [codes for values in distinct_rows if (codes := codes_of(values)).any()]
+    are_discrete = all(count_distinct(codes) <= MAX_DISCRETE_VALUES for codes in columns)
+    if are_discrete and len(columns) <= MAX_FEW_COLUMNS:
+        return True
+    # A row's hash is a sum over its columns, so that leaving one out is a subtraction.
+    hashes = [
+        pd.util.hash_array(codes * len(columns) + position)
+        for position, codes in enumerate(columns)
+    ]
+    whole = np.sum(hashes, axis=0)
+    fewest = min(len(pd.unique(whole - one)) for one in hashes)
+    return fewest < (1 - MAX_NEAR_COPIES) * len(whole)
+
+
+def _is_free_text(values: pd.Series[Any]) -> bool:
+    if not pd.api.types.is_string_dtype(values.dtype):
+        return False
+    texts = values.dropna().unique()
+    if len(texts) < max(MIN_TEXTS, len(values) / 2):
+        return False
+    return bool(np.median([len(str(text).split()) for text in texts[:1000]]) >= MIN_WORDS)

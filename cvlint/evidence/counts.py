@@ -1,0 +1,65 @@
+"""Rows, columns, classes and distinct values of a table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from cvlint.evidence.entities import naming_of
+from cvlint.evidence.facts import ClassCounts, Distinct, RowCount, SharedColumn
+from cvlint.evidence.privacy import MAX_LABELS, class_counts_of
+from cvlint.evidence.table import Table, has_fractions
+from cvlint.evidence.view import Name
+
+
+def row_count(table: Table) -> RowCount | None:
+    return None if table.rows is None else RowCount(len(table.rows))
+
+
+def columns(table: Table) -> tuple[Name, ...] | None:
+    if table.is_expanded or not table.knows_columns:
+        return None
+    return tuple(column.name for column in table.columns)
+
+
+def class_counts(labels: Table) -> ClassCounts | None:
+    values = _countable_values(labels)
+    if values is None:
+        return None
+    column = labels.columns[0]
+    counted = values.value_counts(sort=False)
+    if len(counted) > MAX_LABELS:
+        counts = tuple(counted.sort_values(ascending=False).tolist())
+        name = column.name if isinstance(column.name, str) else None
+        return ClassCounts(counts, None, name, has_fractions(values))
+    pairs = list(zip(counted.index.tolist(), counted.tolist(), strict=True))
+    found = class_counts_of(pairs, column.name)
+    # An id is still one under another name.
+    origin = [it.name for it in labels.file_columns if it.lineage[0] is column.lineage[0]]
+    return replace(found, labels=None) if origin and naming_of(str(origin[0])) else found
+
+
+def distinct(table: Table) -> Distinct | None:
+    values = _countable_values(table)
+    return None if values is None else Distinct(values.nunique())
+
+
+def target_among_features(features: Table, labels: Table) -> SharedColumn | None:
+    target = labels.only_column
+    if target is None or not features.knows_columns:
+        return None
+    sources = [it for it in features.columns if it.lineage == target.lineage[: len(it.lineage)]]
+    if not sources:
+        return None
+    nearest = max(sources, key=lambda column: len(column.lineage))
+    return SharedColumn(str(nearest.name), nearest.name, nearest.lineage != target.lineage)
+
+
+def _countable_values(table: Table) -> pd.Series[Any] | None:
+    values = table.complete_values()
+    if values is None or values.empty:
+        return None
+    # The recoding may have been a cast to integers, which merges fractions.
+    return None if table.columns[0].is_recoded and has_fractions(values) else values

@@ -1,0 +1,155 @@
+"""Finds the local file that a path in the code stands for, without leaving the allowed roots."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cvlint.evidence.settings import DataSettings
+
+MAX_SEARCHED_FILES = 200_000
+
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.:-]+://")
+_ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/")
+_HOSTED_NOTEBOOK = re.compile(r"\.\./input/|g?drive/My ?Drive/")
+_TEST_FOLDERS = frozenset({"fixtures", "test", "test_data", "testdata", "testing", "tests"})
+_FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_LFS_POINTER = b"version https://git-lfs"
+_MAX_LFS_POINTER_BYTES = 1024
+
+FilesByName = Mapping[str, Sequence[Path]]
+
+
+class Unavailable(Exception):
+    """Why a file gives no evidence. The text never quotes the data."""
+
+
+class Missing(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("the file does not exist")
+
+
+class Located(NamedTuple):
+    """A regular file inside the roots, as it is at this moment."""
+
+    path: Path  # links resolved
+    suffix: str  # before links were resolved: it tells the compression
+    modified: int
+    size: int
+    by_name: bool = False
+
+
+def with_slashes(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def file_name(path: str) -> str:
+    """The last part of a path or URL. A URL's query and authority may hold a secret."""
+    if _URL.match(path):
+        path = re.split("[?#]", path)[0].split("://", 1)[1].partition("/")[2]
+    return with_slashes(path).rpartition("/")[2]
+
+
+def candidates(path: str, folders: Sequence[Path]) -> list[Path]:
+    if _URL.match(path):
+        raise Unavailable("it is a URL, and no local copy is declared")
+    path = with_slashes(path)
+    if _ABSOLUTE.match(path):
+        return [local] if (local := Path(os.path.expanduser(path))).is_absolute() else []
+    return [folder / path for folder in folders]
+
+
+def first_existing(paths: Iterable[Path], settings: DataSettings) -> Located:
+    for path in paths:
+        try:
+            return _inspect(path, settings)
+        except Missing:
+            continue
+    raise Missing
+
+
+def is_foreign(path: str, settings: DataSettings) -> bool:
+    """Whether a path that leads nowhere was written for another machine."""
+    path = with_slashes(path)
+    if _HOSTED_NOTEBOOK.match(path):
+        return True
+    return bool(_ABSOLUTE.match(path)) and not _is_inside(Path(os.path.normpath(path)), settings)
+
+
+def find_by_name(
+    path: str, settings: DataSettings, index: Callable[[Path], FilesByName]
+) -> Located:
+    matches = index(settings.root).get(file_name(path), ())
+    if len(matches) > 1:
+        raise Unavailable("the path is from another machine, and several files have its name")
+    return first_existing(matches, settings)._replace(by_name=True)
+
+
+def files_by_name(root: Path) -> FilesByName:
+    """The project's own files outside test folders, or none if there are too many to search."""
+    found: dict[str, list[Path]] = {}
+    seen = 0
+    for folder, children, names in os.walk(root):
+        if "pyvenv.cfg" in names:
+            children.clear()
+            continue
+        children[:] = [child for child in children if _is_searched(child)]
+        seen += len(names) + 1
+        if seen > MAX_SEARCHED_FILES:
+            return {}
+        for name in names:
+            found.setdefault(name, []).append(Path(folder, name))
+    return found
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The first `limit` bytes. It cannot block, even if a pipe has taken the file's place."""
+
+    def opener(name: str, flags: int) -> int:
+        return os.open(name, flags | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0))
+
+    try:
+        with open(path, "rb", opener=opener) as stream:
+            status = os.fstat(stream.fileno())
+            _require_regular(status)
+            return stream.read(min(limit, status.st_size))
+    except OSError as error:
+        raise _unreadable(error) from None
+
+
+def _inspect(path: Path, settings: DataSettings) -> Located:
+    try:
+        real = Path(os.path.realpath(path))
+        status = real.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise Missing from None
+    except OSError as error:
+        raise _unreadable(error) from None
+    if not _is_inside(real, settings):
+        raise Unavailable("it lies outside the project root and `data-roots`")
+    _require_regular(status)
+    if status.st_size < _MAX_LFS_POINTER_BYTES and read_bytes(real, 64).startswith(_LFS_POINTER):
+        raise Unavailable("it is a Git LFS pointer; `git lfs pull` fetches the data")
+    return Located(real, path.suffix.lower(), status.st_mtime_ns, status.st_size)
+
+
+def _is_inside(real: Path, settings: DataSettings) -> bool:
+    roots = (settings.root, *settings.data_roots)
+    return any(real.is_relative_to(os.path.realpath(root)) for root in roots)
+
+
+def _is_searched(folder: str) -> bool:
+    return not (folder[0] == "." or folder.lower() in _TEST_FOLDERS or folder in _FOREIGN_FOLDERS)
+
+
+def _require_regular(status: os.stat_result) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        raise Unavailable("it is not a regular file")
+
+
+def _unreadable(error: OSError) -> Unavailable:
+    return Unavailable(f"it cannot be read ({error.strerror})")

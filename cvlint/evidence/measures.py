@@ -1,0 +1,257 @@
+"""The questions that one document's analysis may ask about its data. None means unknown."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cvlint.evidence import locating
+from cvlint.evidence.cache import DataCache, Question
+from cvlint.evidence.facts import (
+    ClassCounts,
+    Copies,
+    Declared,
+    Distinct,
+    Drift,
+    Entity,
+    Fact,
+    RowCount,
+    SharedColumn,
+)
+from cvlint.evidence.keys import Keys, portable_path
+from cvlint.evidence.locating import Located, Missing, Unavailable
+from cvlint.evidence.options import harmless_options
+from cvlint.evidence.privacy import is_printable, spelled_names
+from cvlint.evidence.settings import DataEntry, DataSettings
+from cvlint.evidence.settings_files import parse_settings
+from cvlint.evidence.snapshot import Answers, Snapshot, decode, encode, section_name
+from cvlint.evidence.view import DataFile, Name, View
+
+if TYPE_CHECKING:
+    from cvlint.source.document import Document
+
+
+class Evidence:
+    def __init__(
+        self,
+        document: Document,
+        settings: DataSettings,
+        cache: DataCache,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self._document = document
+        self._settings = settings
+        self._cache = cache
+        section = section_name(settings.root, document.path) if snapshot is not None else None
+        self._saved = None if snapshot is None or section is None else snapshot.get(section, {})
+        self._keys = Keys(settings.root)
+        self._located: dict[DataFile, Located | None] = {}
+        self._asked: dict[Question, Any] = {}
+        self._unread_code = [document]
+        self._spelled = {
+            name for entry in settings.entries for name in (*entry.groups, entry.time) if name
+        }
+        # Why a file gave no evidence.
+        self.unavailable: dict[DataFile, str] = {}
+        # Files whose change, arrival or removal may change an answer.
+        self.dependencies: set[Path] = set()
+        # Files that are here, and about which the snapshot says something else, or nothing.
+        self.stale: set[DataFile] = set()
+        # This document's section of a new snapshot.
+        self.answers: Answers = {}
+        # An answer is still being worked out in the background.
+        self.pending = False
+
+    def row_count(self, view: View) -> RowCount | None:
+        found: RowCount | None = self._ask(Question("counts", "row_count", (view,)))
+        return found
+
+    def columns(self, view: View) -> tuple[Name, ...] | None:
+        """For the analyzer, and never to be printed. A snapshot masks some of the names."""
+        found: tuple[Name, ...] | None = self._ask(Question("counts", "columns", (view,)))
+        return found
+
+    def class_counts(self, labels: View) -> ClassCounts | None:
+        found: ClassCounts | None = self._ask(Question("counts", "class_counts", (labels,)))
+        return found
+
+    def distinct(self, view: View) -> Distinct | None:
+        found: Distinct | None = self._ask(Question("counts", "distinct", (view,)))
+        return found
+
+    def drift(
+        self, features: View | None, labels: View | None, within_classes: bool
+    ) -> Drift | None:
+        question = Question("drift", "drift", (features, labels), (within_classes,))
+        found: Drift | None = self._ask(question) if features or labels else None
+        return found
+
+    def entity(self, features: View, labels: View | None) -> Entity | None:
+        found: Entity | None = self._ask(Question("repeats", "entity", (features, labels)))
+        return found
+
+    def copies(self, features: View, labels: View | None) -> Copies | None:
+        found: Copies | None = self._ask(Question("copies", "copies", (features, labels)))
+        return found
+
+    def target_among_features(self, features: View, labels: View) -> SharedColumn | None:
+        question = Question("counts", "target_among_features", (features, labels))
+        found: SharedColumn | None = self._ask(question) if features.file == labels.file else None
+        return found
+
+    def declared(self, file: DataFile | None) -> Declared:
+        entries = self._entries(file)
+        groups = dict.fromkeys(group for entry in entries for group in entry.groups)
+        time = next((entry.time for entry in entries if entry.time), None)
+        return Declared(tuple(groups), time, source="the configuration")
+
+    def is_available(self, file: DataFile) -> bool:
+        """Whether the file or a snapshot of it is here. It reads no data."""
+        key = self._keys.of_file(file)
+        if (self._locate(file) and file not in self.unavailable) or key in (self._saved or ()):
+            self.answers.setdefault(key, {})
+            return True
+        return False
+
+    def read_settings(self, path: str, folders: Sequence[Path]) -> object | None:
+        """The plain contents of a YAML, JSON or TOML file in the project."""
+        try:
+            return parse_settings(self._find(path, folders))
+        except Unavailable:
+            return None
+
+    def add_code(self, module: Document) -> None:
+        """Lets messages show the column names that an imported module spells."""
+        self._unread_code.append(module)
+
+    def _ask(self, question: Question) -> Any:
+        if question not in self._asked:
+            self._asked[question] = self._answer(question)
+        return self._asked[question]
+
+    def _answer(self, question: Question) -> object:
+        files = list(dict.fromkeys(view.file for view in question.views if view))
+        here = tuple((file, located) for file in files if (located := self._locate(file)))
+        if len(here) < len(files):
+            return self._from_snapshot(question, files[0])
+        answer = self._cache.answer(question, here)
+        if answer is None:
+            self.pending = True
+            return self._from_snapshot(question, files[0])
+        if answer.failures:
+            self.unavailable |= answer.failures
+            return self._from_snapshot(question, files[0])
+        value = answer.value
+        if isinstance(value, Fact):
+            is_of_labels = isinstance(value, Drift) and value.of_target
+            value = self._presented(value, here[-1 if is_of_labels else 0], here)
+        self._record(question, files[0], value)
+        return value
+
+    def _from_snapshot(self, question: Question, file: DataFile) -> object:
+        saved = (self._saved or {}).get(file_key := self._keys.of_file(file))
+        if saved is None or (key := self._keys.of_question(question)) not in saved:
+            return None
+        self.answers.setdefault(file_key, {})[key] = saved[key]
+        return decode(key, saved[key])
+
+    def _record(self, question: Question, file: DataFile, value: object) -> None:
+        file_key, key = self._keys.of_file(file), self._keys.of_question(question)
+        if isinstance(value, tuple):
+            value = tuple(
+                name if self._is_public(name) else self._keys.mask(name) for name in value
+            )
+        elif isinstance(value, Entity | SharedColumn) and not self._is_public(value.name):
+            value = replace(value, name=None)
+        encoded = self.answers.setdefault(file_key, {})[key] = encode(value)
+        if self._saved is not None and self._saved.get(file_key, {}).get(key, ...) != encoded:
+            self.stale.add(file)
+
+    def _presented(
+        self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
+    ) -> Fact:
+        """The fact with its source, and without a column name that may not be shown."""
+        file, located = about
+        source = locating.file_name(self._local_copy(file) or file.path)
+        if located.by_name:
+            source += ", found by its name"
+        if isinstance(fact, ClassCounts | Drift | Entity | SharedColumn):
+            is_shown = fact.column and self._is_public(fact.column)
+            fact = replace(fact, column=fact.column if is_shown else None)
+        return replace(fact, source=source, circumstantial=any(at.by_name for _, at in used))
+
+    def _is_public(self, name: Name | None) -> bool:
+        while self._unread_code:
+            self._spelled |= spelled_names(cell.text for cell in self._unread_code.pop().cells)
+        return not isinstance(name, str) or is_printable(name, self._spelled)
+
+    def _locate(self, file: DataFile) -> Located | None:
+        if file not in self._located:
+            try:
+                self._located[file] = self._search(file)
+            except Unavailable as reason:
+                self._located[file] = None
+                if self._keys.of_file(file) not in (self._saved or ()):
+                    self.unavailable[file] = str(reason)
+        return self._located[file]
+
+    def _search(self, file: DataFile) -> Located:
+        if not self._settings.read_data:
+            raise Unavailable("reading data is switched off")
+        harmless_options(file)
+        if copy := self._local_copy(file):
+            return self._find(copy, ())
+        try:
+            return self._find(file.path, file.folders)
+        except Missing:
+            if not locating.is_foreign(file.path, self._settings):
+                raise
+        located = locating.find_by_name(file.path, self._settings, self._cache.files_by_name)
+        self.dependencies.add(located.path)
+        return located
+
+    def _find(self, path: str, folders: Sequence[Path]) -> Located:
+        paths = locating.candidates(path, folders or [self._document.path.parent])
+        self.dependencies |= {Path(os.path.normpath(candidate)) for candidate in paths}
+        located = locating.first_existing(paths, self._settings)
+        self.dependencies.add(located.path)
+        return located
+
+    def _local_copy(self, file: DataFile) -> str | None:
+        return next((str(it.base / it.file) for it in self._entries(file) if it.file), None)
+
+    def _entries(self, file: DataFile | None) -> list[DataEntry]:
+        return [
+            entry
+            for entry in self._entries_for_document
+            if entry.path is None or (file and _matches(entry.path, file, entry.base))
+        ]
+
+    @cached_property
+    def _entries_for_document(self) -> list[DataEntry]:
+        return [
+            entry for entry in self._settings.entries if _is_used_in(entry, self._document.path)
+        ]
+
+
+def _matches(pattern: str, file: DataFile, base: Path) -> bool:
+    """Matches the path as the code spells it, or the same file as seen from the configuration."""
+    pattern = locating.with_slashes(pattern).removeprefix("./")
+    spelled = locating.with_slashes(file.path)
+    paths = [spelled.removeprefix("./"), portable_path(spelled, base)]
+    paths += [portable_path(str(folder / spelled), base) for folder in file.folders]
+    return any(path == pattern or fnmatchcase(path, pattern) for path in paths)
+
+
+def _is_used_in(entry: DataEntry, source: Path) -> bool:
+    if entry.used_in is None:
+        return True
+    from pathspec import GitIgnoreSpec
+
+    name = section_name(entry.base, source)
+    return name is not None and GitIgnoreSpec.from_lines([entry.used_in]).match_file(name)

@@ -1,0 +1,102 @@
+"""Finds in a notebook's saved outputs what one statement showed. Doubt means no evidence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeVar
+
+import libcst as cst
+
+from cvlint.evidence import reprs
+from cvlint.evidence.facts import ClassCounts, RowCount
+from cvlint.evidence.privacy import is_printable, spelled_names
+
+if TYPE_CHECKING:
+    from cvlint.source.document import Cell
+    from cvlint.source.site import Site
+
+MAX_OUTPUT_LENGTH = 100_000
+SOURCE = "the saved output"
+
+T = TypeVar("T")
+
+
+def saved_class_counts(shown: Site, trail: Sequence[Site]) -> ClassCounts | None:
+    found = _saved(shown, trail, reprs.class_counts)
+    if found is None:
+        return None
+    spelled = spelled_names(site.chunk.cell.text for site in (*trail, shown))
+    column = found.column if found.column and is_printable(found.column, spelled) else None
+    return replace(found, column=column, source=SOURCE)
+
+
+def saved_row_count(shown: Site, trail: Sequence[Site]) -> RowCount | None:
+    rows = _saved(shown, trail, reprs.row_count)
+    return None if rows is None else RowCount(rows, source=SOURCE)
+
+
+def saved_numbers(shown: Site, trail: Sequence[Site]) -> tuple[float, ...] | None:
+    return _saved(shown, trail, reprs.numbers)
+
+
+def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None]) -> T | None:
+    cells = [_running_cell(site) for site in (*trail, shown)]
+    outputs = cells[-1].outputs
+    if not outputs or sum(map(len, outputs)) > MAX_OUTPUT_LENGTH or not _ran_in_order(cells):
+        return None
+    node = shown.node.value if isinstance(shown.node, cst.Expr) else shown.node
+    if not _is_print(node):
+        # Figures are drawn after the cell's result.
+        results = [text for text in outputs if not text.startswith("<Figure")]
+        value = results[-1].strip("\n") if results else ""
+        return parse(value) if value and reprs.values_in(value) == [value] else None
+    assert isinstance(node, cst.Call)
+    text = "\n".join(output.removesuffix("\n") for output in outputs).replace("\r\n", "\n")
+    caption = _caption(node.args[0].value).split() if node.args else []
+    if caption:
+        pattern = r"^[ \t]*" + r"\s+".join(map(re.escape, caption)) + r"\s*"
+        ends = [match.end() for match in re.finditer(pattern, text, re.MULTILINE)]
+        return parse(reprs.value_at_start(text[ends[0] :])) if len(ends) == 1 else None
+    # With no caption, a value that this print may have shown must be the only one.
+    values = [it for it in reprs.values_in(text) if parse(it) or reprs.is_doubtful(it)]
+    return parse(values[0]) if len(values) == 1 else None
+
+
+def _running_cell(site: Site) -> Cell:
+    """A function's body runs, and prints, in the cell that calls it."""
+    while site.caller is not None:
+        site = site.caller
+    return site.chunk.cell
+
+
+def _ran_in_order(cells: Sequence[Cell]) -> bool:
+    counts = [cell.execution_count for cell in cells if cell.execution_count is not None]
+    return len(counts) == len(cells) and all(
+        first < second or earlier.number == later.number
+        for (first, earlier), (second, later) in pairwise(zip(counts, cells, strict=True))
+    )
+
+
+def _is_print(node: cst.CSTNode) -> bool:
+    if not isinstance(node, cst.Call):
+        return False
+    return isinstance(node.func, cst.Name) and node.func.value in ("print", "pprint", "display")
+
+
+def _caption(node: cst.BaseExpression) -> str:
+    """The text that a print's first argument puts before the value."""
+    match node:
+        case cst.SimpleString(evaluated_value=str(text)):
+            return text
+        case cst.FormattedString(parts=[cst.FormattedStringText(value=text), *_]):
+            return text.replace(r"\n", "\n").replace(r"\t", "\t")
+        case cst.BinaryOperation(left=left, operator=cst.Modulo()):
+            return _caption(left).partition("%")[0]
+        case cst.BinaryOperation(left=left, operator=cst.Add()):
+            return _caption(left)
+        case cst.Call(func=cst.Attribute(value=template, attr=cst.Name(value="format"))):
+            return _caption(template).partition("{")[0]
+    return ""

@@ -1,0 +1,183 @@
+"""Reads a file into a frame, within the caps. The libraries get bytes, and never see a path."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zipfile
+from collections.abc import Callable
+from importlib import import_module
+from itertools import islice
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from cvlint.evidence.locating import Located, Unavailable, read_bytes
+from cvlint.evidence.options import MAX_SKIPPED_ROWS, WHITESPACE, Options
+
+MAX_BYTES = 500_000_000
+MAX_COLUMNS = 25_000
+MAX_CELLS = 100_000_000
+# Workbooks, `genfromtxt` and `skipfooter` are parsed in Python, many times slower.
+SLOW_PARSER_FACTOR = 10
+
+_COMPRESSIONS = {".bz2": "bz2", ".gz": "gzip", ".xz": "xz", ".zip": "zip"}
+_FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+
+
+def read_frame(reader: str, located: Located, options: Options) -> pd.DataFrame:
+    options = dict(options)
+    library, _, function = reader.partition(".")
+    is_slow = function in ("read_excel", "genfromtxt") or options.get("skipfooter")
+    limit = MAX_BYTES // SLOW_PARSER_FACTOR if is_slow else MAX_BYTES
+    _check_bytes(located.size, limit)
+    data = read_bytes(located.path, limit + 1)
+    _check_bytes(len(data), limit)
+    if function == "load":
+        frame = _read_array(data)
+    elif function == "read_excel":
+        frame = _read_workbook(data, options, limit)
+    elif function.endswith("parquet"):
+        frame = _read_parquet(data, options, restore_index=library == "pandas")
+    else:
+        compression = options.pop("compression", "infer")
+        if compression == "infer":
+            compression = _COMPRESSIONS.get(located.suffix)
+        data = _decompressed(data, compression, limit)
+        if library == "numpy":
+            frame = _read_numbers(data, function, options)
+        else:
+            frame = _read_text(data, options)
+    if library == "polars":
+        frame = _as_polars_reads(frame, function, options)
+    # Categories refuse new values and comparisons, which the recipe may hold.
+    categories = frame.select_dtypes("category").columns
+    return frame.astype(dict.fromkeys(categories, object)) if len(categories) else frame
+
+
+def _check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise Unavailable(f"it holds more than {limit // 1_000_000} MB")
+
+
+def _check_shape(rows: int, columns: int, max_cells: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise Unavailable(f"it has more than {MAX_COLUMNS:,} columns")
+    if rows * columns > max_cells:
+        raise Unavailable(f"it has more than {max_cells:,} cells")
+
+
+def _decompressed(data: bytes, compression: str | None, limit: int) -> bytes:
+    if compression is None:
+        return data
+    if compression == "zip":
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if len(members := archive.namelist()) != 1:
+            raise Unavailable("the archive does not hold exactly one file")
+        data = archive.open(members[0]).read(limit + 1)
+    else:
+        openers: dict[str, Callable[[io.BytesIO], io.BufferedIOBase]]
+        openers = {"bz2": bz2.open, "gzip": gzip.open, "xz": lzma.open}
+        data = openers[compression](io.BytesIO(data)).read(limit + 1)
+    _check_bytes(len(data), limit)
+    if data[257:262] == b"ustar":
+        raise Unavailable("it is a tar archive")
+    return data
+
+
+def _check_width(data: bytes, separator: str | None) -> None:
+    """Refuses a very wide file before a parser takes minutes over its header."""
+    lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), encoding="latin-1"))
+    separator = None if separator == WHITESPACE else separator
+    for line in islice(lines, 2 * MAX_SKIPPED_ROWS + 1):
+        if len(line) > MAX_COLUMNS:
+            _check_shape(1, len(line.split(separator, MAX_COLUMNS)), MAX_CELLS)
+
+
+def _count_lines(data: bytes) -> int:
+    return data.count(b"\n") or data.count(b"\r")
+
+
+def _read_text(data: bytes, options: Options) -> pd.DataFrame:
+    _check_width(data, options.get("sep", ","))
+    # Short lines are padded to the header's width, so a small file can hold many cells.
+    read = cast(Callable[..., pd.DataFrame], pd.read_csv)
+    first_row = read(io.BytesIO(data), **options | {"nrows": 1, "skipfooter": 0})
+    _check_shape(_count_lines(data), first_row.shape[1], MAX_CELLS)
+    return read(io.BytesIO(data), **options)
+
+
+def _read_numbers(data: bytes, function: str, options: Options) -> pd.DataFrame:
+    _check_width(data, options.get("delimiter"))
+    text = io.TextIOWrapper(io.BytesIO(data), encoding=options.pop("encoding", None) or "utf-8")
+    read: Callable[..., np.ndarray] = np.loadtxt if function == "loadtxt" else np.genfromtxt
+    return _frame_of(read(text, **options))
+
+
+def _read_array(data: bytes) -> pd.DataFrame:
+    if not data.startswith(np.lib.format.MAGIC_PREFIX):
+        raise Unavailable("it is not a .npy file; pickles and .npz archives are not read")
+    try:
+        return _frame_of(np.load(io.BytesIO(data), allow_pickle=False))
+    except ValueError:
+        raise Unavailable(
+            "it is cut short, or holds Python objects, which are never loaded"
+        ) from None
+
+
+def _frame_of(array: np.ndarray) -> pd.DataFrame:
+    if array.ndim not in (1, 2):
+        raise Unavailable("the array is not a table")
+    _check_shape(len(array), array.shape[1] if array.ndim == 2 else 1, MAX_CELLS)
+    return pd.DataFrame(array, copy=False)
+
+
+def _read_workbook(data: bytes, options: Options, limit: int) -> pd.DataFrame:
+    is_zipped = data.startswith(b"PK")
+    if is_zipped:
+        _check_workbook(zipfile.ZipFile(io.BytesIO(data)), limit)
+        options |= {"engine": "openpyxl"}
+    else:
+        # By default xlrd writes its remarks to standard output.
+        options |= {"engine": "xlrd", "engine_kwargs": {"logfile": io.StringIO()}}
+    return cast(pd.DataFrame, pd.read_excel(io.BytesIO(data), **options))
+
+
+def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:
+    """One far-away cell makes pandas fill the whole rectangle up to it."""
+    from openpyxl.utils import column_index_from_string  # type: ignore[import-untyped]
+
+    _check_bytes(sum(member.file_size for member in archive.infolist()), limit)
+    for name in archive.namelist():
+        if cells := _FILLED_CELL.findall(archive.read(name)):
+            last_column = max({column for column, _ in cells}, key=lambda text: (len(text), text))
+            rows = max(int(row) for _, row in cells)
+            columns = column_index_from_string(last_column.decode())
+            _check_shape(rows, columns, MAX_CELLS // SLOW_PARSER_FACTOR)
+
+
+def _read_parquet(data: bytes, options: Options, *, restore_index: bool) -> pd.DataFrame:
+    parquet = import_module("pyarrow.parquet")
+    metadata = parquet.read_metadata(io.BytesIO(data))
+    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
+    _check_bytes(sum(group.total_byte_size for group in groups), MAX_BYTES)
+    _check_shape(metadata.num_rows, metadata.num_columns, MAX_CELLS)
+    # As dictionaries, a long text that many rows repeat is held once.
+    file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=range(metadata.num_columns))
+    table = file.read(options.get("columns"), use_pandas_metadata=restore_index)
+    frame: pd.DataFrame = table.to_pandas(ignore_metadata=not restore_index)
+    return frame
+
+
+def _as_polars_reads(frame: pd.DataFrame, function: str, options: Options) -> pd.DataFrame:
+    if function == "read_excel":
+        if any(str(name).startswith("Unnamed: ") for name in frame.columns):
+            raise Unavailable("the sheet's first row is not a full header")
+        return frame.dropna(how="all")
+    if "header" in options:
+        return frame.rename(columns=lambda position: f"column_{position + 1}")
+    return frame.rename(columns={"Unnamed: 0": ""})

@@ -1,0 +1,95 @@
+"""What a view holds once it is replayed: some of the file's rows, and columns with a history."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cvlint.evidence.view import Name
+
+Integers = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    name: Name
+    # One for each row of the file. None if they are unknown.
+    values: pd.Series[Any] | None
+    # Where it came from, then each step that merged values. Equal lineages tell the same.
+    lineage: tuple[object, ...]
+    # For unknown values: the known ones that they are a function of.
+    argument: pd.Series[Any] | None = None
+    # The code sees other values, which stand one for one for these.
+    is_recoded: bool = False
+    # The code sees unknown values where these have gaps.
+    is_filled: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    # The file's columns, with its index: a view may have dropped any of them.
+    file_columns: tuple[Column, ...]
+    file_rows: int
+    columns: tuple[Column, ...]
+    # Rising positions in the file. None if they are unknown.
+    rows: Integers | None
+    in_file_order: bool = True
+    # If not, `columns` are only those that a name can still pick.
+    knows_columns: bool = True
+    is_expanded: bool = False
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> Table:
+        def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
+            return tuple(
+                Column(name if isinstance(name, str | int) else str(name), values, (object(),))
+                for name, values in frame.reset_index(drop=True).items()
+            )
+
+        columns = columns_of(frame)
+        has_index = any(name is not None for name in frame.index.names)
+        index = columns_of(frame.index.to_frame()) if has_index else ()
+        return cls((*index, *columns), len(frame), columns, np.arange(len(frame)))
+
+    @property
+    def only_column(self) -> Column | None:
+        return self.columns[0] if self.knows_columns and len(self.columns) == 1 else None
+
+    def on_rows(self, values: pd.Series[Any]) -> pd.Series[Any]:
+        assert self.rows is not None
+        return values if len(self.rows) == self.file_rows else values.iloc[self.rows]
+
+    def has_rows_of(self, other: Table) -> bool:
+        if self.rows is None or other.rows is None or self.file_rows != other.file_rows:
+            return False
+        return np.array_equal(self.rows, other.rows)
+
+    def complete_values(self) -> pd.Series[Any] | None:
+        """The values of a table of one column, if every one of them is known."""
+        column = self.only_column
+        if self.rows is None or column is None or column.values is None:
+            return None
+        values = self.on_rows(column.values)
+        return None if values.hasnans else values
+
+
+def codes_of(values: pd.Series[Any]) -> Integers:
+    """Numbers the distinct values from 0, by first appearance. Gaps count as one value."""
+    return pd.factorize(values, use_na_sentinel=False)[0]
+
+
+def count_distinct(codes: Integers) -> int:
+    return int(codes.max(initial=-1)) + 1
+
+
+def is_in_blocks(codes: Integers) -> bool:
+    """Whether equal values are all next to each other."""
+    return bool((np.diff(codes) >= 0).all())
+
+
+def has_fractions(values: pd.Series[Any]) -> bool:
+    return pd.api.types.is_float_dtype(values) and bool((values % 1 > 0).any())
