@@ -70,22 +70,20 @@ def _measure(
 ) -> _Measured | None:
     if column.values is None:
         return None
-    all_values = table.on_rows(column.values)
+    all_values = table.on_rows(column.values).infer_objects()
+    all_groups = np.zeros(len(all_values), dtype=np.intp) if classes is None else classes
+    if (gaps := all_values.isna().to_numpy()).any():
+        all_values, all_groups = all_values[~gaps], all_groups[~gaps]
     sample = _sample(len(all_values))
-    sample = sample[all_values.iloc[sample].notna().to_numpy()]
-    values = all_values.iloc[sample].infer_objects()
+    values, groups = all_values.iloc[sample], all_groups[sample]
     if values.nunique() < 2 or (not of_target and _is_id_or_date(values, all_values)):
         return None
     is_numeric = pd.api.types.is_numeric_dtype(values)
+    as_classes = of_target or not is_numeric
+    is_sorted = _is_sorted(values, groups, as_classes)
+    if is_sorted and len(values) < len(all_values):
+        is_sorted = _is_sorted(all_values, all_groups, as_classes)
     numbers = values.to_numpy(float) if is_numeric else pd.factorize(values.astype(str), True)[0]
-    groups = np.zeros(len(sample), dtype=np.intp) if classes is None else classes[sample]
-    is_sorted = _is_sorted(values, groups, of_target or not is_numeric) and _is_sorted(
-        all_values.dropna(),
-        np.zeros(all_values.count(), dtype=np.intp)
-        if classes is None
-        else classes[all_values.notna().to_numpy()],
-        of_target or not is_numeric,
-    )
     effect = 1.0 if is_sorted else _effect(numbers, groups)
     if effect < MIN_EFFECT:
         return None
@@ -109,7 +107,7 @@ def _is_id_or_date(values: pd.Series[Any], all_values: pd.Series[Any]) -> bool:
     if pd.api.types.is_bool_dtype(values) or not values.is_monotonic_increasing:
         return False
     # A counter: whole numbers that mostly rise by one and the same step.
-    steps = all_values.dropna().diff().iloc[1:]
+    steps = all_values.diff().iloc[1:]
     step = steps.median()
     return bool(step > 0 and step % 1 == 0 and (steps == step).mean() > 0.5)
 
@@ -132,7 +130,7 @@ def _is_sorted(values: pd.Series[Any], groups: Integers, as_classes: bool) -> bo
         )
         sorted_orders = math.log(2) if is_monotonic else math.lgamma(count_distinct(codes) + 1)
         odds += max(orders - sorted_orders, 0)
-    return odds >= math.log(MIN_SORTED_ODDS)
+    return bool(odds >= math.log(MIN_SORTED_ODDS))
 
 
 def _effect(numbers: NDArray[Any], groups: Integers) -> float:
