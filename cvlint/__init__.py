@@ -1,1 +1,65 @@
-"""cvlint finds cross-validation mistakes in scripts and notebooks."""
+"""cvlint finds cross-validation mistakes in scripts and notebooks.
+
+This is the public API. A name is imported on first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cvlint.analysis import Analysis as Analysis
+    from cvlint.config import Config as Config
+    from cvlint.config import Overrides as Overrides
+    from cvlint.engine import Session as Session
+    from cvlint.errors import ConfigError as ConfigError
+    from cvlint.explain import page as page
+    from cvlint.findings import Diagnostic as Diagnostic
+    from cvlint.findings import Finding as Finding
+    from cvlint.findings import Fix as Fix
+    from cvlint.findings import Level as Level
+    from cvlint.findings import Note as Note
+    from cvlint.findings import Remark as Remark
+    from cvlint.ignores import ignore_edit as ignore_edit
+    from cvlint.registry import Rule as Rule
+    from cvlint.registry import all_rules as all_rules
+    from cvlint.registry import find_rule as find_rule
+    from cvlint.registry import rule as rule
+    from cvlint.report import Failure as Failure
+    from cvlint.report import Report as Report
+    from cvlint.run import check as check
+    from cvlint.source.document import Cell as Cell
+    from cvlint.source.document import Document as Document
+    from cvlint.source.reading import SourceError as SourceError
+    from cvlint.source.reading import read_document as read_document
+    from cvlint.source.site import Site as Site
+    from cvlint.source.span import Edit as Edit
+    from cvlint.source.span import Position as Position
+    from cvlint.source.span import Span as Span
+    from cvlint.source.stack import on_large_stack as on_large_stack
+
+_EXPORTS = {
+    "analysis": ["Analysis"],
+    "config": ["Config", "Overrides"],
+    "errors": ["ConfigError"],
+    "engine": ["Session"],
+    "explain": ["page"],
+    "findings": ["Diagnostic", "Finding", "Fix", "Level", "Note", "Remark"],
+    "ignores": ["ignore_edit"],
+    "registry": ["Rule", "all_rules", "find_rule", "rule"],
+    "report": ["Failure", "Report"],
+    "run": ["check"],
+    "source.document": ["Cell", "Document"],
+    "source.reading": ["SourceError", "read_document"],
+    "source.site": ["Site"],
+    "source.span": ["Edit", "Position", "Span"],
+    "source.stack": ["on_large_stack"],
+}
+
+if not TYPE_CHECKING:
+    _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'cvlint' has no attribute {name!r}")
+        return getattr(import_module(f"cvlint.{_MODULES[name]}"), name)

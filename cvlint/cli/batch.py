@@ -1,0 +1,35 @@
+"""Running a job on the files that the command line names."""
+
+from __future__ import annotations
+
+import argparse
+
+from cvlint.cli.terminal import note, print_failure, shown_path, with_progress
+from cvlint.cli.workers import run_all
+from cvlint.discovery import Discovery
+from cvlint.engine import Session
+from cvlint.job import Job
+from cvlint.report import Report
+from cvlint.run import gather
+
+
+def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report:
+    discovery = Discovery(session.configs, options.force_exclude, not options.no_respect_gitignore)
+    files = discovery.files(options.paths or ["."])
+    if not (files or discovery.failures or options.force_exclude):
+        note("warning", "found no scripts or notebooks to check")
+    results = with_progress(run_all(session, job, files, options.jobs), len(files))
+    return gather(results, discovery.failures)
+
+
+def print_problems(report: Report, verbose: bool) -> None:
+    """On standard error: what could not be done, and with `verbose` what was passed over."""
+    if verbose:
+        for result in report.results:
+            where = shown_path(result.path)
+            if result.is_skipped:
+                note("note", f"{where}: not parsed, since it holds no machine-learning code")
+            for file, why in sorted(result.unavailable):
+                note("note", f"{where}: no evidence from {file}: {why}")
+    for failure in report.failures:
+        print_failure(failure, verbose)

@@ -1,0 +1,81 @@
+"""Each finding with the lines of code on its trail."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from unicodedata import combining, east_asian_width
+
+from cvlint.cli.formats.style import Style, place
+from cvlint.cli.sources import Sources
+from cvlint.cli.terminal import harmless
+from cvlint.findings import Diagnostic, Remark
+from cvlint.report import Report
+from cvlint.source.span import Span
+
+# Characters of one line that are shown, and how many of them come before the place.
+_MAX_LINE = 160
+_LEAD = 40
+
+
+def render(report: Report, sources: Sources, style: Style) -> Iterator[str]:
+    for diagnostic in report.diagnostics:
+        yield "\n".join(_lines(diagnostic, sources, style)) + "\n\n"
+
+
+def _lines(diagnostic: Diagnostic, sources: Sources, style: Style) -> Iterator[str]:
+    main = Remark(diagnostic.span, diagnostic.label)
+    home = main.span
+
+    def order(remark: Remark) -> tuple[bool, str, int, int, int]:
+        path, cell, start, _ = remark.span
+        return (path, cell) != (home.path, home.cell), str(path), cell or 0, *start
+
+    remarks = sorted([main, *diagnostic.evidence], key=order)
+    width = max(2, *(len(str(remark.span.start.row)) for remark in remarks))
+    blank = " " * width
+    bar = style.margin(f"{blank} |")
+
+    yield style.headline(diagnostic)
+    yield f"{blank}{style.margin('-->')} {place(home)}"
+    yield bar
+    unit = (home.path, home.cell)
+    for (path, cell, row), group in groupby(remarks, lambda r: (*r.span[:2], r.span.start.row)):
+        on_row = list(group)
+        if (path, cell) != unit:
+            unit = (path, cell)
+            yield f"{blank}{style.margin(':::')} {place(on_row[0].span)}"
+        shown = None
+        for remark in on_row:
+            code, indent, length = _excerpt(sources.line(remark.span), remark.span)
+            if code != shown:
+                shown = code
+                yield f"{style.margin(f'{row:>{width}} |')} {code}"
+            mark = f"{('^' if remark is main else '-') * length} {harmless(remark.text)}".rstrip()
+            painted = style.level(mark, diagnostic.level) if remark is main else style.margin(mark)
+            yield f"{bar} {' ' * indent}{painted}"
+
+    equals = style.margin(f"{blank} =")
+    fixes = list(diagnostic.fixes())
+    for fix in fixes:
+        yield f"{equals} {'fix' if fix.safe else 'unsafe fix'}: {harmless(fix.title)}"
+    if diagnostic.help and not fixes:
+        yield f"{equals} help: {harmless(diagnostic.help)}"
+
+
+def _excerpt(line: str, span: Span) -> tuple[str, int, int]:
+    """The line as it is shown, and the offset and the length of the mark under it."""
+    start = span.start.column - 1
+    end = span.end.column - 1 if span.end.row == span.start.row else len(line.rstrip())
+    first = max(0, start - _LEAD) if end > _MAX_LINE else 0
+    last = first + _MAX_LINE
+    before = ("..." if first else "") + _visible(line[first:start])
+    marked = _visible(line[start : min(end, last)])
+    after = _visible(line[max(start, end) : last]) + ("..." if len(line) > last else "")
+    return (before + marked + after).rstrip(), _width(before), max(1, _width(marked))
+
+
+def _visible(code: str) -> str:
+    return harmless(code.replace("\t", "    "))
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))

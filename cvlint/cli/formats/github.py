@@ -1,0 +1,41 @@
+"""Workflow commands, which GitHub Actions shows as annotations."""
+
+from collections.abc import Iterator
+
+from cvlint.cli.formats.hosted import remedy, repository_path
+from cvlint.cli.formats.style import place
+from cvlint.cli.sources import Sources
+from cvlint.cli.terminal import harmless
+from cvlint.findings import Level
+from cvlint.report import Report
+
+_COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.ADVICE: "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def render(report: Report, sources: Sources) -> Iterator[str]:
+    for each in report.diagnostics:
+        start, end = sources.in_file(each.span)
+        properties: dict[str, object] = {
+            "title": f"cvlint {each.code} ({each.name})",
+            "file": repository_path(each.span.path),
+            "line": start.row,
+            "endLine": end.row,
+        }
+        # GitHub takes columns only within one line.
+        if start.row == end.row and each.span.cell is None:
+            properties |= {"col": start.column, "endColumn": end.column}
+        # The log shows the message alone, so it repeats the place.
+        lines = [f"{place(each.span)}: {each.code} {harmless(each.message)}"]
+        lines += [f"{place(remark.span)}: {harmless(remark.text)}" for remark in each.evidence]
+        lines += [f"fix: {cure}"] if (cure := remedy(each)) else []
+        yield _command(_COMMANDS[each.level], properties, "\n".join(lines))
+    for failure in report.failures:
+        where = {"file": repository_path(failure.path)} if failure.path else {}
+        yield _command("error", {"title": "cvlint", **where}, harmless(failure.message))
+
+
+def _command(name: str, properties: dict[str, object], message: str) -> str:
+    pairs = (f"{k}={harmless(str(v)).translate(_IN_PROPERTY)}" for k, v in properties.items())
+    return f"::{name} {','.join(pairs)}::{message.translate(_IN_MESSAGE)}\n"

@@ -1,0 +1,35 @@
+"""What the formats for people share."""
+
+from termcolor import can_colorize, colored
+
+from cvlint.cli.terminal import harmless, shown_path
+from cvlint.findings import Diagnostic, Level
+from cvlint.source.span import Span
+
+_COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.ADVICE: "cyan"}
+
+
+class Style:
+    def __init__(self, colour: bool | None) -> None:
+        self._is_on = can_colorize() if colour is None else colour
+
+    def level(self, text: str, level: Level) -> str:
+        return self._paint(text, _COLOURS[level])
+
+    def margin(self, text: str) -> str:
+        return self._paint(text, "blue")
+
+    def headline(self, diagnostic: Diagnostic) -> str:
+        tag = self.level(f"{diagnostic.level}[{diagnostic.code}]", diagnostic.level)
+        return f"{tag}: {self._paint(harmless(diagnostic.message), None)}"
+
+    def _paint(self, text: str, colour: str | None) -> str:
+        return colored(text, colour, attrs=["bold"], force_color=True) if self._is_on else text
+
+
+def place(span: Span) -> str:
+    name = harmless(shown_path(span.path))
+    # GitHub Actions obeys a line of a log that starts with two colons.
+    name = f"./{name}" if name.lstrip().startswith(":") else name
+    cell = "" if span.cell is None else f":cell {span.cell}"
+    return f"{name}{cell}:{span.start.row}:{span.start.column}"

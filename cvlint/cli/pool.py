@@ -1,0 +1,87 @@
+"""Running a job in worker processes."""
+
+from __future__ import annotations
+
+import gc
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from cvlint.config import Overrides
+from cvlint.engine import Session
+from cvlint.evidence.cache import Answer, DataCache, Question
+from cvlint.evidence.locating import Located
+from cvlint.evidence.view import DataFile
+from cvlint.job import Job
+from cvlint.report import Failure, FileResult
+
+# A larger data file is read once, by the main process, and not by every worker.
+MAX_WORKER_DATA_BYTES = 1_000_000
+_MAX_BATCH = 8
+
+_worker_session: Session
+
+
+class _LargeData(BaseException):
+    """No `Exception`, so that nothing on the way up takes it for a failure."""
+
+
+class _SmallDataCache(DataCache):
+    def answer(
+        self, question: Question, files: tuple[tuple[DataFile, Located], ...]
+    ) -> Answer | None:
+        if any(located.size > MAX_WORKER_DATA_BYTES for _, located in files):
+            raise _LargeData
+        return super().answer(question, files)
+
+
+def run_in_pool(
+    session: Session, job: Job, files: Sequence[Path], workers: int
+) -> Iterator[FileResult]:
+    """Yields a result for each file, in order, also if the system kills a worker."""
+    while files:
+        done = 0
+        for result in _until_broken(session, job, files, workers):
+            done += 1
+            yield result
+        files = files[done:]
+        if files and workers == 1:
+            result = FileResult(files[0])
+            result.failures.append(Failure(files[0], "the process that was checking it died"))
+            yield result
+            files = files[1:]
+        # With one worker and one file at a time, the next death shows which file is to blame.
+        workers = 1
+
+
+def _until_broken(
+    session: Session, job: Job, files: Sequence[Path], workers: int
+) -> Iterator[FileResult]:
+    batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, len(files) // (workers * 8)))
+    setup = (session.overrides, gc.get_threshold())
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=setup)
+    try:
+        with suppress(BrokenProcessPool):
+            results = pool.map(partial(_run_in_worker, job), files, chunksize=batch)
+            for path, result in zip(files, results, strict=True):
+                yield result or job.run(session, path)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(overrides: Overrides, gc_threshold: tuple[int, int, int]) -> None:
+    global _worker_session
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*gc_threshold)
+    _worker_session = Session(overrides)
+    _worker_session.data_cache = _SmallDataCache()
+
+
+def _run_in_worker(job: Job, path: Path) -> FileResult | None:
+    try:
+        return job.run(_worker_session, path)
+    except _LargeData:
+        return None

@@ -1,0 +1,70 @@
+"""A run in numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cvlint.cli.terminal import counted
+from cvlint.findings import Diagnostic, Level
+from cvlint.job import Action, Job
+from cvlint.report import Report
+
+_RESOLVED = {
+    Action.FIX: "Fixed {}.",
+    Action.DIFF: "The diff would fix {}.",
+    Action.ADD_IGNORE: "Added ignore comments for {}.",
+}
+
+
+def summary(report: Report, job: Job) -> str:
+    """One line. Silence must not look like a pass, so it says what was looked at."""
+    checked = f"{counted(report.files, 'file')} and {counted(report.evaluations, 'evaluation')}"
+    if report.evaluations_without_data:
+        checked += f" ({report.evaluations_without_data:,} without the data)"
+    sentences = []
+    if resolved := sum(result.resolved for result in report.results):
+        sentences.append(_RESOLVED[job.action].format(counted(resolved, "finding")))
+    sentences.append(f"Checked {checked}: {_levels(report)}{' left' if resolved else ''}.")
+    if report.failures:
+        sentences.append(f"{counted(len(report.failures), 'problem')} left the run incomplete.")
+    if report.diagnostics:
+        safe, unsafe = _curable(report.diagnostics)
+        more = f", and --fix --unsafe-fixes {unsafe:,} more" if unsafe else ""
+        sentences.append(f"--fix would cure {safe:,}{more}.")
+    return " ".join(sentences)
+
+
+def statistics(report: Report, as_json: bool) -> Iterator[str]:
+    """For each rule: its findings, and how many of them `--fix` would cure."""
+    counts = Counter((each.code, each.name) for each in report.diagnostics)
+    safe = Counter(each.code for each in report.diagnostics if _curable([each])[0])
+    rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    if as_json:
+        import json
+
+        records = [
+            {"code": code, "name": name, "count": count, "fixable": safe[code]}
+            for (code, name), count in rows
+        ]
+        yield json.dumps(records, indent=2) + "\n"
+        return
+    for (code, name), count in rows:
+        fixable = f" ({safe[code]:,} fixable)" if safe[code] else ""
+        yield f"{count:>6,}  {code}  {name}{fixable}\n"
+
+
+def _levels(report: Report) -> str:
+    counts = Counter(each.level for each in report.diagnostics)
+    parts = [
+        f"{counts[level]:,} advice" if level is Level.ADVICE else counted(counts[level], level)
+        for level in Level
+        if counts[level]
+    ]
+    return ", ".join(parts) or "no findings"
+
+
+def _curable(diagnostics: Sequence[Diagnostic]) -> tuple[int, int]:
+    """How many have a safe fix, and how many have only unsafe ones."""
+    safeties = [{fix.safe for fix in each.fixes()} for each in diagnostics]
+    return sum(True in each for each in safeties), sum(each == {False} for each in safeties)

@@ -1,0 +1,104 @@
+"""Reading `cvlint.toml` or `[tool.cvlint]`, and refusing what makes no sense."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cvlint.errors import file_error, suggestion
+
+CONFIG_NAMES = ("cvlint.toml", "pyproject.toml")
+MAX_CONFIG_BYTES = 2**20
+
+
+class _Kind(NamedTuple):
+    description: str
+    accepts: Callable[[Any], bool]
+
+
+_STRING = _Kind("a string", lambda value: isinstance(value, str) and value.isprintable())
+_STRINGS = _Kind(
+    "a list of strings", lambda value: isinstance(value, list) and all(map(_STRING.accepts, value))
+)
+_KEYS = {
+    "select": _STRINGS,
+    "extend-select": _STRINGS,
+    "ignore": _STRINGS,
+    "exclude": _STRINGS,
+    "per-file-ignores": _Kind(
+        'a table such as {"tests/*" = ["CV101"]}',
+        lambda value: isinstance(value, dict) and all(map(_STRINGS.accepts, value.values())),
+    ),
+    "max-fits": _Kind("a whole number above 0", lambda value: type(value) is int and value > 0),
+    "read-data": _Kind("true or false", lambda value: isinstance(value, bool)),
+    "data-roots": _STRINGS,
+    "data": _Kind(
+        "a list of tables, each under a heading in double brackets",
+        lambda value: isinstance(value, list) and all(isinstance(each, dict) for each in value),
+    ),
+}
+_DATA_KEYS = {
+    "path": _STRING,
+    "used-in": _STRING,
+    "file": _STRING,
+    "groups": _STRINGS,
+    "time": _STRING,
+}
+
+
+def read_table(file: Path) -> dict[str, Any] | None:
+    """The checked settings, or None for a `pyproject.toml` that has none."""
+    try:
+        table = _parse(file)
+        if table is not None:
+            _validate(table)
+    except UnicodeDecodeError:
+        raise file_error(file, "it is not UTF-8, which TOML requires") from None
+    except OSError as error:
+        raise file_error(file, error.strerror) from None
+    except RecursionError:
+        raise file_error(file, "it is nested too deeply") from None
+    except ValueError as error:
+        raise file_error(file, error) from None
+    return table
+
+
+def _parse(file: Path) -> dict[str, Any] | None:
+    if file.stat().st_size > MAX_CONFIG_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_CONFIG_BYTES // 2**20} MiB")
+    if not file.is_file():
+        raise ValueError("it is not a regular file")
+    text = file.read_text(encoding="utf-8-sig")
+    is_shared = file.name == "pyproject.toml"
+    if is_shared and "cvlint" not in text:
+        return None
+
+    import tomllib
+
+    try:
+        table: Any = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"invalid TOML: {error}") from None
+    if is_shared:
+        tools = table.get("tool")
+        table = tools.get("cvlint") if isinstance(tools, dict) else None
+    if table is None or isinstance(table, dict):
+        return table
+    raise ValueError("`tool.cvlint` must be a table")
+
+
+def _validate(table: dict[str, Any]) -> None:
+    if "tool" in table:
+        raise ValueError("settings stand at the top of this file, without [tool.cvlint]")
+    _check_keys(table, _KEYS, "")
+    for number, entry in enumerate(table.get("data", ()), 1):
+        _check_keys(entry, _DATA_KEYS, f" in data entry {number}")
+        if "path" not in entry and "used-in" not in entry:
+            raise ValueError(f"data entry {number} needs `path` or `used-in`")
+
+
+def _check_keys(table: dict[str, Any], kinds: Mapping[str, _Kind], where: str) -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            raise ValueError(f"unknown key `{key}`{where}; {suggestion(key, kinds)}")
+        if not kinds[key].accepts(value):
+            raise ValueError(f"`{key}`{where} must be {kinds[key].description}")

@@ -1,0 +1,104 @@
+"""Runs the interpreter and the rules on one document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from cvlint import notices
+from cvlint.analysis import Analysis
+from cvlint.config import Config
+from cvlint.evidence.locating import file_name
+from cvlint.evidence.measures import Evidence
+from cvlint.findings import Diagnostic, Finding
+from cvlint.flow.interpret import interpret
+from cvlint.ignores import Ignores
+from cvlint.registry import Rule
+from cvlint.selection import codes, selected_rules
+from cvlint.source.document import Document
+from cvlint.source.modules import Modules
+from cvlint.source.span import Position, Span
+from cvlint.triage import Placed, Raised, triage
+
+if TYPE_CHECKING:
+    from cvlint.trace.trace import Trace
+
+
+def diagnose(document: Document, config: Config, modules: Modules, evidence: Evidence) -> Analysis:
+    rules = selected_rules(config)
+    trace = interpret(document, modules, evidence, config.max_fits)
+    raised = [Raised(rule, found) for rule in rules if rule.check for found in rule.check(trace)]
+    # After the rules, which find out whether a file that is there can also be read.
+    missing = list(_missing_data(trace, evidence))
+    if config.overrides.require_data:
+        raised += [Raised(notices.MISSING_DATA, finding) for finding in missing]
+    placed = triage(raised, document.path)
+    placed += [Placed(each, each.span, document) for each in _notices(document, trace, evidence)]
+
+    ignores = Ignores(document)
+    active = {rule.code for rule in rules} - _per_file_ignores(config, document)
+    kept: dict[tuple[str, Span], Placed] = {}
+    for each in placed:
+        code, span = each.diagnostic.code, each.diagnostic.span
+        # Both are asked, so that a comment counts as used whatever else silences its finding.
+        here = ignores.silence(code, span, document)
+        there = ignores.silence(code, each.origin, each.origin_document)
+        if not (here or there) and code in active - _per_file_ignores(config, each.origin_document):
+            kept.setdefault((code, span), each)
+
+    shown = [each.diagnostic for each in kept.values()]
+    if notices.UNUSED_IGNORE.code in active:
+        lacks_data = bool(missing or evidence.unavailable or evidence.pending)
+        is_partial = trace.out_of_budget or any(chunk.error for chunk in document.chunks)
+        shown += ignores.complaints(active, _undecided(rules, lacks_data, is_partial))
+    return Analysis(
+        document,
+        sorted(shown, key=lambda each: (each.span.cell or 0, each.span.start, each.code)),
+        {*trace.imported, *evidence.dependencies},
+        trace,
+        evidence,
+        len(trace.evaluations),
+        len(missing),
+        {key: each.origin for key, each in kept.items() if each.origin != each.diagnostic.span},
+        ignores.borrowed(),
+    )
+
+
+def _per_file_ignores(config: Config, document: Document) -> set[str]:
+    return codes(config.ignored_in(document.path), config.file)
+
+
+def _undecided(rules: Sequence[Rule], lacks_data: bool, is_partial: bool) -> set[str]:
+    """The codes whose silence in this run proves nothing."""
+    return {
+        rule.code
+        for rule in rules
+        if rule.check and (is_partial or (rule.needs_data and lacks_data))
+    }
+
+
+def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
+    for evaluation in trace.evaluations:
+        file = evaluation.data_file
+        if file and not evidence.is_available(file):
+            yield Finding(
+                evaluation.call,
+                f"this was checked without {file_name(file.path)}: {evidence.unavailable[file]}",
+                help="run `cvlint snapshot` where the file is, and commit the result",
+            )
+
+
+def _notices(document: Document, trace: Trace, evidence: Evidence) -> Iterator[Diagnostic]:
+    for chunk in document.chunks:
+        if error := chunk.error:
+            message = f"this does not parse, so it was not checked: {error.message}"
+            yield notices.announce(notices.SYNTAX_ERROR, error.span, message)
+    top = Span(document.path, document.cells[0].number, Position(1, 1), Position(1, 1))
+    if trace.out_of_budget:
+        message = "the step budget ran out, so this file was only checked in part"
+        yield notices.announce(notices.INCOMPLETE_ANALYSIS, top, message)
+    if evidence.stale:
+        names = ", ".join(sorted({file_name(file.path) for file in evidence.stale}))
+        message = f"the snapshot no longer matches {names}"
+        advice = "run `cvlint snapshot` and commit the result"
+        yield notices.announce(notices.STALE_SNAPSHOT, top, message, advice)

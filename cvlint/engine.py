@@ -1,0 +1,100 @@
+"""From a document to its diagnostics: the one path behind the command line and the server."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvlint.analysis import Analysis
+from cvlint.config import Config, Configs, Overrides
+from cvlint.errors import ConfigError
+from cvlint.screening import Screen
+from cvlint.source.document import Document
+from cvlint.source.modules import Modules
+
+if TYPE_CHECKING:
+    from cvlint.evidence.cache import DataCache
+    from cvlint.evidence.snapshot import Snapshot
+
+
+class Session:
+    """Analyses documents, and keeps what they share: configuration, modules and data.
+
+    With `on_data_ready`, an analysis never waits for a data file. The file is read in another
+    thread, which then calls `on_data_ready` with its path.
+    """
+
+    def __init__(
+        self,
+        overrides: Overrides | None = None,
+        on_data_ready: Callable[[Path], None] | None = None,
+    ) -> None:
+        # Unsaved text, which counts instead of the file when another file imports it.
+        self.open_documents: dict[Path, Document] = {}
+        self.overrides = overrides or Overrides()
+        self.configs = Configs(self.overrides)
+        self._on_data_ready = on_data_ready
+        self._screens: dict[Path, Screen] = {}
+        self._snapshots: dict[Path, Snapshot | None] = {}
+
+    def config_for(self, path: Path) -> Config:
+        """Raises `ConfigError` for bad settings, as `analyze` does."""
+        return self.configs.of(path.parent)
+
+    def is_excluded(self, path: Path) -> bool:
+        """Whether `exclude`, or a folder such as `site-packages`, leaves a file out."""
+        return self.config_for(path).leaves_out(path)
+
+    def analyze(self, document: Document) -> Analysis:
+        config = self.config_for(document.path)
+        screen = self._screen(config.root)
+        dependencies = set(config.candidates)
+        if not screen.passes(document, dependencies):
+            return Analysis(document, [], dependencies)
+
+        # Only now: these bring in libcst and the rules.
+        from cvlint.diagnosis import diagnose
+        from cvlint.evidence.measures import Evidence
+        from cvlint.evidence.snapshot import SNAPSHOT_NAME
+        from cvlint.source.stack import on_large_stack
+
+        evidence = Evidence(document, config.data, self.data_cache, self._snapshot(config.root))
+        analysis = on_large_stack(partial(diagnose, document, config, screen.modules, evidence))
+        analysis.dependencies.update(dependencies, [config.root / SNAPSHOT_NAME])
+        return analysis
+
+    def fix(self, document: Document, unsafe: bool = False) -> Document:
+        """The document after every safe fix, or every fix. Nothing is written."""
+        from cvlint.fixing import converge
+
+        return converge(self.analyze(document), self.analyze, unsafe).document
+
+    def forget(self, path: Path) -> None:
+        """Drops what was learnt from a file that was changed, created or deleted."""
+        self.configs.forget()
+        self._screens.clear()
+        self._snapshots.pop(path.parent, None)
+        self.data_cache.forget(path)
+
+    @cached_property
+    def data_cache(self) -> DataCache:
+        from cvlint.evidence.cache import DataCache
+
+        return DataCache(self._on_data_ready)
+
+    def _screen(self, root: Path) -> Screen:
+        if root not in self._screens:
+            self._screens[root] = Screen(Modules(root, self.open_documents))
+        return self._screens[root]
+
+    def _snapshot(self, root: Path) -> Snapshot | None:
+        from cvlint.evidence.snapshot import SNAPSHOT_NAME, SnapshotError, read_snapshot
+
+        if root not in self._snapshots:
+            try:
+                self._snapshots[root] = read_snapshot(root)
+            except SnapshotError as error:
+                raise ConfigError(str(error), root / SNAPSHOT_NAME) from None
+        return self._snapshots[root]

@@ -1,0 +1,29 @@
+"""The rule pages, as `cvlint explain`, the editors and the rule reference show them."""
+
+from collections.abc import Sequence
+
+from cvlint.registry import Rule
+
+
+def page(rule: Rule) -> str:
+    """A rule's page in Markdown."""
+    facts = [f"Level: {rule.level}."]
+    if rule.opt_in:
+        facts.append(f"Off until selected, as with `--extend-select {rule.code}`.")
+    summary, _, body = rule.page.partition("\n")
+    parts = [f"# {rule.code} {rule.name}", summary, " ".join(facts), body.strip()]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def level_of(rule: Rule) -> str:
+    return f"{rule.level}, opt-in" if rule.opt_in else rule.level
+
+
+def overview(rules: Sequence[Rule]) -> str:
+    """One line for each rule, in columns."""
+    name_width = max(len(rule.name) for rule in rules)
+    level_width = max(len(level_of(rule)) for rule in rules)
+    return "".join(
+        f"{rule.code}  {rule.name:{name_width}}  {level_of(rule):{level_width}}  {rule.summary}\n"
+        for rule in rules
+    )

@@ -1,0 +1,104 @@
+"""What is done to one file: check it, and perhaps change it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from cvlint.analysis import Analysis
+from cvlint.engine import Session
+from cvlint.errors import ConfigError
+from cvlint.findings import Diagnostic
+from cvlint.report import Failure, FileResult
+from cvlint.source.reading import SourceError, decode_document, read_document
+
+
+class Action(Enum):
+    CHECK = auto()
+    FIX = auto()
+    DIFF = auto()
+    ADD_IGNORE = auto()
+    SNAPSHOT = auto()
+
+
+class Job(NamedTuple):
+    action: Action = Action.CHECK
+    unsafe_fixes: bool = False
+
+    def run(self, session: Session, path: Path, stdin: bytes | None = None) -> FileResult:
+        """Never raises: whatever goes wrong is among the result's failures."""
+        result = FileResult(path)
+        with _recording_failures(result):
+            document = read_document(path) if stdin is None else decode_document(path, stdin)
+            analysis = session.analyze(document)
+            # If the change fails, the findings of the unchanged file are still reported.
+            with _recording_failures(result):
+                analysis = self._change(session, analysis, result, is_stdin=stdin is not None)
+            self._record(analysis, result)
+        return result
+
+    def _change(
+        self, session: Session, before: Analysis, result: FileResult, is_stdin: bool
+    ) -> Analysis:
+        if not before.diagnostics or self.action in (Action.CHECK, Action.SNAPSHOT):
+            return before
+
+        from cvlint.fixing import converge
+        from cvlint.ignores import ignore_all
+        from cvlint.source.writing import encode_document, write_document
+
+        if self.action is Action.ADD_IGNORE:
+            after = session.analyze(ignore_all(before.document, before.diagnostics))
+        else:
+            after = converge(before, session.analyze, self.unsafe_fixes)
+        if after.document.cells == before.document.cells:
+            return before
+        if self.action is Action.DIFF:
+            pairs = zip(before.document.cells, after.document.cells, strict=True)
+            result.changed_cells = [(old, new) for old, new in pairs if old != new]
+        elif is_stdin:
+            result.output = encode_document(before.document, after.document)
+        else:
+            write_document(before.document, after.document)
+        result.resolved = max(1, len(before.diagnostics) - len(after.diagnostics))
+        return after
+
+    def _record(self, analysis: Analysis, result: FileResult) -> None:
+        result.is_checked = True
+        result.is_skipped = analysis.trace is None
+        result.origins = dict(analysis.origins)
+        result.borrowed_ignores = analysis.borrowed_ignores
+        result.evaluations = analysis.evaluations
+        result.evaluations_without_data = analysis.evaluations_without_data
+        if evidence := analysis.evidence:
+            from cvlint.evidence.locating import file_name
+
+            reasons = evidence.unavailable.items()
+            result.unavailable = {(file_name(file.path), why) for file, why in reasons}
+            if self.action is Action.SNAPSHOT:
+                result.answers = evidence.answers
+                return
+        result.diagnostics = [_detached(each, result) for each in analysis.diagnostics]
+
+
+@contextmanager
+def _recording_failures(result: FileResult) -> Iterator[None]:
+    try:
+        yield
+    except SourceError as error:
+        result.failures.append(Failure(error.path, error.cause))
+    except ConfigError as error:
+        result.failures.append(Failure(None, str(error)))
+    except Exception as error:
+        result.failures.append(Failure.internal(result.path, error))
+
+
+def _detached(diagnostic: Diagnostic, result: FileResult) -> Diagnostic:
+    """With its fixes built, so that it no longer keeps the trace alive."""
+    with _recording_failures(result):
+        return diagnostic._replace(fixes=partial(tuple, tuple(diagnostic.fixes())))
+    return diagnostic._replace(fixes=tuple)

@@ -1,0 +1,47 @@
+"""Telling, without parsing it, that a file cannot hold a finding."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from cvlint.libraries.triggers import TRIGGER_WORDS
+from cvlint.source.document import Document
+from cvlint.source.modules import Modules
+
+# An ignore comment is worth a look too, since it may be unused.
+_WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, "cvlint"))
+_SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+
+
+class Screen:
+    """Looks for a trigger word in a file and in the project modules that it imports."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules = modules
+        self._plain: set[Path] = set()
+
+    def passes(self, document: Document, seen: set[Path]) -> bool:
+        """Whether the document needs analysing. Adds the modules that it read to `seen`."""
+        if _has_trigger(document):
+            # An edit in an editor can change the answer for the files that import this one.
+            if document.path in self._plain:
+                self._plain.clear()
+            return True
+        pending = [document]
+        while pending:
+            for path in self.modules.imports(pending.pop()):
+                if path in seen:
+                    continue
+                seen.add(path)
+                if path not in self._plain and (module := self.modules.load(path)):
+                    if _has_trigger(module):
+                        return True
+                    pending.append(module)
+        self._plain |= {document.path, *seen}
+        return False
+
+
+def _has_trigger(document: Document) -> bool:
+    texts = (cell.text.encode(errors="replace") for cell in document.cells)
+    return any(not _WORDS.isdisjoint(t.translate(_SPACE_BETWEEN_WORDS).split()) for t in texts)
