@@ -9,8 +9,6 @@ import libcst as cst
 
 from cvlint.source.span import Position
 
-_SPACE = re.compile(r"(?:[ \t\f\n]|\\\n)*")
-
 
 class Layout:
     """Lets libcst generate the code, and follows the tokens in the real text.
@@ -33,7 +31,6 @@ class Layout:
         self._open_nodes: list[tuple[cst.CSTNode | None, int]] = [(None, 0)]
         self._open_extents: list[tuple[cst.CSTNode, int, Any, Any]] = []
         self.indent_tokens: list[str] = []
-        self.tokens: list[str] = []
         for statement in statements:
             statement._codegen(cast(Any, self))
 

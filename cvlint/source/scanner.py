@@ -3,14 +3,11 @@
 import re
 from typing import NamedTuple
 
-STRING = (
-    r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"""'
-    r"|'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''"
-    r'|"(?!"")(?:[^"\\\n]++|\\[\s\S])*+"'
-    r"|'(?!'')(?:[^'\\\n]++|\\[\s\S])*+'"
-)
-# An f-string or t-string may hold quotes of its own kind, so it is left to the loop below.
-_PLAIN_STRING = rf"(?=[\"'])(?<![fFtT])(?<![fFtT][rR])(?:{STRING})"
+_LONG_STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'")
+_SHORT_STRING = "|".join(rf"{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S])*+{q}" for q in "\"'")
+STRING = f"{_LONG_STRING}|{_SHORT_STRING}"
+# The loop below takes the others: an f-string may hold quotes of its own kind.
+_PLAIN_STRING = rf"(?<![fFtT])(?<![fFtT][rR])(?:{_SHORT_STRING})"
 _ORDINARY = r"""[^][(){}"'#\\\n]++"""
 _FLAT = rf"(?:{_ORDINARY}|{_PLAIN_STRING})*+"
 
@@ -25,6 +22,9 @@ _IN_TEXT = re.compile(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""").match
 _WHOLE_STRING = re.compile(STRING).match
 _AFTER_FORMAT_PREFIX = re.compile(r"(?i)(?<=\b[ft])|(?<=\b[ft]r)|(?<=\br[ft])").match
 _NEXT_CODE = re.compile(r"(?:[ \t\f]*+(?:#.*+)?\n)*+([ \t]*+)(.?)").match
+_TEXT = re.compile(rf"(#.*)|({STRING})|(\"{{3}}|'{{3}})")
+_OUTSIDE_FIELDS = re.compile(r"(?:^|(?<=}))[^{}]*+(?={|$)")
+_BEFORE_OPENING_QUOTE = re.compile(r"(?::\s*\n\s*|[=(,] ?)[rRfF]?\Z")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # Besides brackets and quotes, an f-string's replacement field and its format can be open.
 _FIELD, _FORMAT = "field", "format"
@@ -49,6 +49,7 @@ class Scanner:
         self.text = text
         # Remembered so that many unclosed brackets do not each read on to the end.
         self._never_closed: set[int] = set()
+        self._runaway = _runaway_quote(text)
 
     def line_end(self, start: int, indent: int) -> tuple[int, Fault | None]:
         """The offset after the logical line. A broken one ends where its indentation says."""
@@ -85,6 +86,8 @@ class Scanner:
         elif not mark:
             return _unclosed(inner) if stack else Fault(at - 2, "nothing follows this backslash")
         elif mark[0] in "\"'":
+            if at == self._runaway:
+                return _unclosed(_Open(mark, at, mark))
             if _AFTER_FORMAT_PREFIX(self.text, at):
                 stack.append(_Open(mark, at, mark))
             elif string := _WHOLE_STRING(self.text, at):
@@ -137,3 +140,30 @@ def _unclosed(opened: _Open) -> Fault:
         return Fault(opened.offset, "this string is never closed")
     bracket = opened.mark if opened.mark in _CLOSERS else "{"
     return Fault(opened.offset, f"this '{bracket}' is never closed")
+
+
+def without_text(code: str) -> str:
+    """Code less its comments and strings. The fields of f-strings stay."""
+
+    def kept(found: re.Match[str]) -> str:
+        if found[2] and _AFTER_FORMAT_PREFIX(code, found.start()):
+            return f"({_OUTSIDE_FIELDS.sub(',', found[2])})"
+        # The brackets make a string's prefix look like a function, not a variable.
+        return "()" if found[2] and code[found.start() - 1].isalpha() else " "
+
+    return _TEXT.sub(kept, code)
+
+
+def _runaway_quote(text: str) -> int | None:
+    """Where a triple quote lacks its partner, if it then takes the next string's opening one."""
+    if text.count('"' * 3) % 2 == 0 and text.count("'" * 3) % 2 == 0:
+        return None
+    suspects: dict[str, int] = {}
+    for found in _TEXT.finditer(text):
+        if found[3]:
+            return suspects.get(found[3])
+        if found[2] and "\n" in found[2]:
+            closes_where_strings_open = _BEFORE_OPENING_QUOTE.search(found[2][-200:-3])
+            if closes_where_strings_open or text[found.end()].isalnum():
+                suspects.setdefault(found[2][:3], found.start())
+    return None

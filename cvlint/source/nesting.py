@@ -1,0 +1,52 @@
+"""Tells beforehand whether a line would nest too deeply for libcst's native parser."""
+
+import re
+
+from cvlint.source.limits import MAX_DEPTH
+from cvlint.source.scanner import without_text
+
+_MARK = re.compile(
+    r"[][(){},;]|[-+*/%@&|^~]|<<|>>|\.(?!\d)|\b(?:and|or|not|if|for|lambda|await|yield)\b"
+)
+
+
+class _Level:
+    """Inside one pair of brackets."""
+
+    def __init__(self) -> None:
+        self.deepest = 0
+        # Of the item since the last comma: its operators, and its deepest brackets.
+        self.operators = 0
+        self.inner = 0
+        # A comma between parameters does not end a lambda.
+        self.lambdas = 0
+
+    def depth(self) -> int:
+        return max(self.deepest, self.operators + self.inner) + self.lambdas
+
+
+def is_too_deep(line: str) -> bool:
+    """Counts each bracket and operator of a chain as a level, and items side by side as one."""
+    if len(line) <= MAX_DEPTH:
+        return False
+    level = _Level()
+    outer: list[_Level] = []
+    for found in _MARK.finditer(without_text(line)):
+        mark = found[0]
+        if mark in "([{":
+            outer.append(level)
+            level = _Level()
+        elif mark in ")]}" and outer:
+            depth, level = level.depth(), outer.pop()
+            level.inner = max(level.inner, depth)
+            level.operators += 1
+        elif mark in ",;":
+            level.deepest = max(level.deepest, level.operators + level.inner)
+            level.operators = level.inner = 0
+        elif mark == "lambda":
+            level.lambdas += 1
+        else:
+            level.operators += 1
+        if len(outer) + level.depth() > MAX_DEPTH:
+            return True
+    return False
