@@ -1,0 +1,3 @@
+from cvlint_server.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""cvlint's diagnostics in the protocol's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+from lsprotocol import types
+
+from cvlint import Analysis, Diagnostic, Document, Level, Position, Remark, Span
+from cvlint_server.buffers import Buffer
+from cvlint_server.review import Shown
+from cvlint_server.text import Text
+
+_SOURCE = "cvlint"
+_SYNTAX_ERROR = "CV000"
+_SEVERITIES = {
+    Level.ERROR: types.DiagnosticSeverity.Error,
+    Level.WARNING: types.DiagnosticSeverity.Warning,
+    Level.ADVICE: types.DiagnosticSeverity.Information,
+}
+
+
+def show_findings(
+    buffer: Buffer, analysis: Analysis, load: Callable[[Path], Document | None]
+) -> list[Shown]:
+    """Leaves syntax errors to the editor. `load` gives the modules that a trail leads into."""
+
+    @cache
+    def module_text(path: Path) -> Text | None:
+        module = load(path)
+        return Text(path.as_uri(), module.cells[0].text) if module else None
+
+    def trail(finding: Diagnostic) -> Iterator[types.DiagnosticRelatedInformation]:
+        own = [Remark(finding.span, finding.label)] if finding.label else []
+        for span, remark in [*finding.evidence, *own]:
+            text = buffer.code[span.cell] if span.path == buffer.path else module_text(span.path)
+            if text:
+                location = types.Location(text.uri, text.range_of(span))
+                yield types.DiagnosticRelatedInformation(location, remark)
+
+    def show(finding: Diagnostic) -> Shown:
+        text = buffer.code[finding.span.cell]
+        diagnostic = types.Diagnostic(
+            range=text.range_of(finding.span),
+            message=f"{finding.message}\n{finding.help}" if finding.help else finding.message,
+            severity=_SEVERITIES[finding.level],
+            code=finding.code,
+            source=_SOURCE,
+            related_information=list(trail(finding)),
+            data={"name": finding.name},
+        )
+        return Shown(text.uri, diagnostic, finding)
+
+    return [show(finding) for finding in analysis.diagnostics if finding.code != _SYNTAX_ERROR]
+
+
+def show_failure(buffer: Buffer, cause: str) -> list[Shown]:
+    """Marks the first line, so that an unchecked file does not pass for a clean one."""
+    for number, text in buffer.code.items():
+        first_line = Span(buffer.path, number, Position(1, 1), Position(1, len(text.source) + 1))
+        diagnostic = types.Diagnostic(
+            range=text.range_of(first_line),
+            message=f"this file was not checked: {cause}",
+            severity=types.DiagnosticSeverity.Warning,
+            source=_SOURCE,
+        )
+        return [Shown(text.uri, diagnostic)]
+    return []

@@ -1,0 +1,90 @@
+"""Keeps findings still while a line is half typed, or while a data file is being read.
+
+A statement that does not parse hides the names in it, and with them findings far away. Those stay
+as they were, moved along with their lines, until there is a whole answer again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from attrs import evolve
+from lsprotocol import types
+
+from cvlint_server.buffers import Buffer
+from cvlint_server.review import Hint, Review, Shown
+
+
+def is_half_typed(review: Review, previous: Review) -> bool:
+    """Whether the last edit was in broken code. An edit elsewhere might have cured a finding."""
+    if review.broken - previous.broken:
+        return True
+    still_broken = previous.is_half_typed and bool(review.broken)
+    return still_broken and _without_spaces(review.buffer) == _without_spaces(previous.buffer)
+
+
+def hold_over(review: Review, previous: Review) -> None:
+    move = _Move(previous.buffer, review.buffer)
+    fresh = {_identity(each) for each in review.shown}
+    held = filter(None, map(move.finding, previous.shown))
+    review.shown += [each for each in held if _identity(each) not in fresh]
+    review.hints = list(filter(None, map(move.hint, previous.hints)))
+
+
+def _without_spaces(buffer: Buffer) -> list[str]:
+    return [word for text in buffer.code.values() for word in text.source.split()]
+
+
+def _identity(shown: Shown) -> tuple[object, ...]:
+    start = shown.diagnostic.range.start
+    return shown.uri, start.line, start.character, shown.diagnostic.code
+
+
+def _leading_matches(pairs: Iterator[tuple[str, str]]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+class _Move:
+    """Where things went between two versions. What is on an edited line goes nowhere."""
+
+    def __init__(self, before: Buffer, after: Buffer) -> None:
+        now = {text.uri: text for text in after.code.values()}
+        self._deleted = {text.uri for text in before.code.values()} - now.keys()
+        # By URI: the first edited line, the first line after the edit, and the lines gained.
+        self._edits: dict[str, tuple[int, int, int]] = {}
+        for text in before.code.values():
+            if text.uri in now and now[text.uri].source != text.source:
+                old = [line.rstrip("\r\n") for line in text.lines]
+                new = [line.rstrip("\r\n") for line in now[text.uri].lines]
+                head = _leading_matches(zip(old, new, strict=False))
+                tail = _leading_matches(zip(old[head:][::-1], new[head:][::-1], strict=False))
+                self._edits[text.uri] = head, len(old) - tail, len(new) - len(old)
+
+    def finding(self, shown: Shown) -> Shown | None:
+        diagnostic = shown.diagnostic
+        place = self._range(shown.uri, diagnostic.range)
+        if place is None or diagnostic.code is None:
+            return None
+        trail = [
+            evolve(step, location=types.Location(step.location.uri, moved))
+            for step in diagnostic.related_information or ()
+            if (moved := self._range(step.location.uri, step.location.range))
+        ]
+        return Shown(shown.uri, evolve(diagnostic, range=place, related_information=trail))
+
+    def hint(self, hint: Hint) -> Hint | None:
+        place = self._range(hint.uri, types.Range(hint.position, hint.position))
+        return replace(hint, position=place.end) if place else None
+
+    def _range(self, uri: str, place: types.Range) -> types.Range | None:
+        if uri in self._deleted:
+            return None
+        first, after, gained = self._edits.get(uri, (0, 0, 0))
+        if place.end.line < first:
+            return place
+        if place.start.line < after:
+            return None
+        start, end = (evolve(each, line=each.line + gained) for each in (place.start, place.end))
+        return types.Range(start, end)

@@ -1,0 +1,49 @@
+"""What the server knows about one version of a buffer."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lsprotocol import types
+
+from cvlint import Analysis, Diagnostic
+from cvlint_server.buffers import Buffer
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A finding as the editor shows it."""
+
+    uri: str
+    diagnostic: types.Diagnostic
+    # None where nothing can be fixed: it is held over from an earlier text, or it is a failure.
+    source: Diagnostic | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    uri: str
+    position: types.Position
+    label: str
+
+
+@dataclass
+class Review:
+    buffer: Buffer
+    dependencies: set[Path]
+    # None if the file is excluded or could not be analysed.
+    analysis: Analysis | None = None
+    shown: list[Shown] = field(default_factory=list)
+    # Worked out on request. Before that, only those held over from an earlier text.
+    hints: list[Hint] = field(default_factory=list)
+    # The text of each chunk that does not parse.
+    broken: frozenset[str] = frozenset()
+    is_half_typed: bool = False
+
+    def diagnostics_by_uri(self) -> dict[str, list[types.Diagnostic]]:
+        by_uri = defaultdict(list)
+        for each in self.shown:
+            by_uri[each.uri].append(each.diagnostic)
+        return dict(by_uri)

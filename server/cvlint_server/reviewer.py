@@ -1,0 +1,91 @@
+"""Analyses buffers. All of it runs on one thread, so the session needs no locks."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from cvlint import Cell, ConfigError, Document, Session, SourceError, read_document
+from cvlint_server.buffers import Buffer
+from cvlint_server.diagnostics import show_failure, show_findings
+from cvlint_server.holdover import hold_over, is_half_typed
+from cvlint_server.review import Review
+from cvlint_server.saved_outputs import saved_cells, with_saved_outputs
+from cvlint_server.watcher import Watcher
+
+_log = logging.getLogger(__name__)
+
+
+class Reviewer:
+    def __init__(self, on_data_ready: Callable[[Path], None]) -> None:
+        self.session = Session(on_data_ready=on_data_ready)
+        self._watcher = Watcher()
+        self._saved: dict[Path, Sequence[Cell]] = {}
+
+    def review(self, buffer: Buffer, previous: Review | None, opened: Iterable[Buffer]) -> Review:
+        """Never raises: a failure becomes a diagnostic, and the next edit tries again."""
+        review = Review(buffer, set())
+        try:
+            self._share_unsaved(opened)
+            self._analyze(review, previous)
+        except ConfigError as error:
+            review.shown = show_failure(buffer, str(error))
+            review.dependencies.update([error.path] if error.path else [])
+        except Exception as error:
+            _log.exception("could not check %s", buffer.path)
+            cause = f"an internal error ({type(error).__name__}), which is in the server's log"
+            review.shown = show_failure(buffer, cause)
+        if previous and review.analysis is None:
+            review.dependencies |= previous.dependencies
+        self._watcher.watch(review.dependencies)
+        return review
+
+    def notice_changes(self) -> set[Path]:
+        return self._forget(self._watcher.changes())
+
+    def release_all_but(self, needed: set[Path]) -> None:
+        self._forget(self._watcher.release_all_but(needed))
+
+    def _forget(self, paths: set[Path]) -> set[Path]:
+        for path in paths:
+            self._saved.pop(path, None)
+            self.session.forget(path)
+        return paths
+
+    def _share_unsaved(self, opened: Iterable[Buffer]) -> None:
+        modules = {each.path: each.document for each in opened if not each.is_notebook}
+        self.session.open_documents.clear()
+        self.session.open_documents.update(modules)
+
+    def _analyze(self, review: Review, previous: Review | None) -> None:
+        buffer = review.buffer
+        review.dependencies.update(self.session.config_for(buffer.path).candidates)
+        if not buffer.code or self.session.is_excluded(buffer.path):
+            return
+        document = buffer.document
+        if buffer.is_notebook:
+            review.dependencies.add(buffer.path)
+            document = with_saved_outputs(document, self._saved_cells(buffer.path))
+        review.analysis = analysis = self.session.analyze(document)
+        review.dependencies |= analysis.dependencies
+        review.shown = show_findings(buffer, analysis, self._load)
+        if analysis.trace is not None:
+            review.broken = frozenset(each.parse.code for each in document.chunks if each.error)
+        if previous:
+            review.is_half_typed = is_half_typed(review, previous)
+            if review.is_half_typed or (analysis.evidence and analysis.evidence.pending):
+                hold_over(review, previous)
+
+    def _saved_cells(self, path: Path) -> Sequence[Cell]:
+        if path not in self._saved:
+            # Watched first, so that a save during the read is noticed.
+            self._watcher.watch([path])
+            self._saved[path] = saved_cells(path)
+        return self._saved[path]
+
+    def _load(self, path: Path) -> Document | None:
+        try:
+            return self.session.open_documents.get(path) or read_document(path)
+        except SourceError:
+            return None

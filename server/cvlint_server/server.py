@@ -1,0 +1,136 @@
+"""Connects the protocol's messages to the rest of the package."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cattrs import Converter
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+from pygls.protocol.language_server import lsp_method
+
+from cvlint_server import actions, explanations
+from cvlint_server.buffers import Buffers
+from cvlint_server.offers import Offers, can_resolve_edits
+from cvlint_server.review import Review
+from cvlint_server.scheduler import Scheduler
+
+# The other kinds are sent too, so that a cell has the number that the command line gives it.
+_CELLS = [types.NotebookCellLanguage(language) for language in ("python", "markdown", "raw")]
+_NOTEBOOKS = types.NotebookDocumentSyncOptions([types.NotebookDocumentFilterWithCells(_CELLS)])
+_ACTIONS = types.CodeActionOptions([actions.QUICK_FIX, actions.FIX_ALL], resolve_provider=True)
+
+
+class _Protocol(LanguageServerProtocol):
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        # `Buffers` keeps the text. pygls's copy is lost whenever another browser tab initializes.
+        for method in list(self.fm.builtin_features):
+            if method.startswith(("textDocument/", "notebookDocument/")):
+                del self.fm.builtin_features[method]
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(
+        self, params: types.InitializeParams
+    ) -> Generator[Any, Any, types.InitializeResult]:
+        result: types.InitializeResult = yield from super().lsp_initialize(params)
+        result.capabilities.position_encoding = types.PositionEncodingKind.Utf16
+        return result
+
+
+def create_server(version: str) -> LanguageServer:
+    server = LanguageServer(
+        "cvlint", version, notebook_document_sync=_NOTEBOOKS, protocol_cls=_Protocol
+    )
+
+    def publish(review: Review | None, previous: Review | None) -> None:
+        for params in _publications(review, previous):
+            server.text_document_publish_diagnostics(params)
+
+    buffers = Buffers()
+    scheduler = Scheduler(buffers, publish)
+    _follow_documents(server, buffers, scheduler)
+    _answer_requests(server, buffers, scheduler)
+    return server
+
+
+def _publications(
+    review: Review | None, previous: Review | None
+) -> Iterator[types.PublishDiagnosticsParams]:
+    """For each text that has findings or had some, and last for each text that changed."""
+    now = review.diagnostics_by_uri() if review else {}
+    before = previous.diagnostics_by_uri() if previous else {}
+    texts = {text.uri: text for text in review.buffer.code.values()} if review else {}
+    known = set(previous.buffer.code.values()) if previous else set()
+    changed = {uri: None for uri, text in texts.items() if text not in known}
+    for uri in [*(uri for uri in before | now if uri not in changed), *changed]:
+        version = texts[uri].version if uri in texts else None
+        yield types.PublishDiagnosticsParams(uri, now.get(uri, []), version)
+
+
+def _follow_documents(server: LanguageServer, buffers: Buffers, scheduler: Scheduler) -> None:
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        buffers.folder = Path(server.workspace.root_path or buffers.folder)
+        scheduler.start()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def open_script(params: types.DidOpenTextDocumentParams) -> None:
+        scheduler.edited(buffers.open_script(params.text_document))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def change_script(params: types.DidChangeTextDocumentParams) -> None:
+        scheduler.edited(buffers.change_script(params))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def close_script(params: types.DidCloseTextDocumentParams) -> None:
+        scheduler.close(params.text_document.uri)
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+    def open_notebook(params: types.DidOpenNotebookDocumentParams) -> None:
+        scheduler.edited(buffers.open_notebook(params))
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
+    def change_notebook(params: types.DidChangeNotebookDocumentParams) -> None:
+        scheduler.edited(buffers.change_notebook(params))
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
+    def close_notebook(params: types.DidCloseNotebookDocumentParams) -> None:
+        scheduler.close(params.notebook_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_SAVE)
+    async def save(params: object) -> None:
+        await scheduler.look_at_disk()
+
+
+def _answer_requests(server: LanguageServer, buffers: Buffers, scheduler: Scheduler) -> None:
+    offers = Offers(buffers)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, _ACTIONS)
+    async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+        uri = params.text_document.uri
+        job = partial(actions.code_actions, scheduler.reviewer.session, params)
+        found = await scheduler.answer(uri, job) or []
+        if can_resolve_edits(server.client_capabilities) and (buffer := buffers.holding(uri)):
+            for action in found:
+                offers.withhold(action, buffer)
+        return found
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(action: types.CodeAction) -> types.CodeAction:
+        action.edit = offers.redeem(action)
+        if action.edit is None:
+            message = (
+                "cvlint did not apply the fix, because the text has changed. Ask for it again."
+            )
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+        return action
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        return await scheduler.answer(params.text_document.uri, partial(explanations.hover, params))
