@@ -9,7 +9,7 @@ UNKNOWN = "__unknown__"
 # The marks at which VS Code, Spyder and Jupytext cut a script into cells.
 CELL_MARKER = re.compile(r"^#[ \t]*(?:%%|<codecell>|In ?\[[\d ]*\]|COMMAND -{5})", re.MULTILINE)
 
-_ASSIGNMENT = r"""[\w(\[*][\w.,*()\[\]"' \t]*+=[ \t]*+"""
+_ASSIGNMENT = r"""(?:[\w.,*()\[\] \t]++|(?<=\[)(?:"[^"\\\n]*+"|'[^'\\\n]*+')\])++=[ \t]*+"""
 _HELP = r"[\w.*\[\]-]++\?\??[ \t]*+(?:#.*)?$"
 # Matches at the start of a logical line, where none of it can be Python.
 ESCAPE = rf"[%!?]|{_ASSIGNMENT}[%!]|{_HELP}"

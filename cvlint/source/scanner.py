@@ -8,13 +8,14 @@ _SHORT_STRING = "|".join(rf"{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S])*+{q}" for q 
 STRING = f"{_LONG_STRING}|{_SHORT_STRING}"
 # The loop below takes the others: an f-string may hold quotes of its own kind.
 _PLAIN_STRING = rf"(?<![fFtT])(?<![fFtT][rR])(?:{_SHORT_STRING})"
-_ORDINARY = r"""[^][(){}"'#\\\n]++"""
-_FLAT = rf"(?:{_ORDINARY}|{_PLAIN_STRING})*+"
+_FLAT = rf"""[^][(){{}}"'#\\]++|{_PLAIN_STRING}"""
+_PAIR = rf"\((?:{_FLAT})*+\)|\[(?:{_FLAT})*+\]"
+_NESTED_PAIR = rf"\((?:{_FLAT}|{_PAIR})*+\)|\[(?:{_FLAT}|{_PAIR})*+\]"
 
 # Each of these skips what does not matter in its context, and captures the next mark that does.
 _MARK = r"""("{3}|'{3}|[\s\S]|\Z)"""
 _IN_CODE = re.compile(
-    rf"(?:{_ORDINARY}|\({_FLAT}\)|\[{_FLAT}\]|{_PLAIN_STRING}|#.*+|\\\n)*+{_MARK}"
+    rf"""(?:[^][(){{}}"'#\\\n]++|{_NESTED_PAIR}|{_PLAIN_STRING}|#.*+|\\\n)*+{_MARK}"""
 ).match
 _IN_FIELD = re.compile(rf"""(?:[^][(){{}}"'#\\\n:]++|#.*+|\\\n)*+{_MARK}""").match
 _IN_TEXT = re.compile(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""").match
