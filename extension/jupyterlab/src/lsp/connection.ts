@@ -13,6 +13,7 @@ const INITIALIZE: InitializeParams = {
   clientInfo: { name: 'JupyterLab' },
   rootUri: PageConfig.getOption('rootUri'),
   capabilities: {
+    workspace: { workspaceEdit: { documentChanges: true } },
     notebookDocument: { synchronization: {} },
     textDocument: {
       publishDiagnostics: { relatedInformation: true, versionSupport: true },
@@ -58,6 +59,7 @@ export class Connection {
   start(): void {
     if (!this.socket) {
       this.connect();
+      this.enter('starting');
     }
   }
 

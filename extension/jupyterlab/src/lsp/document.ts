@@ -33,21 +33,20 @@ export abstract class SyncedDocument<
     context.model.contentChanged.connect(schedule, this);
     context.pathChanged.connect(schedule, this);
     connection.stateChanged.connect(() => this.sync(), this);
-    context.saveState.connect((_, state) => {
-      if (state === 'completed') {
-        this.sync();
-        if (this.opened) {
-          this.sendSave(this.opened.uri);
-        }
-      }
-    }, this);
   }
 
-  abstract get isPython(): boolean;
+  get isLinted(): boolean {
+    return this.context.isReady && !this.context.isDisposed && this.isPython;
+  }
+
+  get isAnswered(): boolean {
+    const code = this.sources.filter(source => source.isCode);
+    return !code.length || code.some(source => source.diagnostics);
+  }
 
   get findings(): Finding[] {
     return this.sources.flatMap(source =>
-      source.diagnostics.map(diagnostic => ({ source, diagnostic }))
+      (source.diagnostics ?? []).map(diagnostic => ({ source, diagnostic }))
     );
   }
 
@@ -58,12 +57,11 @@ export abstract class SyncedDocument<
 
   /** Sends whatever the server has not seen. */
   sync(): void {
-    const { isReady, isDisposed, localPath } = this.context;
-    const wanted = isReady && !isDisposed && this.isPython;
-    if (wanted) {
+    if (this.isLinted) {
       this.connection.start();
     }
-    const path = wanted && this.connection.state === 'ready' ? localPath : undefined;
+    const isWanted = this.isLinted && this.connection.state === 'ready';
+    const path = isWanted ? this.context.localPath : undefined;
     if (this.opened?.path !== path) {
       this.close();
     }
@@ -99,8 +97,8 @@ export abstract class SyncedDocument<
     this.sourcesChanged.emit();
   }
 
+  protected abstract get isPython(): boolean;
   protected abstract sendOpen(uri: string): void;
   protected abstract sendChanges(uri: string): void;
-  protected abstract sendSave(uri: string): void;
   protected abstract sendClose(uri: string): void;
 }

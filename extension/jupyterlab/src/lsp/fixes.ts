@@ -1,7 +1,14 @@
-import type { CodeAction, CodeActionParams, TextEdit } from 'vscode-languageserver-protocol';
+import type {
+  CodeAction,
+  CodeActionParams,
+  TextDocumentEdit,
+  TextEdit
+} from 'vscode-languageserver-protocol';
 
 import type { SyncedDocument } from './document';
 import type { Finding, Source } from './source';
+
+const STALE = 'The code has changed since this fix was offered, so it was not applied.';
 
 export interface Fix {
   title: string;
@@ -25,8 +32,8 @@ export function quickFixes(document: SyncedDocument, finding: Finding): Promise<
 
 /** All the safe fixes of a file as one, if it has any. */
 export async function fixAll(document: SyncedDocument): Promise<Fix | undefined> {
-  // The server answers for a whole notebook on its first cell.
-  const [first] = document.sources;
+  // The server answers for a whole notebook on its first code cell.
+  const first = document.sources.find(source => source.isCode);
   if (!first) {
     return undefined;
   }
@@ -52,14 +59,12 @@ async function requestFixes(
   return (actions ?? []).filter(isWanted).map(({ title, edit }) => ({
     title,
     apply() {
+      const changes = (edit?.documentChanges ?? []) as TextDocumentEdit[];
       if (syncedState(document) !== asked) {
-        throw new Error('The code has changed since this fix was offered, so it was not applied.');
+        throw new Error(STALE);
       }
-      const targets = Object.entries(edit?.changes ?? {}).map(([uri, edits]) => ({
-        source: editableSource(document, uri),
-        edits
-      }));
-      targets.forEach(({ source, edits }) => applyEdits(source, edits));
+      const targets = changes.map(change => ({ source: targetOf(document, change), ...change }));
+      targets.forEach(({ source, edits }) => applyEdits(source, edits as TextEdit[]));
     }
   }));
 }
@@ -70,9 +75,12 @@ function syncedState(document: SyncedDocument): string {
   return document.sources.map(({ uri, version }) => `${uri} ${version}`).join('\n');
 }
 
-function editableSource(document: SyncedDocument, uri: string): Source {
-  const source = document.sources.find(source => source.uri === uri);
-  if (!source || !document.isEditable(source.model)) {
+function targetOf(document: SyncedDocument, { textDocument }: TextDocumentEdit): Source {
+  const source = document.sources.find(({ uri }) => uri === textDocument.uri);
+  if (source?.version !== textDocument.version) {
+    throw new Error(STALE);
+  }
+  if (!document.isEditable(source.model)) {
     throw new Error('This fix would change read-only code, so it was not applied.');
   }
   return source;

@@ -8,25 +8,27 @@ import { Source } from './source';
 
 type CellChanges = NonNullable<NotebookDocumentChangeEvent['cells']>;
 
-const CODE_CELL = 2;
+const [MARKUP_CELL, CODE_CELL] = [1, 2] as const;
 
-const asCell = ({ uri }: Source): NotebookCell => ({ kind: CODE_CELL, document: uri });
+const asCell = ({ uri, isCode }: Source): NotebookCell => ({
+  kind: isCode ? CODE_CELL : MARKUP_CELL,
+  document: uri
+});
 const asIdentifier = ({ uri }: Source) => ({ uri });
 const asItem = (source: Source) => source.item;
 
-/** A notebook's code cells, sent with `notebookDocument/*`. */
+/** A notebook, sent with `notebookDocument/*`. Prose cells go too, so that cell numbers agree. */
 export class SyncedNotebook extends SyncedDocument<INotebookModel> {
   private version = 0;
 
-  get isPython(): boolean {
+  protected get isPython(): boolean {
     const { kernelspec, language_info } = this.context.model.metadata;
     const language = kernelspec?.language ?? language_info?.name;
     return !language || (typeof language === 'string' && /python/i.test(language));
   }
 
   describe(source: Source, line: number): string {
-    const index = this.cells.findIndex(cell => cell === source.model);
-    return `cell ${index + 1}, line ${line + 1}`;
+    return `cell ${this.sources.indexOf(source) + 1}, line ${line + 1}`;
   }
 
   isEditable(model: CodeEditor.IModel): boolean {
@@ -62,10 +64,6 @@ export class SyncedNotebook extends SyncedDocument<INotebookModel> {
     }
   }
 
-  protected sendSave(uri: string): void {
-    this.connection.notify('notebookDocument/didSave', { notebookDocument: { uri } });
-  }
-
   protected sendClose(uri: string): void {
     this.connection.notify('notebookDocument/didClose', {
       notebookDocument: { uri },
@@ -79,9 +77,9 @@ export class SyncedNotebook extends SyncedDocument<INotebookModel> {
 
   private currentSources(): Source[] {
     const known = new Map(this.sources.map(source => [source.model, source]));
-    return this.cells
-      .filter(cell => cell.type === 'code')
-      .map(cell => known.get(cell) ?? new Source(this.newUri(), cell));
+    return this.cells.map(
+      cell => known.get(cell) ?? new Source(this.newUri(), cell, cell.type === 'code')
+    );
   }
 }
 

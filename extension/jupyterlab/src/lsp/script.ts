@@ -15,7 +15,7 @@ export class SyncedScript extends SyncedDocument {
     super(context, connection);
   }
 
-  get isPython(): boolean {
+  protected get isPython(): boolean {
     return this.context.path.endsWith('.py');
   }
 
@@ -38,10 +38,6 @@ export class SyncedScript extends SyncedDocument {
       const { document: textDocument, changes: contentChanges } = source.catchUp();
       this.connection.notify('textDocument/didChange', { textDocument, contentChanges });
     }
-  }
-
-  protected sendSave(uri: string): void {
-    this.connection.notify('textDocument/didSave', { textDocument: { uri } });
   }
 
   protected sendClose(uri: string): void {

@@ -1,21 +1,24 @@
 import type { CodeEditor } from '@jupyterlab/codeeditor';
 import type { Diagnostic, Position, TextDocumentItem } from 'vscode-languageserver-protocol';
 
-/** A script or a code cell, as the server last saw it. */
+/** A script or a cell, as the server last saw it. */
 export class Source {
   version = 1;
   text: string;
-  diagnostics: Diagnostic[] = [];
+  /** Unset until the server first answers. */
+  diagnostics?: Diagnostic[];
 
   constructor(
     readonly uri: string,
-    readonly model: CodeEditor.IModel
+    readonly model: CodeEditor.IModel,
+    readonly isCode = true
   ) {
     this.text = model.sharedModel.getSource();
   }
 
   get item(): TextDocumentItem {
-    return { uri: this.uri, languageId: 'python', version: this.version, text: this.text };
+    const languageId = this.isCode ? 'python' : 'markdown';
+    return { uri: this.uri, languageId, version: this.version, text: this.text };
   }
 
   /** Whether the user has typed something that the server has not been told. */

@@ -52,9 +52,10 @@ export class Workspace {
   }
 
   private receive({ uri, version, diagnostics }: PublishDiagnosticsParams): void {
-    const source = this.find(source => source.uri === uri)?.source;
+    const { document, source } = this.find(source => source.uri === uri) ?? {};
+    document?.sync();
     // Positions in an older text would be wrong, and the answer for the new one is on its way.
-    if (source && !source.isBehind && (version ?? source.version) === source.version) {
+    if (source && source.version === version) {
       source.diagnostics = diagnostics;
       this.changed.emit(source);
     }

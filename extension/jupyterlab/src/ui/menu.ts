@@ -34,6 +34,6 @@ export async function openFixMenu(navigator: Navigator, findings: Finding[]): Pr
 
   const cursor = editor.getCoordinateForPosition(editor.getCursorPosition());
   const { left, bottom } = cursor ?? editor.host.getBoundingClientRect();
-  menu.open(left, bottom);
+  menu.open(left, bottom + 4);
   menu.activateNextItem();
 }

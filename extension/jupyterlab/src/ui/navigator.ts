@@ -19,7 +19,7 @@ export class Navigator {
   get document(): SyncedDocument | undefined {
     const widget = this.shell.currentWidget as IDocumentWidget | null;
     const document = widget ? this.workspace.documentOf(widget.context) : undefined;
-    return document?.isPython ? document : undefined;
+    return document?.isLinted ? document : undefined;
   }
 
   get editor(): CodeEditor.IEditor | undefined {

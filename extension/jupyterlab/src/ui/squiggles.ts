@@ -15,6 +15,8 @@ import { card } from './card';
 import { element, levelOf } from './elements';
 import type { Navigator } from './navigator';
 
+const CLEAR_OF_SQUIGGLE = { x: 0, y: 4 };
+
 // Not @codemirror/lint: it holds one list for each editor, and jupyterlab-lsp writes that one.
 const setDiagnostics = StateEffect.define<Diagnostic[]>();
 
@@ -68,7 +70,8 @@ export function squiggles(navigator: Navigator, model: CodeEditor.IModel): Exten
     }
     const { document, source } = found;
     const cards = hovered.map(diagnostic => card(navigator, document, { source, diagnostic }));
-    return { pos, end, create: () => ({ dom: element('div', 'cvlint-tooltip', ...cards) }) };
+    const dom = element('div', 'cvlint-tooltip', ...cards);
+    return { pos, end, create: () => ({ dom, offset: CLEAR_OF_SQUIGGLE }) };
   }
 
   return [marks, painter, hoverTooltip(tooltip, { hideOnChange: true })];

@@ -13,7 +13,7 @@
 .cvlint-squiggle {
   text-decoration: underline wavy var(--cvlint-color) 1px;
   text-decoration-skip-ink: none;
-  text-underline-offset: 3px;
+  text-underline-offset: 2px;
 }
 
 /* Parts of both the tooltip and the list */
