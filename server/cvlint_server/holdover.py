@@ -13,16 +13,28 @@ from itertools import takewhile
 from attrs import evolve
 from lsprotocol import types
 
+from cvlint import Document, Position
 from cvlint_server.buffers import Buffer
 from cvlint_server.review import Hint, Review, Shown
 
 
+def broken_code(document: Document) -> frozenset[str]:
+    """The user's text of each chunk that does not parse."""
+    return frozenset(
+        document.text(chunk.span(Position(1, 1), Position(chunk.parse.code.count("\n") + 1, 1)))
+        for chunk in document.chunks
+        if chunk.error
+    )
+
+
 def is_half_typed(review: Review, previous: Review) -> bool:
-    """Whether the last edit was in broken code. An edit elsewhere might have cured a finding."""
-    if review.broken - previous.broken:
+    """From the edit that breaks something until one elsewhere, which might cure a finding."""
+    if len(review.broken) > len(previous.broken):
         return True
-    still_broken = previous.is_half_typed and bool(review.broken)
-    return still_broken and _without_spaces(review.buffer) == _without_spaces(previous.buffer)
+    if not (previous.is_half_typed and review.broken):
+        return False
+    is_in_broken_code = not review.broken <= previous.broken
+    return is_in_broken_code or _without_spaces(review.buffer) == _without_spaces(previous.buffer)
 
 
 def hold_over(review: Review, previous: Review) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from cvlint import Cell, ConfigError, Document, Session, SourceError, read_document
 from cvlint_server.buffers import Buffer
 from cvlint_server.diagnostics import show_failure, show_findings
-from cvlint_server.holdover import hold_over, is_half_typed
+from cvlint_server.holdover import broken_code, hold_over, is_half_typed
 from cvlint_server.review import Review
 from cvlint_server.saved_outputs import saved_cells, with_saved_outputs
 from cvlint_server.watcher import Watcher
@@ -71,7 +71,7 @@ class Reviewer:
         review.dependencies |= analysis.dependencies
         review.shown = show_findings(buffer, analysis, self._load)
         if analysis.trace is not None:
-            review.broken = frozenset(each.parse.code for each in document.chunks if each.error)
+            review.broken = broken_code(document)
         if previous:
             review.is_half_typed = is_half_typed(review, previous)
             if review.is_half_typed or (analysis.evidence and analysis.evidence.pending):

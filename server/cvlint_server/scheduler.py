@@ -63,7 +63,7 @@ class Scheduler:
             await self._has_progressed.wait()
         if not self._is_current(buffer):
             return None
-        result = await self._run(partial(on_large_stack, partial(job, self._reviews[buffer.uri])))
+        result = await self._run(partial(job, self._reviews[buffer.uri]))
         return result if self._is_current(buffer) else None
 
     async def look_at_disk(self) -> None:
@@ -96,7 +96,7 @@ class Scheduler:
         self._tasks[0].get_loop().call_soon_threadsafe(self._request_users_of, {path})
 
     async def _run(self, job: Callable[[], _Result]) -> _Result:
-        return await asyncio.wrap_future(self._thread.submit(job))
+        return await asyncio.wrap_future(self._thread.submit(on_large_stack, job))
 
     async def _work(self) -> None:
         while await self._has_work.wait():
