@@ -37,8 +37,7 @@ def class_counts(labels: Table) -> ClassCounts | None:
     pairs = list(zip(counted.index.tolist(), counted.tolist(), strict=True))
     found = class_counts_of(pairs, column.name)
     # An id is still one under another name.
-    origin = [it.name for it in labels.file_columns if it.lineage[0] is column.lineage[0]]
-    return replace(found, labels=None) if origin and naming_of(str(origin[0])) else found
+    return replace(found, labels=None) if naming_of(str(column.name_in_file)) else found
 
 
 def distinct(table: Table) -> Distinct | None:

@@ -13,14 +13,22 @@ from numpy.typing import NDArray
 
 from cvlint.evidence.entities import is_id_name, is_time_name
 from cvlint.evidence.facts import Drift
-from cvlint.evidence.table import Column, Integers, Table, codes_of, count_distinct, is_in_blocks
+from cvlint.evidence.table import (
+    Column,
+    Integers,
+    Table,
+    codes_of,
+    count_distinct,
+    has_fractions,
+    is_in_blocks,
+)
 
 BLOCKS = 10
 # Kruskal-Wallis H over the blocks, and the share of rank variance that they explain.
 MIN_H = 40
 MIN_EFFECT = 0.10
 CLEAR_TARGET_EFFECT = 0.20
-CLEAR_FEATURE_EFFECT = 0.30
+CLEAR_FEATURE_EFFECT = 0.50
 # A sorted column counts if at most one in this many orders of its values is sorted.
 MIN_SORTED_ODDS = 1e6
 # Text with more values than this names things, and has no distribution to compare.
@@ -76,7 +84,7 @@ def _measure(
         all_values, all_groups = all_values[~gaps], all_groups[~gaps]
     sample = _sample(len(all_values))
     values, groups = all_values.iloc[sample], all_groups[sample]
-    if values.nunique() < 2 or (not of_target and _is_id_or_date(values, all_values)):
+    if values.nunique() < 2 or (not of_target and _is_id_or_date(values)):
         return None
     is_numeric = pd.api.types.is_numeric_dtype(values)
     as_classes = of_target or not is_numeric
@@ -100,16 +108,15 @@ def _sample(rows: int) -> Integers:
     return ((steps + steps * 0.6180339887 % 1) * (rows / MAX_ROWS)).astype(np.intp)
 
 
-def _is_id_or_date(values: pd.Series[Any], all_values: pd.Series[Any]) -> bool:
+def _is_id_or_date(values: pd.Series[Any]) -> bool:
     if not pd.api.types.is_numeric_dtype(values):
         first = str(values.iloc[0])
         return values.nunique() > min(MAX_CATEGORIES, len(values) / 2) or bool(_DATE.match(first))
-    if pd.api.types.is_bool_dtype(values) or not values.is_monotonic_increasing:
-        return False
-    # A counter: whole numbers that mostly rise by one and the same step.
-    steps = all_values.diff().iloc[1:]
-    step = steps.median()
-    return bool(step > 0 and step % 1 == 0 and (steps == step).mean() > 0.5)
+    # Whole numbers that never repeat, and either count up or are too many to be measurements.
+    is_long = len(values) > 2 * MAX_CATEGORIES
+    return (is_long or values.is_monotonic_increasing) and (
+        not has_fractions(values) and values.is_unique
+    )
 
 
 def _is_sorted(values: pd.Series[Any], groups: Integers, as_classes: bool) -> bool:

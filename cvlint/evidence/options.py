@@ -201,7 +201,8 @@ _POLARS_TEXT: dict[str, Translate] = {
     "encoding": lambda name, value: (
         {"encoding_errors": "replace"} if value == "utf8-lossy" else _TEXT(name, value)
     ),
-    "has_header": _choice({True: {}, False: {"header": None}}),
+    # What the columns are called without a header depends on the version of polars.
+    "has_header": _choice({True: {}}),
     "infer_schema_length": lambda _, value: {"dtype": "str"} if value == 0 else {},
     "low_memory": _ignored,
     "n_rows": _count("nrows"),

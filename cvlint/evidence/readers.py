@@ -53,7 +53,7 @@ def read_frame(reader: str, located: Located, options: Options) -> pd.DataFrame:
         else:
             frame = _read_text(data, options)
     if library == "polars":
-        frame = _as_polars_reads(frame, function, options)
+        frame = _as_polars_reads(frame, function)
     # Categories refuse new values and comparisons, which the recipe may hold.
     categories = frame.select_dtypes("category").columns
     return frame.astype(dict.fromkeys(categories, object)) if len(categories) else frame
@@ -173,11 +173,9 @@ def _read_parquet(data: bytes, options: Options, *, restore_index: bool) -> pd.D
     return frame
 
 
-def _as_polars_reads(frame: pd.DataFrame, function: str, options: Options) -> pd.DataFrame:
+def _as_polars_reads(frame: pd.DataFrame, function: str) -> pd.DataFrame:
     if function == "read_excel":
         if any(str(name).startswith("Unnamed: ") for name in frame.columns):
             raise Unavailable("the sheet's first row is not a full header")
         return frame.dropna(how="all")
-    if "header" in options:
-        return frame.rename(columns=lambda position: f"column_{position + 1}")
     return frame.rename(columns={"Unnamed: 0": ""})

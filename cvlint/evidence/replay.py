@@ -217,7 +217,7 @@ def _transformed(column: Column, operation: recipe.Map | recipe.Compare) -> Colu
         new = new.astype(object).where(old.notna())
     merges = new.nunique(dropna=False) < old.nunique(dropna=False)
     lineage = (*column.lineage, operation) if merges else column.lineage
-    return Column(column.name, new, lineage, is_filled=is_filled)
+    return replace(column, values=new, lineage=lineage, is_filled=is_filled)
 
 
 def _deciding(table: Table, subset: Sequence[Name] | None) -> Sequence[Column] | None:

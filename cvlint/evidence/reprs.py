@@ -15,7 +15,7 @@ _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)"
 _SCALAR = re.compile(rf"{_NUMBER}(?![\w%]|[.,:/-]\d| %)")
 _OPENING = re.compile(r"(?:Counter|array|np\.\w+|torch\.Size)?[(\[{]")
 _BRACKET_OR_TEXT = re.compile(r"""[()\[\]{}]|'[^'\n]*'|"[^"\n]*\"""")
-_FOOTER = re.compile(r"(?:Name: (?P<name>.*), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
+_FOOTER = re.compile(r"(?:Name: (?P<name>.*?), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
 _ROW = re.compile(rf"(?P<label>\S+(?: \S+)*|\s\S+) {{3,}}(?P<value>{_NUMBER}|NaN)")
 _WRAPPER = re.compile(r"\b(?:Counter|array|np\.\w+|torch\.Size)\(")
 _DTYPE = re.compile(r",\s*dtype=[\w<>|']+")
@@ -132,13 +132,14 @@ def _series_start(lines: list[str], footer: int) -> int:
     start = footer
     while start and _ROW.fullmatch(lines[start - 1]):
         start -= 1
+    if not start:
+        return start
+    above = lines[start - 1]
+    # Taking in a row of another form, such as one with two labels, makes the whole unreadable.
+    is_row = len(above) == len(lines[start]) and "   " in above
     # Since pandas 2, `value_counts` puts the column's name above the rows, as `groupby` does.
-    name = lines[footer].startswith(("Name: count,", "dtype"))
-    return start - 1 if start and name and _is_header(lines[start - 1]) else start
-
-
-def _is_header(line: str) -> bool:
-    return bool(re.fullmatch(r"\S+(?: \S+)*", line.rstrip()))
+    is_header = re.fullmatch(r"\S+(?: \S+)* *", above) and not _literal_at(above, 0)
+    return start - 1 if is_row or is_header else start
 
 
 def _series(value: str) -> tuple[str | None, str, list[tuple[str, str]]] | None:
@@ -147,7 +148,10 @@ def _series(value: str) -> tuple[str | None, str, list[tuple[str, str]]] | None:
     footer = _FOOTER.fullmatch(last)
     if not footer or footer["cut"] or not lines:
         return None
-    name = footer["name"] if _ROW.fullmatch(lines[0]) else lines.pop(0).rstrip()
+    name = footer["name"]
+    if "  " not in lines[0].rstrip():
+        header = lines.pop(0).rstrip()
+        name = header if name in (None, "count") else name
     rows = [row for line in lines if (row := _ROW.fullmatch(line))]
     # pandas pads every row to one width: a line of another width is someone else's.
     if len(rows) < max(len(lines), 1) or len({len(line) for line in lines}) > 1:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
 
-from cvlint.evidence.locating import Located, Unavailable, read_bytes
+from cvlint.evidence.locating import Located, read_bytes
 
 MAX_BYTES = 200_000
 # YAML aliases let a few lines stand for billions of values, or for a cycle.
@@ -15,32 +16,32 @@ MAX_VALUES = 50_000
 @lru_cache(maxsize=64)
 def parse_settings(located: Located) -> object | None:
     """Plain dicts, lists and scalars, which callers share and must not change."""
-    import tomllib
-
-    import yaml
-
-    if located.size > MAX_BYTES:
+    parsers: dict[str, Callable[[str], object]]
+    parsers = {".json": json.loads, ".toml": _toml, ".yaml": _yaml, ".yml": _yaml}
+    parse = parsers.get(located.suffix)
+    if parse is None or located.size > MAX_BYTES:
         return None
     try:
-        data = read_bytes(located.path, MAX_BYTES)
-        if located.suffix == ".json":
-            settings: object = json.loads(data)
-        elif located.suffix == ".toml":
-            settings = tomllib.loads(data.decode())
-        elif located.suffix in (".yaml", ".yml"):
-            settings = yaml.safe_load(data)
-        else:
-            return None
-    except (Unavailable, ValueError, RecursionError, yaml.YAMLError):
+        return parse(read_bytes(located.path, MAX_BYTES).decode("utf-8-sig"))
+    except Exception:  # PyYAML raises KeyError and the like, besides its own errors
         return None
-    return settings if _is_small(settings) else None
 
 
-def _is_small(settings: object) -> bool:
-    values = [settings]
-    for value in values:
-        if isinstance(value, dict | list):
-            values += value.values() if isinstance(value, dict) else value
-            if len(values) > MAX_VALUES:
-                return False
-    return True
+def _toml(text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _yaml(text: str) -> object:
+    import yaml
+
+    nodes = [yaml.compose(text, yaml.SafeLoader)]
+    for node in nodes:
+        if isinstance(node, yaml.MappingNode):
+            nodes += [part for pair in node.value for part in pair]
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += node.value
+        if len(nodes) > MAX_VALUES:
+            return None
+    return yaml.safe_load(text)

@@ -27,6 +27,8 @@ class Column:
     is_recoded: bool = False
     # The code sees unknown values where these have gaps.
     is_filled: bool = False
+    # What the file calls the column that it came from.
+    name_in_file: Name = ""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,9 +47,12 @@ class Table:
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Table:
         def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
+            names = [name if isinstance(name, str | int) else str(name) for name in frame.columns]
             return tuple(
-                Column(name if isinstance(name, str | int) else str(name), values, (object(),))
-                for name, values in frame.reset_index(drop=True).items()
+                Column(name, values, (object(),), name_in_file=name)
+                for name, (_, values) in zip(
+                    names, frame.reset_index(drop=True).items(), strict=True
+                )
             )
 
         columns = columns_of(frame)

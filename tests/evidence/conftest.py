@@ -24,7 +24,9 @@ class Project:
         return path
 
     def view(self, path, *operations, reader="pandas.read_csv", **options):
-        return View(DataFile(reader, str(path), tuple(options.items()), False, (self.root,)), operations)
+        return View(
+            DataFile(reader, str(path), tuple(options.items()), False, (self.root,)), operations
+        )
 
     def table(self, name="data.csv", /, **columns):
         self.write(name, pd.DataFrame(columns).to_csv(index=False))
@@ -32,7 +34,9 @@ class Project:
 
     def evidence(self, code="", *, cache=None, snapshot=None, **settings):
         document = Document.script(self.root / "train.py", code)
-        return Evidence(document, DataSettings(self.root, **settings), cache or DataCache(), snapshot)
+        return Evidence(
+            document, DataSettings(self.root, **settings), cache or DataCache(), snapshot
+        )
 
     def refusal(self, view, **settings):
         evidence = self.evidence(**settings)
