@@ -4,7 +4,6 @@ import { EditorExtensionRegistry, IEditorExtensionRegistry } from '@jupyterlab/c
 import { IEditorTracker } from '@jupyterlab/fileeditor';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { IStatusBar } from '@jupyterlab/statusbar';
-import type { ShowMessageParams } from 'vscode-languageserver-protocol';
 
 import { addCommands } from './commands';
 import { Connection } from './lsp/connection';
@@ -13,7 +12,6 @@ import { SyncedScript } from './lsp/script';
 import { Workspace } from './lsp/workspace';
 import { FindingsList } from './ui/list';
 import { Navigator } from './ui/navigator';
-import { tell } from './ui/notices';
 import { squiggles } from './ui/squiggles';
 import { StatusItem } from './ui/status';
 
@@ -41,11 +39,6 @@ const plugin: JupyterFrontEndPlugin<void> = {
     scripts.widgetAdded.connect((_, { context, content }) =>
       workspace.track(context, () => new SyncedScript(context, connection, content.model))
     );
-    connection.notified.connect((_, { method, params }) => {
-      if (method === 'window/showMessage') {
-        tell((params as ShowMessageParams).message, 'warning');
-      }
-    });
 
     editorExtensions.addExtension({
       name: 'cvlint:squiggles',

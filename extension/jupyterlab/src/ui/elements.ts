@@ -26,10 +26,10 @@ export function levelOf({ severity }: Diagnostic): (typeof LEVELS)[number] {
   return severity === 1 ? 'error' : severity === 2 ? 'warning' : 'advice';
 }
 
-/** The level and the rule, such as "warning CV102". */
+/** The level and the rule, such as "warning CV102". A file that could not be checked has no rule. */
 export function badge(diagnostic: Diagnostic): HTMLElement {
   const level = levelOf(diagnostic);
-  return element('span', `cvlint-badge cvlint-${level}`, `${level} ${diagnostic.code}`);
+  return element('span', `cvlint-badge cvlint-${level}`, `${level} ${diagnostic.code ?? ''}`);
 }
 
 export function message({ message }: Diagnostic): HTMLElement {
