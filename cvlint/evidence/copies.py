@@ -39,7 +39,7 @@ def copies(features: Table, labels: Table | None) -> Copies | None:
         and (values := target.argument if target.values is None else target.values) is not None
     ):
         columns.append(features.on_rows(values))
-    rows = _number_rows(columns)
+    rows = _number_rows(columns) if _may_have_copies(columns) else None
     if rows is None:
         return None
     _, first, sizes = np.unique(rows, return_index=True, return_counts=True)
@@ -48,10 +48,21 @@ def copies(features: Table, labels: Table | None) -> Copies | None:
     return Copies(len(rows) - len(first), len(rows))
 
 
+def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
+    """A quick way out for most large tables: equal rows have equal sums of a few measurements."""
+    measured = [values for values in columns if pd.api.types.is_float_dtype(values)][:3]
+    sums = np.zeros(len(columns[0]))
+    for position, values in enumerate(measured):
+        sums += values.to_numpy(float) * np.pi**position
+    sums.sort()
+    # Gaps sort last and compare as false, so they count as possible copies.
+    return bool(len(sums) - 1 - (sums[1:] > sums[:-1]).sum() >= MIN_SHARE * len(sums))
+
+
 def _number_rows(columns: Sequence[pd.Series[Any]]) -> Integers | None:
     """Gives equal rows equal numbers, and stops as soon as too few of them can be copies."""
     rows = np.zeros(len(columns[0]), dtype=np.intp)
-    for values in sorted(columns, key=lambda values: not pd.api.types.is_float_dtype(values)):
+    for values in columns:
         codes = codes_of(values)
         rows = pd.factorize(rows * count_distinct(codes) + codes)[0] if rows.any() else codes
         if len(rows) - count_distinct(rows) < max(MIN_SHARE * len(rows), 1):

@@ -7,7 +7,7 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from cvlint.evidence.settings import DataSettings
 
@@ -106,19 +106,22 @@ def files_by_name(root: Path) -> FilesByName:
     return found
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """The first `limit` bytes. It cannot block, even if a pipe has taken the file's place."""
+def open_regular(path: Path) -> BinaryIO:
+    """Opens without blocking, even if a pipe or a link has taken the file's place."""
 
     def opener(name: str, flags: int) -> int:
         return os.open(name, flags | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0))
 
     try:
-        with open(path, "rb", opener=opener) as stream:
-            status = os.fstat(stream.fileno())
-            _require_regular(status)
-            return stream.read(min(limit, status.st_size))
+        _require_regular(os.lstat(path))
+        return open(path, "rb", opener=opener)
     except OSError as error:
         raise _unreadable(error) from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with open_regular(path) as stream:
+        return stream.read(limit)
 
 
 def _inspect(path: Path, settings: DataSettings) -> Located:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 MAX_OUTPUT_LENGTH = 100_000
 SOURCE = "the saved output"
 
+_HOLE = "\0"
+
 T = TypeVar("T")
 
 
@@ -54,8 +56,11 @@ def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None])
         value = results[-1].strip("\n") if results else ""
         return parse(value) if value and reprs.values_in(value) == [value] else None
     assert isinstance(node, cst.Call)
+    template = " ".join(_template(it.value) for it in node.args if it.keyword is None)
+    if template.count(_HOLE) != 1:
+        return None
     text = "\n".join(output.removesuffix("\n") for output in outputs).replace("\r\n", "\n")
-    caption = _caption(node.args[0].value).split() if node.args else []
+    caption = template.partition(_HOLE)[0].split()
     if caption:
         pattern = r"^[ \t]*" + r"\s+".join(map(re.escape, caption)) + r"\s*"
         ends = [match.end() for match in re.finditer(pattern, text, re.MULTILINE)]
@@ -86,17 +91,22 @@ def _is_print(node: cst.CSTNode) -> bool:
     return isinstance(node.func, cst.Name) and node.func.value in ("print", "pprint", "display")
 
 
-def _caption(node: cst.BaseExpression) -> str:
-    """The text that a print's first argument puts before the value."""
+def _template(node: cst.CSTNode) -> str:
+    """The text that a print's argument shows, with a hole for each value."""
     match node:
         case cst.SimpleString(evaluated_value=str(text)):
             return text
-        case cst.FormattedString(parts=[cst.FormattedStringText(value=text), *_]):
+        case cst.FormattedStringText(value=text):
             return text.replace(r"\n", "\n").replace(r"\t", "\t")
-        case cst.BinaryOperation(left=left, operator=cst.Modulo()):
-            return _caption(left).partition("%")[0]
-        case cst.BinaryOperation(left=left, operator=cst.Add()):
-            return _caption(left)
-        case cst.Call(func=cst.Attribute(value=template, attr=cst.Name(value="format"))):
-            return _caption(template).partition("{")[0]
-    return ""
+        case cst.FormattedString(parts=parts):
+            return "".join(map(_template, parts))
+        case cst.BinaryOperation(left=cst.SimpleString() as text_node, operator=cst.Modulo()):
+            return re.sub(r"%%?", lambda it: "%" if it[0] == "%%" else _HOLE, _template(text_node))
+        case (
+            cst.BinaryOperation(left=left, operator=cst.Add(), right=right)
+            | cst.ConcatenatedString(left=left, right=right)
+        ):
+            return _template(left) + _template(right)
+        case cst.Call(func=cst.Attribute(value=receiver, attr=cst.Name(value="format"))):
+            return re.sub(r"\{[^{}]*\}", _HOLE, _template(receiver))
+    return _HOLE

@@ -1,4 +1,4 @@
-"""Reads a file into a frame, within the caps. The libraries get bytes, and never see a path."""
+"""Reads a located file into a frame, within the caps."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ import zipfile
 from collections.abc import Callable
 from importlib import import_module
 from itertools import islice
-from typing import cast
+from pathlib import Path
+from typing import IO, cast
 
 import numpy as np
 import pandas as pd
 
-from cvlint.evidence.locating import Located, Unavailable, read_bytes
+from cvlint.evidence.locating import Located, Unavailable, open_regular
 from cvlint.evidence.options import MAX_SKIPPED_ROWS, WHITESPACE, Options
 
 MAX_BYTES = 500_000_000
@@ -35,23 +36,22 @@ def read_frame(reader: str, located: Located, options: Options) -> pd.DataFrame:
     is_slow = function in ("read_excel", "genfromtxt") or options.get("skipfooter")
     limit = MAX_BYTES // SLOW_PARSER_FACTOR if is_slow else MAX_BYTES
     _check_bytes(located.size, limit)
-    data = read_bytes(located.path, limit + 1)
-    _check_bytes(len(data), limit)
-    if function == "load":
-        frame = _read_array(data)
-    elif function == "read_excel":
-        frame = _read_workbook(data, options, limit)
-    elif function.endswith("parquet"):
-        frame = _read_parquet(data, options, restore_index=library == "pandas")
-    else:
-        compression = options.pop("compression", "infer")
-        if compression == "infer":
-            compression = _COMPRESSIONS.get(located.suffix)
-        data = _decompressed(data, compression, limit)
-        if library == "numpy":
-            frame = _read_numbers(data, function, options)
+    with open_regular(located.path) as stream:
+        if function == "load":
+            frame = _read_array(stream)
+        elif function == "read_excel":
+            frame = _read_workbook(stream, options, limit)
+        elif function.endswith("parquet"):
+            frame = _read_parquet(stream, options, restore_index=library == "pandas")
         else:
-            frame = _read_text(data, options)
+            compression = options.pop("compression", "infer")
+            if compression == "infer":
+                compression = _COMPRESSIONS.get(located.suffix)
+            text = _decompressed(stream, compression, limit) if compression else stream
+            if library == "numpy":
+                frame = _read_numbers(text, function, options)
+            else:
+                frame = _read_text(text, None if compression else located.path, options)
     if library == "polars":
         frame = _as_polars_reads(frame, function)
     # Categories refuse new values and comparisons, which the recipe may hold.
@@ -71,58 +71,71 @@ def _check_shape(rows: int, columns: int, max_cells: int) -> None:
         raise Unavailable(f"it has more than {max_cells:,} cells")
 
 
-def _decompressed(data: bytes, compression: str | None, limit: int) -> bytes:
-    if compression is None:
-        return data
+def _start_of(stream: IO[bytes], size: int) -> bytes:
+    start = stream.read(size)
+    stream.seek(0)
+    return start
+
+
+def _decompressed(stream: IO[bytes], compression: str, limit: int) -> IO[bytes]:
     if compression == "zip":
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = zipfile.ZipFile(stream)
         if len(members := archive.namelist()) != 1:
             raise Unavailable("the archive does not hold exactly one file")
         data = archive.open(members[0]).read(limit + 1)
     else:
-        openers: dict[str, Callable[[io.BytesIO], io.BufferedIOBase]]
+        openers: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]]
         openers = {"bz2": bz2.open, "gzip": gzip.open, "xz": lzma.open}
-        data = openers[compression](io.BytesIO(data)).read(limit + 1)
+        data = openers[compression](stream).read(limit + 1)
     _check_bytes(len(data), limit)
     if data[257:262] == b"ustar":
         raise Unavailable("it is a tar archive")
-    return data
+    return io.BytesIO(data)
 
 
-def _check_width(data: bytes, separator: str | None) -> None:
+def _check_width(stream: IO[bytes], separator: str | None) -> None:
     """Refuses a very wide file before a parser takes minutes over its header."""
-    lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), encoding="latin-1"))
+    text = io.TextIOWrapper(stream, encoding="latin-1")
     separator = None if separator == WHITESPACE else separator
-    for line in islice(lines, 2 * MAX_SKIPPED_ROWS + 1):
+    for line in islice(filter(str.strip, text), 2 * MAX_SKIPPED_ROWS + 1):
         if len(line) > MAX_COLUMNS:
             _check_shape(1, len(line.split(separator, MAX_COLUMNS)), MAX_CELLS)
+    text.detach().seek(0)
 
 
-def _count_lines(data: bytes) -> int:
-    return data.count(b"\n") or data.count(b"\r")
+def _read_text(stream: IO[bytes], plain_file: Path | None, options: Options) -> pd.DataFrame:
+    def read(**changes: int) -> pd.DataFrame:
+        stream.seek(0)
+        # pandas is much faster when it opens the file itself.
+        read_csv = cast(Callable[..., pd.DataFrame], pd.read_csv)
+        return read_csv(plain_file or stream, compression=None, **options | changes)
 
-
-def _read_text(data: bytes, options: Options) -> pd.DataFrame:
-    _check_width(data, options.get("sep", ","))
+    _check_width(stream, options.get("sep", ","))
     # Short lines are padded to the header's width, so a small file can hold many cells.
-    read = cast(Callable[..., pd.DataFrame], pd.read_csv)
-    first_row = read(io.BytesIO(data), **options | {"nrows": 1, "skipfooter": 0})
-    _check_shape(_count_lines(data), first_row.shape[1], MAX_CELLS)
-    return read(io.BytesIO(data), **options)
+    columns = max(read(nrows=1, skipfooter=0).shape[1], 1)
+    too_many_rows = MAX_CELLS // columns + 1
+    if options.get("skipfooter"):
+        stream.seek(0)
+        _check_shape(len(stream.read().splitlines()), columns, MAX_CELLS // SLOW_PARSER_FACTOR)
+        return read()
+    asked = options.get("nrows")
+    frame = read(nrows=too_many_rows if asked is None else min(asked, too_many_rows))
+    _check_shape(len(frame), columns, MAX_CELLS)
+    return frame
 
 
-def _read_numbers(data: bytes, function: str, options: Options) -> pd.DataFrame:
-    _check_width(data, options.get("delimiter"))
-    text = io.TextIOWrapper(io.BytesIO(data), encoding=options.pop("encoding", None) or "utf-8")
+def _read_numbers(stream: IO[bytes], function: str, options: Options) -> pd.DataFrame:
+    _check_width(stream, options.get("delimiter"))
     read: Callable[..., np.ndarray] = np.loadtxt if function == "loadtxt" else np.genfromtxt
-    return _frame_of(read(text, **options))
+    with io.TextIOWrapper(stream, encoding=options.pop("encoding", None) or "utf-8") as text:
+        return _frame_of(read(text, **options))
 
 
-def _read_array(data: bytes) -> pd.DataFrame:
-    if not data.startswith(np.lib.format.MAGIC_PREFIX):
+def _read_array(stream: IO[bytes]) -> pd.DataFrame:
+    if _start_of(stream, len(np.lib.format.MAGIC_PREFIX)) != np.lib.format.MAGIC_PREFIX:
         raise Unavailable("it is not a .npy file; pickles and .npz archives are not read")
     try:
-        return _frame_of(np.load(io.BytesIO(data), allow_pickle=False))
+        return _frame_of(np.load(stream, allow_pickle=False))
     except ValueError:
         raise Unavailable(
             "it is cut short, or holds Python objects, which are never loaded"
@@ -136,15 +149,14 @@ def _frame_of(array: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(array, copy=False)
 
 
-def _read_workbook(data: bytes, options: Options, limit: int) -> pd.DataFrame:
-    is_zipped = data.startswith(b"PK")
-    if is_zipped:
-        _check_workbook(zipfile.ZipFile(io.BytesIO(data)), limit)
+def _read_workbook(stream: IO[bytes], options: Options, limit: int) -> pd.DataFrame:
+    if _start_of(stream, 2) == b"PK":
+        _check_workbook(zipfile.ZipFile(stream), limit)
         options |= {"engine": "openpyxl"}
     else:
         # By default xlrd writes its remarks to standard output.
         options |= {"engine": "xlrd", "engine_kwargs": {"logfile": io.StringIO()}}
-    return cast(pd.DataFrame, pd.read_excel(io.BytesIO(data), **options))
+    return cast(pd.DataFrame, pd.read_excel(stream, **options))
 
 
 def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:
@@ -160,14 +172,14 @@ def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:
             _check_shape(rows, columns, MAX_CELLS // SLOW_PARSER_FACTOR)
 
 
-def _read_parquet(data: bytes, options: Options, *, restore_index: bool) -> pd.DataFrame:
+def _read_parquet(stream: IO[bytes], options: Options, *, restore_index: bool) -> pd.DataFrame:
     parquet = import_module("pyarrow.parquet")
-    metadata = parquet.read_metadata(io.BytesIO(data))
+    metadata = parquet.read_metadata(stream)
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
     _check_bytes(sum(group.total_byte_size for group in groups), MAX_BYTES)
     _check_shape(metadata.num_rows, metadata.num_columns, MAX_CELLS)
     # As dictionaries, a long text that many rows repeat is held once.
-    file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=range(metadata.num_columns))
+    file = parquet.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
     table = file.read(options.get("columns"), use_pandas_metadata=restore_index)
     frame: pd.DataFrame = table.to_pandas(ignore_metadata=not restore_index)
     return frame

@@ -196,7 +196,8 @@ def test_the_size_cap_holds_after_decompression(project, monkeypatch):
         assert project.refusal(project.view(name)) == "it holds more than 1 MB"
 
 
-def test_small_files_that_stand_for_huge_tables(project):
+def test_small_files_that_stand_for_huge_tables(project, monkeypatch):
+    monkeypatch.setattr(readers, "MAX_CELLS", 100_000)
     project.write("wide.csv", ",".join(["a"] * 200_000))
     project.write("ragged.csv", ",".join(f"c{n}" for n in range(500)) + "\n1" * 300_000)
     workbook = openpyxl.Workbook()

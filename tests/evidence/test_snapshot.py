@@ -126,5 +126,5 @@ def test_a_bad_snapshot_names_its_cause_and_is_kept(project, content, cause):
 
 def test_a_snapshot_is_not_followed_out_of_the_project(project, other_project):
     (project.root / SNAPSHOT_NAME).symlink_to(write_snapshot(other_project.root, {}))
-    with pytest.raises(SnapshotError, match="cannot be read"):
+    with pytest.raises(SnapshotError, match="not a regular file"):
         read_snapshot(project.root)
