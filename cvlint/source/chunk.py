@@ -13,6 +13,8 @@ from cvlint.source.statements import Statement, split_statements
 
 # About 8,000 lines: the files open in an editor, and the modules that they import.
 _cache = ParseCache(capacity=300_000)
+# The statements of the latest notebook's cells, by text: an edit changes only one of them.
+_split_cells: dict[str, list[Statement]] = {}
 
 
 class ChunkError(NamedTuple):
@@ -72,10 +74,18 @@ class Chunk:
 
 
 def chunks_of(document: Document) -> list[Chunk]:
-    placed = [
-        (cell, statement)
+    # This also lets only one thread at a time use the caches.
+    return on_large_stack(lambda: _chunks_of(document))
+
+
+def _chunks_of(document: Document) -> list[Chunk]:
+    known = _split_cells if document.is_notebook else {}
+    split = {
+        cell.text: known.get(cell.text) or list(split_statements(cell.text, document.is_notebook))
         for cell in document.cells
-        for statement in split_statements(cell.text, document.is_notebook)
-    ]
-    parses = on_large_stack(lambda: _cache.parse_all([statement.code for _, statement in placed]))
+    }
+    known.clear()
+    known.update(split)
+    placed = [(cell, statement) for cell in document.cells for statement in split[cell.text]]
+    parses = _cache.parse_all([statement.code for _, statement in placed])
     return [Chunk(document, *place, parse) for place, parse in zip(placed, parses, strict=True)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from os.path import abspath
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,7 +48,9 @@ class Document:
         self.cells = tuple(cells)
         self.is_notebook = is_notebook
         self.origin = origin
+        self._cells_by_number = {cell.number: cell for cell in self.cells}
         self._lines: dict[int | None, list[str]] = {}
+        self._chunks: Sequence[Chunk] | None = None
 
     @classmethod
     def script(cls, path: Path, text: str) -> Document:
@@ -63,15 +64,14 @@ class Document:
         # Syntax trees stay behind when a document travels between processes.
         return Document, (self.path, self.cells, self.is_notebook, self.origin)
 
-    @cached_property
+    # Not `cached_property`: on Python 3.11 its lock could deadlock with `on_large_stack`.
+    @property
     def chunks(self) -> Sequence[Chunk]:
-        from cvlint.source.chunk import chunks_of
+        if self._chunks is None:
+            from cvlint.source.chunk import chunks_of
 
-        return chunks_of(self)
-
-    @cached_property
-    def _cells_by_number(self) -> dict[int | None, Cell]:
-        return {cell.number: cell for cell in self.cells}
+            self._chunks = chunks_of(self)
+        return self._chunks
 
     def cell(self, number: int | None) -> Cell:
         return self._cells_by_number[number]

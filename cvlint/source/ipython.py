@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from cvlint.source.run_magic import run_module
+
 # Stands for a value that only running the code would give. No user defines it.
 UNKNOWN = "__unknown__"
 
@@ -13,13 +15,12 @@ _ASSIGNMENT = r"""(?:[\w.,*()\[\] \t]++|(?<=\[)(?:"[^"\\\n]*+"|'[^'\\\n]*+')\])+
 _HELP = r"[\w.*\[\]-]++\?\??[ \t]*+(?:#.*)?$"
 # Matches at the start of a logical line, where none of it can be Python.
 ESCAPE = rf"[%!?]|{_ASSIGNMENT}[%!]|{_HELP}"
+_TAKES_PATHS = "pip3?|conda|mamba|uv|cd|ls|ll|cat|cp|mv|rm|mkdir|rmdir|run|load|reset"
+_TAKES_WORDS = "matplotlib|pylab|(?:re)?load_ext|autoreload|config|env|store|time|timeit|whos?"
 # A magic without its percent sign. What follows the name rules out a variable of that name.
 AUTOMAGIC = (
-    r"(?:pip3?|conda|mamba|uv|cd|ls|ll|cat|cp|mv|rm|mkdir|rmdir|man|more|less|run|load|reset)"
-    r"[ \t]++[-/.~$](?![ \t=])"
-    r"|(?:pip3?|conda|mamba|uv|cd|ls|ll|cat|cp|mv|rm|mkdir|rmdir|man|more|less|run|load|reset"
-    r"|matplotlib|pylab|load_ext|reload_ext|autoreload|config|env|store|time|timeit|prun|whos?)"
-    r"""[ \t]++(?!(?:if|in|is|and|or|not)\b)[\w"']"""
+    rf"(?:{_TAKES_PATHS})[ \t]++[-/.~$](?![ \t=/])"
+    rf"""|(?:{_TAKES_PATHS}|{_TAKES_WORDS})[ \t]++(?!(?:if|in|is|and|or|not)\b)[\w"']"""
 )
 
 _MAGIC = re.compile(rf"(?P<target>{_ASSIGNMENT}(?=[%!]))?(?P<escape>%%?|!)?(?P<name>\w*)[ \t]*")
@@ -27,12 +28,10 @@ _TIMING_OPTIONS = re.compile(
     r"(?:(?:-[nrplsTDv][ \t]*[\w.]+|-[tcqo]+|--[\w-]+)(?:[ \t]+|$))*", re.M
 )
 _REST_OF_LINE = re.compile(r"(?:.*\\\n)*.*\n?")
-_RUN_TARGET = re.compile(
-    r"""(?:-[in]\s+)*["']?(?:\./)?(?P<up>(?:\.\./)*)(?P<module>(?!\d)\w+(?:/(?!\d)\w+)*)"""
-    r"""(?:\.py)?["']?(?:\s|$)"""
-)
 # Their argument, and as cell magics their cell, is Python.
 _RUN_PYTHON = frozenset({"time", "timeit", "prun", "memit", "capture", "debug"})
+# Databricks switches a cell's language with a single percent sign.
+_LANGUAGES = frozenset({"sql", "md", "sh", "fs", "r", "scala"})
 
 _FIRST_CODE = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+([ \t]*+)(>>>(?= |\n)|In \[\d+\]: )?")
 _PROMPT = r"(?:(?:>>>|\.\.\.|In \[\d+\]:|[ \t]*\.{3,}:)(?: |$))?"
@@ -71,21 +70,12 @@ def read_magic(text: str, start: int) -> Magic:
             return Magic(python, options.end(), True, hides_value, is_cell_magic)
         if is_cell_magic:
             return Magic("", rest.end(), hides_value=hides_value, is_cell_magic=True)
-    if is_cell_magic:
+    if is_cell_magic or (name in _LANGUAGES and start == 0 and not rest[0].strip()):
         return Magic("", rest.end(), is_cell_magic=True, is_foreign=True)
     if target:
         return Magic(target + UNKNOWN, rest.end())
     module = name == "run" and run_module(rest[0])
     return Magic(f"from {module} import *" if module else "", rest.end())
-
-
-def run_module(arguments: str) -> str | None:
-    """The module that `%run` is given, as an import would spell it."""
-    found = _RUN_TARGET.match(arguments)
-    if not found:
-        return None
-    levels_up = found["up"].count("/")
-    return "." * (levels_up + 1 if levels_up else 0) + found["module"].replace("/", ".")
 
 
 def without_margins(text: str) -> tuple[str, dict[int, int]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from cvlint.source.document import with_line_feeds
@@ -24,12 +24,9 @@ _GAP = r"(?:[ \t\f]*+(?:#.*+)?\n|\\\n(?=\S|\n))*+"
 _LINE_START = rf"(?m)({_GAP})((?:[ \t]*+[\f\ufeff])*+)([ \t]*+)"
 
 
-class Dialect(Enum):
-    """Where IPython's syntax can begin."""
-
-    PYTHON = "(?!)"
-    SCRIPT = ESCAPE
-    CELLS = f"{ESCAPE}|{AUTOMAGIC}"
+@cache
+def _line_start(escape: str) -> re.Pattern[str]:
+    return re.compile(f"{_LINE_START}((?={escape}))?")
 
 
 class Line(NamedTuple):
@@ -46,7 +43,7 @@ class Line(NamedTuple):
 class CellText:
     """The text of a cell with "\\n" line ends, less the indentation and prompts of a paste."""
 
-    def __init__(self, text: str, is_notebook: bool, is_plain: bool = False) -> None:
+    def __init__(self, text: str, is_notebook: bool) -> None:
         text = with_line_feeds(text)
         if not text.endswith("\n"):
             text += "\n"
@@ -54,14 +51,12 @@ class CellText:
         self.text, self.margins = without_margins(text) if is_notebook else (text, {})
         self.has_markers = not is_notebook and CELL_MARKER.search(text) is not None
         self.has_cells = is_notebook or self.has_markers
-        self._dialect = (
-            Dialect.PYTHON if is_plain else Dialect.CELLS if self.has_cells else Dialect.SCRIPT
-        )
+        self._escape = f"{ESCAPE}|{AUTOMAGIC}" if self.has_cells else ESCAPE
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self, has_magics: bool = True) -> Iterator[Line]:
         """Fills in `margins` as it goes. The last line holds only the gap that ends the text."""
         text = self.text
-        line_start = re.compile(f"{_LINE_START}((?={self._dialect.value}))?").match
+        line_start = _line_start(self._escape if has_magics else "(?!)").match
         line_end = Scanner(text).line_end
         row, offset = 1, 0
         while True:
@@ -101,4 +96,4 @@ class CellText:
 
 def python_lines(code: str) -> list[Line]:
     """The logical lines of code that has no IPython syntax left."""
-    return list(CellText(code, is_notebook=False, is_plain=True).lines())[:-1]
+    return list(CellText(code, is_notebook=False).lines(has_magics=False))[:-1]

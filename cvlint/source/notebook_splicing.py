@@ -45,7 +45,8 @@ def _json_value(text: str, saved: SavedSource, source: str, escapes_non_ascii: b
     if saved.strings:
         opening = text[saved.extent.start : saved.strings[0].start]
         closing = text[saved.strings[-1].end : saved.extent.end]
-        separator = "," + (opening[1:] or " ")
+        is_compact = text[saved.extent.start - 1] == ":"
+        separator = "," + (opening[1:] or ("" if is_compact else " "))
     if len(saved.strings) > 1:
         separator = text[saved.strings[0].end : saved.strings[1].start]
     return opening + separator.join(f'"{line}"' for line in lines) + closing

@@ -1,7 +1,6 @@
 """One top-level statement, parsed."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import libcst as cst
 
@@ -17,6 +16,7 @@ class Parse:
     statements: Sequence[cst.BaseStatement] = ()
     problem: Problem | None = None
     names: frozenset[str] = frozenset()
+    _layout: Layout | None = None
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -30,6 +30,8 @@ class Parse:
         else:
             self.names = frozenset(variables_in(code))
 
-    @cached_property
+    @property
     def layout(self) -> Layout:
-        return on_large_stack(lambda: Layout(self.code, self.statements))
+        if self._layout is None:
+            self._layout = on_large_stack(lambda: Layout(self.code, self.statements))
+        return self._layout

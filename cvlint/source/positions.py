@@ -9,15 +9,18 @@ import libcst as cst
 
 from cvlint.source.span import Position
 
+_BLANK = re.compile(r"(?:[ \t\f\n]++|\\\n|#.*+)*+")
+_MAY_START_BLANK = (cst.FormattedStringText, cst.TemplatedStringText, cst.Comment)
+
 
 class Layout:
-    """Lets libcst generate the code, and follows the tokens in the real text.
+    """Lets libcst generate the code, and follows its tokens in the real text.
 
-    This stands in for libcst's `CodegenState`. Its `PositionProvider` takes three times as long,
-    and drifts where the generated whitespace is not the original's.
+    This stands in for libcst's `CodegenState`. Its `PositionProvider` is slower, and drifts where
+    the generated whitespace is not the original's.
     """
 
-    default_indent = "    "
+    default_indent = ""
     default_newline = "\n"
     provider = None
 
@@ -30,7 +33,6 @@ class Layout:
         self._parents: dict[int, cst.CSTNode | None] = {}
         self._open_nodes: list[tuple[cst.CSTNode | None, int]] = [(None, 0)]
         self._open_extents: list[tuple[cst.CSTNode, int, Any, Any]] = []
-        self.indent_tokens: list[str] = []
         for statement in statements:
             statement._codegen(cast(Any, self))
 
@@ -43,9 +45,14 @@ class Layout:
         if pairs := min(parentheses, len(_parentheses(node, "lpar"))):
             first, last = _parentheses(node, "lpar")[-pairs], _parentheses(node, "rpar")[pairs - 1]
         start, end = self._extents[id(first)][0], self._extents[id(last)][1]
-        if isinstance(last, cst.RightParen):
-            start = self._code.index("(", start)
+        if not isinstance(node, _MAY_START_BLANK):
+            start = min(self._after_blank(start), end)
         return self._position(start), self._position(end)
+
+    def _after_blank(self, offset: int) -> int:
+        blank = _BLANK.match(self._code, offset)
+        assert blank
+        return blank.end()
 
     def _position(self, offset: int) -> Position:
         row = bisect_right(self._row_starts, offset)
@@ -57,19 +64,14 @@ class Layout:
         if self._code.startswith(value, self._offset):
             self._offset += len(value)
         elif token := value.strip(" \t\f\n\\"):
-            # Some whitespace was lost: what began here really begins at this token.
-            start = self._code.find(token, self._offset)
-            if start >= 0:
+            start = self._after_blank(self._offset)
+            if self._code.startswith(token, start):
                 self._offset = start + len(token)
 
-    def add_indent_tokens(self) -> None:
-        self.add_token("".join(self.indent_tokens))
+    def add_indent_tokens(self, _indent: str = "") -> None:
+        """The next token skips the real indentation."""
 
-    def increase_indent(self, value: str) -> None:
-        self.indent_tokens.append(value)
-
-    def decrease_indent(self) -> None:
-        self.indent_tokens.pop()
+    increase_indent = decrease_indent = add_indent_tokens
 
     def before_codegen(self, node: cst.CSTNode) -> None:
         self._parents[id(node)] = self._open_nodes[-1][0]

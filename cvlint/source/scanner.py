@@ -119,8 +119,12 @@ class Scanner:
                 return _unclosed(inner)
             stack.pop()
             return at + len(inner.quote)
-        elif not mark or (mark == "\n" and len(inner.quote) == 1 and not in_format):
-            return _unclosed(inner)
+        elif not mark or (mark == "\n" and len(inner.quote) == 1):
+            if not in_format:
+                return _unclosed(inner)
+            # The format ends with its row, and the field may still be closed on the next.
+            stack[-1] = inner._replace(mark=_FIELD)
+            return at
         return at + 1
 
     def _resumes(self, row_start: int, indent: int) -> bool:
