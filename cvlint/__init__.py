@@ -4,7 +4,9 @@ This is the public API. A name is imported on first use, so that the command lin
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+# Not from `typing`: under `python -m`, the user's folder is still first on the path.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from cvlint.analysis import Analysis as Analysis

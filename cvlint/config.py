@@ -76,6 +76,10 @@ class Config(NamedTuple):
         return self.overrides.max_fits or self.table.get("max-fits")
 
     @property
+    def per_file_ignores(self) -> dict[str, list[str]]:
+        return dict(self.table.get("per-file-ignores", ()))
+
+    @property
     def selections(self) -> tuple[Selection, Selection]:
         get, given = self.table.get, self.overrides
         return (
@@ -118,7 +122,7 @@ class Config(NamedTuple):
         """The selectors of `per-file-ignores` that apply to a file."""
         return [
             selector
-            for pattern, selectors in self.table.get("per-file-ignores", {}).items()
+            for pattern, selectors in self.per_file_ignores.items()
             if _matches([pattern], self.base, path, is_folder=False)
             for selector in selectors
         ]

@@ -38,7 +38,7 @@ _KEYS = {
 }
 _DATA_KEYS = {
     "path": _STRING,
-    "used-in": _STRING,
+    "used-in": _Kind("a file pattern", lambda value: _STRING.accepts(value) and _is_pattern(value)),
     "file": _STRING,
     "groups": _STRINGS,
     "time": _STRING,
@@ -94,6 +94,15 @@ def _validate(table: dict[str, Any]) -> None:
         _check_keys(entry, _DATA_KEYS, f" in data entry {number}")
         if "path" not in entry and "used-in" not in entry:
             raise ValueError(f"data entry {number} needs `path` or `used-in`")
+
+
+def _is_pattern(text: str) -> bool:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return bool(GitIgnoreSpec.from_lines([text]))
+    except ValueError:
+        return False
 
 
 def _check_keys(table: dict[str, Any], kinds: Mapping[str, _Kind], where: str) -> None:

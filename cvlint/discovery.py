@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -43,19 +43,26 @@ class Discovery:
 
     def files(self, paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
         found: set[Path] = set()
-        for path in map(absolute, paths):
-            try:
-                if self.leaves_out(path):
-                    continue
+        for path in filter(self.takes, map(absolute, paths)):
+            with self._recording_failures(path):
                 found.update(self._walk(path) if os.path.isdir(path) else [path])
-            except ConfigError as error:
-                self.failures.append(Failure(None, str(error)))
         # A file and a link to it are one file, known by its own name.
         links_last = sorted(found, key=lambda path: (os.path.islink(path), path), reverse=True)
         return sorted({os.path.realpath(path): path for path in links_last}.values())
 
-    def leaves_out(self, named: Path) -> bool:
-        return self._force_exclude and self._configs.of(named.parent).leaves_out(named)
+    def takes(self, named: Path) -> bool:
+        with self._recording_failures(named):
+            return not (self._force_exclude and self._configs.of(named.parent).leaves_out(named))
+        return False
+
+    @contextmanager
+    def _recording_failures(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.failures.append(Failure(path, f"cannot read it: {error.strerror}"))
+        except ConfigError as error:
+            self.failures.append(Failure(None, str(error)))
 
     def _walk(self, top: Path) -> Iterator[Path]:
         config = self._configs.of(top)
@@ -74,7 +81,7 @@ class Discovery:
         while pending:
             folder, ignores = pending.pop()
             ignores = [*ignores, *self._read_ignore(folder, folder / ".gitignore")]
-            try:
+            with self._recording_failures(folder):
                 config = self._configs.of(folder)
                 for path, is_folder in _candidates(folder):
                     verdicts = (ignore.verdict(path, is_folder) for ignore in reversed(ignores))
@@ -86,19 +93,12 @@ class Discovery:
                         pending.append((path, ignores))
                     else:
                         yield path
-            except OSError as error:
-                self.failures.append(Failure(folder, f"cannot list the folder: {error.strerror}"))
-            except ConfigError as error:
-                self.failures.append(Failure(None, str(error)))
 
     def _read_ignore(self, folder: Path, file: Path) -> list[_GitIgnore]:
-        if not self._respect_gitignore or not os.path.isfile(file):
-            return []
-        try:
-            lines = file.read_text(encoding="utf-8-sig", errors="surrogateescape").split("\n")
-        except OSError as error:
-            self.failures.append(Failure(file, str(error.strerror)))
-            return []
+        lines = []
+        if self._respect_gitignore and os.path.isfile(file):
+            with self._recording_failures(file):
+                lines = file.read_text(encoding="utf-8-sig", errors="surrogateescape").split("\n")
         patterns = tuple(line for line in lines if line and not line.startswith("#"))
         return [_GitIgnore(folder, _compile_as_git_does(patterns))] if patterns else []
 

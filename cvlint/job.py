@@ -28,6 +28,12 @@ class Action(Enum):
 class Job(NamedTuple):
     action: Action = Action.CHECK
     unsafe_fixes: bool = False
+    # Gives no ignore comment to a finding that is really in an imported module.
+    at_home_only: bool = False
+
+    @property
+    def writes(self) -> bool:
+        return self.action in (Action.FIX, Action.ADD_IGNORE)
 
     def run(self, session: Session, path: Path, stdin: bytes | None = None) -> FileResult:
         """Never raises: whatever goes wrong is among the result's failures."""
@@ -52,7 +58,9 @@ class Job(NamedTuple):
         from cvlint.source.writing import encode_document, write_document
 
         if self.action is Action.ADD_IGNORE:
-            after = session.analyze(ignore_all(before.document, before.diagnostics))
+            skipped = before.origins if self.at_home_only else {}
+            wanted = [each for each in before.diagnostics if (each.code, each.span) not in skipped]
+            after = session.analyze(ignore_all(before.document, wanted))
         else:
             after = converge(before, session.analyze, self.unsafe_fixes)
         if after.document.cells == before.document.cells:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from pathlib import Path
 
 from cvlint.libraries.triggers import TRIGGER_WORDS
@@ -23,22 +24,22 @@ class Screen:
 
     def passes(self, document: Document, seen: set[Path]) -> bool:
         """Whether the document needs analysing. Adds the modules that it read to `seen`."""
-        if _has_trigger(document):
-            # An edit in an editor can change the answer for the files that import this one.
-            if document.path in self._plain:
-                self._plain.clear()
-            return True
-        pending = [document]
+        if not self._reaches_trigger(document, seen):
+            self._plain |= {document.path, *seen}
+            return False
+        # An edit in an editor can change the answer for the files that import this one.
+        if document.path in self._plain:
+            self._plain.clear()
+        return True
+
+    def _reaches_trigger(self, document: Document, seen: set[Path]) -> bool:
+        pending = deque([document])
         while pending:
-            for path in self.modules.imports(pending.pop()):
-                if path in seen:
-                    continue
-                seen.add(path)
-                if path not in self._plain and (module := self.modules.load(path)):
-                    if _has_trigger(module):
-                        return True
-                    pending.append(module)
-        self._plain |= {document.path, *seen}
+            if _has_trigger(nearest := pending.popleft()):
+                return True
+            new = [path for path in self.modules.imports(nearest) if path not in seen]
+            seen.update(new)
+            pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
         return False
 
 

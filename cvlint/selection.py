@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from cvlint.config import Config, Selection
@@ -21,6 +22,8 @@ def matching(selector: str) -> frozenset[Rule]:
 
 def selected_rules(config: Config) -> list[Rule]:
     """Applies the configuration's choice, and then the command line's."""
+    # Checked here, so that a misspelling shows even while no file matches its pattern.
+    codes(chain.from_iterable(config.per_file_ignores.values()), config.file)
     chosen = {rule for rule in all_rules() if not rule.opt_in}
     for selection in config.selections:
         if selection.select is not None:

@@ -9,7 +9,7 @@ from cvlint.cli.workers import run_all
 from cvlint.discovery import Discovery
 from cvlint.engine import Session
 from cvlint.job import Job
-from cvlint.report import Report
+from cvlint.report import FileResult, Report
 from cvlint.run import gather
 
 
@@ -18,8 +18,20 @@ def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report
     files = discovery.files(options.paths or ["."])
     if not (files or discovery.failures or options.force_exclude):
         note("warning", "found no scripts or notebooks to check")
-    results = with_progress(run_all(session, job, files, options.jobs), len(files))
+    first = run_all(session, job._replace(at_home_only=True), files, options.jobs)
+    results = list(with_progress(first, len(files)))
+    if job.writes:
+        results = [_settled(session, job, result) for result in results]
     return gather(results, discovery.failures)
+
+
+def _settled(session: Session, job: Job, first: FileResult) -> FileResult:
+    """A finding that is really in an imported module may have been dealt with there since."""
+    if not first.origins:
+        return first
+    second = job.run(session, first.path)
+    second.resolved += first.resolved
+    return second
 
 
 def print_problems(report: Report, verbose: bool) -> None:

@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
     session, sources, stream = Session(overrides), Sources(), sys.stdout
     if options.stdin_filename or "-" in options.paths:
         report = _run_stdin(session, job, options, sources)
-        if job.action in (Action.FIX, Action.ADD_IGNORE):
+        if job.writes:
             stream = sys.stderr
     else:
         report = run_files(session, job, options)
@@ -98,13 +98,13 @@ def _run_stdin(session: Session, job: Job, options: argparse.Namespace, sources:
         raise ConfigError("standard input cannot be checked together with other paths")
     path = absolute(options.stdin_filename or "-")
     data = sys.stdin.buffer.read()
-    is_left_out = Discovery(session.configs, options.force_exclude).leaves_out(path)
-    results = [] if is_left_out else [job.run(session, path, data)]
+    discovery = Discovery(session.configs, options.force_exclude)
+    results = [job.run(session, path, data)] if discovery.takes(path) else []
     data = next((result.output for result in results if result.output), data)
     sources.unsaved[path] = data
-    if job.action in (Action.FIX, Action.ADD_IGNORE):
+    if job.writes:
         sys.stdout.buffer.write(data)
-    return gather(results)
+    return gather(results, discovery.failures)
 
 
 def _body(

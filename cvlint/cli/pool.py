@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import gc
+import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
@@ -21,6 +24,7 @@ from cvlint.report import Failure, FileResult
 # A larger data file is read once, by the main process, and not by every worker.
 MAX_WORKER_DATA_BYTES = 1_000_000
 _MAX_BATCH = 8
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 _worker_session: Session
 
@@ -42,6 +46,8 @@ def run_in_pool(
     session: Session, job: Job, files: Sequence[Path], workers: int
 ) -> Iterator[FileResult]:
     """Yields a result for each file, in order, also if the system kills a worker."""
+    # A spawned worker would otherwise import from the user's working folder first.
+    os.environ["PYTHONSAFEPATH"] = "1"
     while files:
         done = 0
         for result in _until_broken(session, job, files, workers):
@@ -62,7 +68,8 @@ def _until_broken(
 ) -> Iterator[FileResult]:
     batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, len(files) // (workers * 8)))
     setup = (session.overrides, gc.get_threshold())
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=setup)
+    context = multiprocessing.get_context(START_METHOD)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, setup)
     try:
         with suppress(BrokenProcessPool):
             results = pool.map(partial(_run_in_worker, job), files, chunksize=batch)

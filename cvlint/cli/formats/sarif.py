@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from cvlint.cli.formats.hosted import repository_path, with_cell
@@ -147,8 +147,14 @@ def _region(start: Position, end: Position) -> _Json:
 
 
 def _artifact(path: Path) -> _Json:
-    name = repository_path(path)
-    return {"uri": path.as_uri() if Path(name).is_absolute() else quote(os.fsencode(name))}
+    return {"uri": uri(Path(repository_path(path)))}
+
+
+def uri(path: PurePath) -> str:
+    reference = quote(os.fsencode(path.as_posix()), safe="/:" if path.is_absolute() else "/")
+    if not path.is_absolute():
+        return reference
+    return f"file:{reference}" if reference.startswith("//") else f"file:///{reference.lstrip('/')}"
 
 
 def _message(text: str) -> _Json:

@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+
+from scratch_project import CASES
+
+SNAPSHOT = "cvlint-snapshot.json"
+
+
+@pytest.fixture(autouse=True)
+def _flights(project):
+    shutil.copy(CASES / "textbook/flights.csv", project.root)
+    shutil.copy(CASES / "textbook/rare-labels-in-file.py", project.root / "train.py")
+
+
+def codes(project, *options):
+    return [each.split()[1] for each in project.found(*options)]
+
+
+def test_a_machine_without_the_data_agrees_with_one_that_has_it(project):
+    with_data = project.check()
+    assert "CV102" in with_data.out
+    assert project.run("snapshot") == (
+        0,
+        f"Saved the counts for 1 source file in {SNAPSHOT}.\n",
+        "",
+    )
+    saved = project.read(SNAPSHOT)
+    assert project.check() == with_data
+    (project.root / "flights.csv").unlink()
+    assert project.check("--require-data") == with_data
+    assert project.run("snapshot").status == 0
+    assert project.read(SNAPSHOT) == saved
+
+
+def test_a_stale_snapshot_is_advice_until_it_is_renewed(project):
+    project.run("snapshot")
+    project.write("flights.csv", "".join(project.read("flights.csv").splitlines(True)[:-100]))
+    assert "CV003" in codes(project)
+    project.run("snapshot")
+    assert "CV003" not in codes(project)
+
+
+def test_missing_data_is_counted_explained_and_can_be_required(project):
+    (project.root / "flights.csv").unlink()
+    outcome = project.check("--verbose")
+    assert outcome.status == 0
+    assert "1 evaluation (1 without the data)" in outcome.out
+    assert "train.py: no evidence from flights.csv: the file does not exist" in outcome.err
+    assert codes(project, "--require-data") == ["CV004"]
+    assert project.check("--require-data").status == 1
+    assert "there is no data for 1 evaluation" in project.run("snapshot").err
+
+
+def test_the_secret_in_a_url_is_not_printed(project):
+    url = "https://user:secret@data.invalid/flights.csv?token=secret"
+    project.write("train.py", project.read("train.py").replace("flights.csv", url))
+    outcome = project.check("--verbose", "--require-data", "--output-format=json")
+    assert [each["code"] for each in outcome.json] == ["CV004"]
+    assert "secret" not in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize("command", ["check", "snapshot"])
+def test_a_damaged_snapshot_is_named_and_kept(project, command):
+    project.write(SNAPSHOT, "<<<<<<<")
+    outcome = project.run(command)
+    assert outcome.status == 2
+    assert outcome.err.count(f"{SNAPSHOT}: invalid JSON") == 1
+    assert project.read(SNAPSHOT) == "<<<<<<<"

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+from cvlint import Document, Edit, Fix, Position, Session, Span
+from cvlint.fixing import _compatible_edits
+from scratch_project import script
+
+
+def fixed(toy, text, unsafe=False):
+    return Session().fix(Document.script(toy.root / "a.py", text), unsafe).cells[0].text
+
+
+def test_a_shared_import_is_added_once(toy):
+    assert fixed(toy, script("apple", "apple")) == "import math\n" + script("pear", "pear")
+
+
+def test_overlapping_fixes_take_turns(toy):
+    assert fixed(toy, script("apple cherry")) == "import math\n" + script("pear plum")
+
+
+def test_an_unsafe_fix_waits_and_then_uncovers_another(toy):
+    text = script("apple banana")
+    assert fixed(toy, text) == text
+    assert fixed(toy, text, unsafe=True) == "import math\n" + script("pear melon")
+
+
+def test_a_fix_that_breaks_the_code_is_left_out(toy):
+    assert fixed(toy, script("breaks", "cherry")) == script("breaks", "plum")
+
+
+def test_a_file_that_was_broken_before_is_still_fixed(toy):
+    assert fixed(toy, script("cherry") + "1 +\n") == script("plum") + "1 +\n"
+
+
+def test_fixes_that_never_settle_change_nothing(toy):
+    toy.write("a.py", script("grows", "cherry"))
+    outcome = toy.check("--fix")
+    assert outcome.status == 2
+    assert "the fixes do not settle" in outcome.err
+    assert toy.read("a.py") == script("grows", "cherry")
+
+
+def test_two_fixes_that_picked_the_same_free_name_take_turns():
+    def inserting(row, text):
+        at = Position(row, 1)
+        return Fix("", (Edit(Span(Path("a.py"), None, at, at), text),), safe=True)
+
+    fixes = [inserting(1, "pipe = a\n"), inserting(5, "    pipe = b\n"), inserting(9, "cv = c\n")]
+    assert [edit.text for edit in _compatible_edits(fixes)] == ["pipe = a\n", "cv = c\n"]
