@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -197,7 +198,15 @@ def _matches(patterns: Sequence[str], base: Path, path: Path, is_folder: bool) -
     name = (path.relative_to(base) if path.is_relative_to(base) else path).as_posix()
     # People write "./scripts" for what .gitignore spells "/scripts".
     anchored = tuple(each[1:] if each.startswith("./") else each for each in patterns)
+    # Importing pathspec would double the time of a hook on a file without machine learning.
+    if not any(_may_match(pattern, name) for pattern in anchored):
+        return False
     try:
         return compile_patterns(anchored).match_file(f"{name}/" if is_folder else name)
     except ValueError as error:
         raise ConfigError(f"bad file pattern in the settings for {base}: {error}") from None
+
+
+def _may_match(pattern: str, name: str) -> bool:
+    """Whether the name holds each word of the pattern, up to its first character class."""
+    return all(word in name for word in re.findall(r"\w+", pattern.partition("[")[0]))

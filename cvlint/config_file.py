@@ -15,9 +15,13 @@ class _Kind(NamedTuple):
     accepts: Callable[[Any], bool]
 
 
-_STRING = _Kind("a string", lambda value: isinstance(value, str) and value.isprintable())
+_STRING = _Kind(
+    "a string that is not empty",
+    lambda value: isinstance(value, str) and bool(value) and min(value) >= " ",
+)
 _STRINGS = _Kind(
-    "a list of strings", lambda value: isinstance(value, list) and all(map(_STRING.accepts, value))
+    "a list of strings that are not empty",
+    lambda value: isinstance(value, list) and all(map(_STRING.accepts, value)),
 )
 _KEYS = {
     "select": _STRINGS,
@@ -68,7 +72,7 @@ def _parse(file: Path) -> dict[str, Any] | None:
     if not file.is_file():
         raise ValueError("it is not a regular file")
     text = file.read_text(encoding="utf-8-sig")
-    is_shared = file.name == "pyproject.toml"
+    is_shared = file.name.lower() == "pyproject.toml"
     if is_shared and "cvlint" not in text:
         return None
 

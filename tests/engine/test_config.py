@@ -61,6 +61,7 @@ def test_data_settings_start_at_the_configuration(project):
         ("[[data]]\npath = 'a'\ngroup = ['b']", "in data entry 1; the nearest is `groups`"),
         ("[[data]]\ngroups = ['b']", "data entry 1 needs `path` or `used-in`"),
         ("[[data]]\nused-in = '!'", "`used-in` in data entry 1 must be"),
+        ("[[data]]\npath = 'a'\nfile = ''", "`file` in data entry 1 must be a string that is not"),
         ("[data]\npath = 'a'", "`data` must be a list of tables"),
         ("select = 'CV101'", "`select` must be a list of strings"),
         ("max-fits = true", "`max-fits` must be a whole number above 0"),

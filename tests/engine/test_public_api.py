@@ -40,6 +40,7 @@ def test_check_returns_findings_and_failures(toy):
 def test_a_file_without_machine_learning_imports_nothing_heavy(project):
     project.write("plain.py", "import os\nimport other\nprint(os.getcwd())\n")
     project.write("other.py", "VALUE = 1\n")
+    project.write("cvlint.toml", "exclude = ['old/*.py']\nignore = ['CV101']\n")
     program = (
         "import sys; from cvlint.cli.main import run;"
         "assert run(['check', '--force-exclude', 'plain.py']) == 0; print(*sys.modules)"

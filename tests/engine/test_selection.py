@@ -46,7 +46,7 @@ def test_an_unknown_rule_names_the_nearest(toy):
         assert "cvlint.toml: unknown rule `TOY1011`; the nearest is `TOY101`" in outcome.err
 
 
-@pytest.mark.parametrize("pattern", ["old/*", "old", "./old/", "**/deep/*.py", "b.py"])
+@pytest.mark.parametrize("pattern", ["old/*", "old", "./old/", "**/deep/*.py", "b.py", "[bcd].py"])
 def test_per_file_ignores(toy, pattern):
     toy.write("cvlint.toml", f"select = ['TOY1']\nper-file-ignores = {{'{pattern}' = ['TOY101']}}")
     toy.write("a.py", script("apple"))

@@ -1,0 +1,29 @@
+from scratch_project import HEADER, call, notebook
+
+
+def test_a_broken_cell_is_advice_and_the_rest_is_checked(toy):
+    toy.write("a.ipynb", notebook(HEADER, "\ndef (", call("fine")))
+    outcome = toy.check("--output-format=json")
+    [found] = outcome.json
+    assert (found["code"], found["cell"], found["location"]["row"]) == ("CV000", 3, 2)
+    assert outcome.status == 0
+    assert "1 evaluation" in outcome.err
+
+
+def test_a_spent_budget_is_said(toy, monkeypatch):
+    from cvlint import diagnosis
+
+    def spending(*arguments, interpret=diagnosis.interpret):
+        trace = interpret(*arguments)
+        trace.out_of_budget = True
+        return trace
+
+    monkeypatch.setattr(diagnosis, "interpret", spending)
+    toy.write("a.py", HEADER + "x = 1  # cvlint: ignore[TOY101]\n")
+    assert toy.found() == ["a.py:1 CV001"]
+
+
+def test_a_call_tree_that_branches_at_every_level_finishes(toy):
+    levels = "".join(f"def f{n}(a):\n    return f{n + 1}(a) + f{n + 1}([a])\n" for n in range(60))
+    toy.write("a.py", f"{HEADER}{call('apple')}\n{levels}f0(X)\n")
+    assert "a.py:5 TOY101" in toy.found()
