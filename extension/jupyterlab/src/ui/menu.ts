@@ -30,6 +30,8 @@ export async function openFixMenu(navigator: Navigator, findings: Finding[]): Pr
       menu.addItem({ command });
     }
   }
+  // Some time after a jump, the notebook focuses the cell again. Enter would then split the line.
+  menu.node.addEventListener('focusout', () => menu.activate());
   menu.aboutToClose.connect(() => editor.focus());
 
   const cursor = editor.getCoordinateForPosition(editor.getCursorPosition());
