@@ -19,7 +19,8 @@ MAX_NEAR_COPIES = 0.1
 # Up to this many values make a column discrete, and up to this many columns are few.
 MAX_DISCRETE_VALUES = 20
 MAX_FEW_COLUMNS = 40
-MIN_TEXTS = 50
+# Free text has this many values or more, of about this many words or more.
+MIN_TEXTS = 10
 MIN_WORDS = 4
 
 

@@ -51,3 +51,13 @@ def test_chance_makes_natural_copies(project, values):
 def test_one_repeated_placeholder_is_not_copying(project):
     padded = {name: np.r_[values[:200], [0] * 100] for name, values in MEASURED.items()}
     assert copies(project, padded) is None
+
+
+def test_a_wordy_category_is_not_free_text(project):
+    answers = [f"agrees with point {n} of the survey" for n in CHANCE.integers(0, 12, 900)]
+    columns = {
+        "answer": answers,
+        "age": CHANCE.integers(0, 9, 900),
+        "y": CHANCE.integers(0, 2, 900),
+    }
+    assert copies(project, columns) is None
