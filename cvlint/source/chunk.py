@@ -11,8 +11,8 @@ from cvlint.source.span import Position, Span
 from cvlint.source.stack import on_large_stack
 from cvlint.source.statements import Statement, split_statements
 
-# About 8,000 lines: the files open in an editor, and the modules that they import.
-_cache = ParseCache(capacity=300_000)
+# About 5,000 lines. Imported modules need no room here, since `Modules` keeps their documents.
+_cache = ParseCache(capacity=200_000)
 # The statements of the latest notebook's cells, by text: an edit changes only one of them.
 _split_cells: dict[str, list[Statement]] = {}
 

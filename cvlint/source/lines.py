@@ -19,7 +19,7 @@ from cvlint.source.scanner import Fault, Scanner
 CLAUSE = r"(?:else|elif|except|finally)\b"
 
 # Blank lines and comments. A lone backslash is blank to Python too, and libcst refuses it.
-_GAP = r"(?:[ \t\f]*+(?:#.*+)?\n|\\\n(?=\S|\n))*+"
+_GAP = r"(?:[ \t\f\ufeff]*+(?:#.*+)?\n|\\\n(?=\S|\n))*+"
 # Python counts indentation from the last form feed.
 _LINE_START = rf"(?m)({_GAP})((?:[ \t]*+[\f\ufeff])*+)([ \t]*+)"
 

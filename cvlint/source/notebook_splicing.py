@@ -41,6 +41,8 @@ def _json_value(text: str, saved: SavedSource, source: str, escapes_non_ascii: b
     ]
     if text[saved.extent.start] == '"':
         return '"' + "".join(lines) + '"'
+    if len(saved.values) == 1 and "\n" in saved.values[0][:-1]:
+        lines = ["".join(lines)]
     opening, separator, closing = "[", ", ", "]"
     if saved.strings:
         opening = text[saved.extent.start : saved.strings[0].start]

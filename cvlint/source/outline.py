@@ -1,14 +1,11 @@
 """The logical lines and comments of a cell, without parsing it."""
 
-import re
 from typing import NamedTuple
 
 from cvlint.source.document import Document
 from cvlint.source.lines import CellText
-from cvlint.source.scanner import STRING
+from cvlint.source.scanner import TEXT
 from cvlint.source.span import Position
-
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|(#.*)")
 
 
 class Outline(NamedTuple):
@@ -25,7 +22,7 @@ def outline(document: Document, cell: int | None) -> Outline:
             result.lines.append((line.row, line.row + line.code.count("\n") - 1))
         text = line.gap + line.code
         row, counted = line.row - line.gap.count("\n"), 0
-        for found in _STRING_OR_COMMENT.finditer(text) if "#" in text else ():
+        for found in TEXT.finditer(text) if "#" in text else ():
             if comment := found[1]:
                 row += text.count("\n", counted, found.start())
                 counted = found.start()

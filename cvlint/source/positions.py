@@ -28,23 +28,22 @@ class Layout:
         self._code = code
         self._offset = 0
         self._row_starts = [0, *(found.end() for found in re.finditer("\n", code))]
-        # By id, since hashing a node runs Python code.
-        self._extents: dict[int, tuple[int, int]] = {}
-        self._parents: dict[int, cst.CSTNode | None] = {}
+        # Start, end and parent. By id, since hashing a node runs Python code.
+        self._places: dict[int, tuple[int, int, cst.CSTNode | None]] = {}
         self._open_nodes: list[tuple[cst.CSTNode | None, int]] = [(None, 0)]
         self._open_extents: list[tuple[cst.CSTNode, int, Any, Any]] = []
         for statement in statements:
             statement._codegen(cast(Any, self))
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
-        return self._parents[id(node)]
+        return self._places[id(node)][2]
 
     def range(self, node: cst.CSTNode, parentheses: int) -> tuple[Position, Position]:
         """The node's start and end, with up to that many of its own pairs of parentheses."""
         first = last = node
         if pairs := min(parentheses, len(_parentheses(node, "lpar"))):
             first, last = _parentheses(node, "lpar")[-pairs], _parentheses(node, "rpar")[pairs - 1]
-        start, end = self._extents[id(first)][0], self._extents[id(last)][1]
+        start, end = self._places[id(first)][0], self._places[id(last)][1]
         if not isinstance(node, _MAY_START_BLANK):
             start = min(self._after_blank(start), end)
         return self._position(start), self._position(end)
@@ -74,11 +73,11 @@ class Layout:
     increase_indent = decrease_indent = add_indent_tokens
 
     def before_codegen(self, node: cst.CSTNode) -> None:
-        self._parents[id(node)] = self._open_nodes[-1][0]
         self._open_nodes.append((node, self._offset))
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        self._extents.setdefault(id(node), (self._open_nodes.pop()[1], self._offset))
+        start = self._open_nodes.pop()[1]
+        self._places.setdefault(id(node), (start, self._offset, self._open_nodes[-1][0]))
 
     def record_syntactic_position(
         self,
@@ -96,9 +95,10 @@ class Layout:
     def __exit__(self, error_type: object, *_: object) -> None:
         node, start, start_node, end_node = self._open_extents.pop()
         if error_type is None:
-            self._extents[id(node)] = (
-                start if start_node is None else self._extents[id(start_node)][0],
-                self._offset if end_node is None else self._extents[id(end_node)][1],
+            self._places[id(node)] = (
+                start if start_node is None else self._places[id(start_node)][0],
+                self._offset if end_node is None else self._places[id(end_node)][1],
+                self._open_nodes[-2][0],
             )
 
 

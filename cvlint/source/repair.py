@@ -15,7 +15,6 @@ from cvlint.source.strict_parse import Problem, parse_strictly
 _MAX_ATTEMPTS = 16
 
 _NAME = re.compile(r"(?<![\w.])(?:(?:def|class)\s+(\w+)|(\w++)(?!\())")
-_UNCLOSED_STRING = re.compile(r"""\b[bfrtBFRT]{1,2}["'].*|["'].*""")
 _TARGETS = re.compile(
     r"(?:async\s+)?(?:(?:import|from|with|del|except|case)\b.*|(?:def|class)\s+\w+|for\b.*?(?:\bin\b|$))"
     r"|\(?[^(=]*(?<![<>!])=(?!=)",
@@ -25,8 +24,7 @@ _TARGETS = re.compile(
 
 def variables_in(code: str) -> list[str]:
     """The names that code could assign or change: not attributes, nor functions that it calls."""
-    code = _UNCLOSED_STRING.sub("", without_text(code))
-    names = (defined or used for defined, used in _NAME.findall(code))
+    names = (defined or used for defined, used in _NAME.findall(without_text(code)))
     return [
         name for name in dict.fromkeys(names) if name.isidentifier() and not keyword.iskeyword(name)
     ]

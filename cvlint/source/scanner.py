@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _LONG_STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'")
 _SHORT_STRING = "|".join(rf"{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S])*+{q}" for q in "\"'")
-STRING = f"{_LONG_STRING}|{_SHORT_STRING}"
+_STRING = f"{_LONG_STRING}|{_SHORT_STRING}"
 # The loop below takes the others: an f-string may hold quotes of its own kind.
 _PLAIN_STRING = rf"(?<![fFtT])(?<![fFtT][rR])(?:{_SHORT_STRING})"
 _FLAT = rf"""[^][(){{}}"'#\\]++|{_PLAIN_STRING}"""
@@ -20,10 +20,11 @@ _IN_CODE = re.compile(
 _IN_FIELD = re.compile(rf"""(?:[^][(){{}}"'#\\\n:]++|#.*+|\\\n)*+{_MARK}""").match
 _IN_TEXT = re.compile(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""").match
 
-_WHOLE_STRING = re.compile(STRING).match
+_WHOLE_STRING = re.compile(_STRING).match
 _AFTER_FORMAT_PREFIX = re.compile(r"(?i)(?<=\b[ft])|(?<=\b[ft]r)|(?<=\br[ft])").match
 _NEXT_CODE = re.compile(r"(?:[ \t\f]*+(?:#.*+)?\n)*+([ \t]*+)(.?)").match
-_TEXT = re.compile(rf"(#.*)|({STRING})|(\"{{3}}|'{{3}})")
+# A comment, a string, a triple quote that is never closed, or the rest of an unclosed string.
+TEXT = re.compile(rf"(#.*)|({_STRING})|(\"{{3}}|'{{3}})|[\"'].*")
 _OUTSIDE_FIELDS = re.compile(r"(?:^|(?<=}))[^{}]*+(?={|$)")
 _BEFORE_OPENING_QUOTE = re.compile(r"(?::\s*\n\s*|[=(,] ?)[rRfF]?\Z")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -154,9 +155,10 @@ def without_text(code: str) -> str:
         if found[2] and _AFTER_FORMAT_PREFIX(code, found.start()):
             return f"({_OUTSIDE_FIELDS.sub(',', found[2])})"
         # The brackets make a string's prefix look like a function, not a variable.
-        return "()" if found[2] and code[found.start() - 1].isalpha() else " "
+        has_prefix = not found[1] and code[found.start() - 1].isalpha()
+        return "()" if has_prefix else " "
 
-    return _TEXT.sub(kept, code)
+    return TEXT.sub(kept, code)
 
 
 def _runaway_quote(text: str) -> int | None:
@@ -164,7 +166,7 @@ def _runaway_quote(text: str) -> int | None:
     if text.count('"' * 3) % 2 == 0 and text.count("'" * 3) % 2 == 0:
         return None
     suspects: dict[str, int] = {}
-    for found in _TEXT.finditer(text):
+    for found in TEXT.finditer(text):
         if found[3]:
             return suspects.get(found[3])
         if found[2] and "\n" in found[2]:

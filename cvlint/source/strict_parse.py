@@ -1,6 +1,7 @@
 """Code to a syntax tree or to its first problem, without ever crashing the process."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from cvlint.source.lines import python_lines
 from cvlint.source.nesting import is_too_deep
 from cvlint.source.span import Position
 
-_PARSER_MESSAGE = re.compile(r"parser error: ([ -~]{1,120}?)(?: at byte range (\d+)\.\.(\d+))?")
+_PARSER_MESSAGE = re.compile(r"parser error: ([ -~]{1,120}?)(?: at byte range .*)?")
 
 
 class Problem(NamedTuple):
@@ -51,9 +52,15 @@ def _scanned_problem(code: str) -> Problem | None:
 
 
 def _parser_problem(code: str, error: cst.ParserSyntaxError) -> Problem:
-    found = _PARSER_MESSAGE.fullmatch(error.message)
-    reason = f": {found[1][0].lower()}{found[1][1:]}" if found else ""
     offset = _row_start(code, error.raw_line) + error.raw_column
+    character = code[offset : offset + 1]
+    reason = ""
+    if found := _PARSER_MESSAGE.fullmatch(error.message):
+        reason = f": {found[1][0].lower()}{found[1][1:]}"
+    elif not character.isascii() and not character.isalnum():
+        # Pasted from a web page or a word processor, it may look like its ASCII twin.
+        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+        reason = f": the character {name} is not allowed here"
     return _problem_at(code, offset, f"syntax error{reason}")
 
 

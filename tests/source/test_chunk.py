@@ -60,7 +60,7 @@ def test_a_statement_is_one_chunk(statement, chunks_of):
     assert all(chunk.error is None and chunk.is_verbatim for chunk in chunks)
 
 
-@pytest.mark.parametrize("text", ["", "\n", "# only a comment", "  ", "\f\n"])
+@pytest.mark.parametrize("text", ["", "\n", "# only a comment", "  ", "\f\n", "\ufeff# a\n"])
 def test_no_code_gives_no_chunks(text):
     assert script(text) == cell(text) == []
 
@@ -81,6 +81,7 @@ def test_no_code_gives_no_chunks(text):
         ("x = ", (2, 3), "expected an expression"),
         ("é = é é", (2, 7), "simple statements must be separated by newlines or semicolons"),
         ("def f(a,\n    return a", (2, 6), "this '(' is never closed"),
+        ("x =\xa01", (2, 4), "the character U+00A0 NO-BREAK SPACE is not allowed here"),
         ("@", (2, 1), "expected an expression"),
         ("x = '\ud800'", (2, 6), "this is not a Unicode character"),
     ],

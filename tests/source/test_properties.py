@@ -101,6 +101,7 @@ def assert_true_positions(chunk):
         assert end.column <= len(chunk.document.lines(cell)[end.row - 1]) + 1
     elif "__unknown__" not in chunk.parse.code:
         for site in sites(chunk):
+            assert all(site.at(child).parent == site for child in site.node.children)
             if isinstance(site.node, cst.Name | cst.Integer | cst.Float):
                 assert site.text == site.node.value
             elif isinstance(site.node, cst.Call) and chunk.is_verbatim:

@@ -55,6 +55,7 @@ def test_a_script_keeps_its_other_bytes(path, first, new, rest):
         ("source", ["a\n"], ["a\n", "é\n"]),
         ("source", ["a\r\n", "b"], ["a\r\n", "é\r\n", "b"]),
         ("source", "a\\n\nb", "a\\n\né\nb"),
+        ("source", ["a\nb"], ["a\né\nb"]),
         ("input", ["a", "b"], ["a", "é", "b"]),
     ],
 )
