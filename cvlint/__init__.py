@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from cvlint.findings import Level as Level
     from cvlint.findings import Note as Note
     from cvlint.findings import Remark as Remark
+    from cvlint.findings import notes as notes
+    from cvlint.findings import trail as trail
     from cvlint.ignores import ignore_edit as ignore_edit
     from cvlint.registry import Rule as Rule
     from cvlint.registry import all_rules as all_rules
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from cvlint.source.span import Position as Position
     from cvlint.source.span import Span as Span
     from cvlint.source.stack import on_large_stack as on_large_stack
+    from cvlint.trace.trace import Trace as Trace
 
 _EXPORTS = {
     "analysis": ["Analysis"],
@@ -45,7 +48,7 @@ _EXPORTS = {
     "errors": ["ConfigError"],
     "engine": ["Session"],
     "explain": ["page"],
-    "findings": ["Diagnostic", "Finding", "Fix", "Level", "Note", "Remark"],
+    "findings": ["Diagnostic", "Finding", "Fix", "Level", "Note", "Remark", "notes", "trail"],
     "ignores": ["ignore_edit"],
     "registry": ["Rule", "all_rules", "find_rule", "rule"],
     "report": ["Failure", "Report"],
@@ -55,6 +58,7 @@ _EXPORTS = {
     "source.site": ["Site"],
     "source.span": ["Edit", "Position", "Span"],
     "source.stack": ["on_large_stack"],
+    "trace.trace": ["Trace"],
 }
 
 if not TYPE_CHECKING:

@@ -10,6 +10,7 @@ from cvlint.source.span import Edit, Span
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
+    from cvlint.trace.events import Score
 
 
 class Level(StrEnum):
@@ -35,6 +36,17 @@ class Note(NamedTuple):
 
     at: Site
     text: str
+
+
+def notes(*steps: tuple[Site | None, str]) -> list[Note]:
+    """An evidence trail, without the steps that have no place in the code."""
+    return [Note(at, text) for at, text in steps if at]
+
+
+def trail(score: Score) -> list[Note]:
+    """Where a score's rows were split off, and where they were scored."""
+    split = score.split.call if score.split and score.split.call != score.call else None
+    return notes((split, "split here"), (score.call, "scored here"))
 
 
 class Finding(NamedTuple):

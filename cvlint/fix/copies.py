@@ -1,0 +1,4 @@
+def split_before_copying(evaluation, step):
+    return ()
+
+

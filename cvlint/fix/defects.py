@@ -1,0 +1,4 @@
+def mend_folds(trace, defect):
+    return ()
+
+

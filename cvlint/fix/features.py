@@ -1,0 +1,8 @@
+def drop_target(trace, fit, name):
+    return ()
+
+
+def use_earlier_rows(trace, step):
+    return ()
+
+

@@ -1,0 +1,4 @@
+def make_split_possible(trace, refusal):
+    return ()
+
+

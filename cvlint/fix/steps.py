@@ -1,0 +1,4 @@
+def move_into_training(trace, step, score):
+    return ()
+
+

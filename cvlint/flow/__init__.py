@@ -1,0 +1,1 @@
+"""The abstract interpreter, which turns a document into a trace."""

@@ -1,0 +1,128 @@
+"""The interpreter's state, and its dispatch on the type of a node."""
+
+from __future__ import annotations
+
+import builtins
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, TypeVar
+
+import libcst as cst
+
+from cvlint.flow.scopes import Class, Frame, Function, Imported, Module, Scope
+from cvlint.libraries.dispatch import is_known_name
+from cvlint.libraries.state import State
+from cvlint.source.modules import Modules
+from cvlint.source.site import Site
+from cvlint.trace.trace import Trace
+from cvlint.trace.values import External, Unknown, Value
+
+BUILTIN_NAMES = frozenset(dir(builtins)) | {"display"}
+# Statements that the calls and loops of one top-level statement may run, and of a whole check.
+STEPS_PER_CHUNK = 30_000
+STEPS_PER_CHECK = 150_000
+
+
+class Exit(Enum):
+    """How a statement leaves its block, if it does."""
+
+    RETURN = auto()
+    RAISE = auto()
+    BREAK = auto()
+    CONTINUE = auto()
+
+
+EXPRESSIONS: dict[type, Callable[[Machine, Any], Value]] = {}
+STATEMENTS: dict[type, Callable[[Machine, Any], Exit | None]] = {}
+F = TypeVar("F")
+
+
+def handles(table: dict[type, Any], *types: type) -> Callable[[F], F]:
+    def enter(handler: F) -> F:
+        table.update(dict.fromkeys(types, handler))
+        return handler
+
+    return enter
+
+
+class Machine(State):
+    frame: Frame
+
+    def __init__(self, trace: Trace, modules: Modules) -> None:
+        super().__init__(trace, modules.root)
+        self.modules = modules
+        self.loaded: dict[Path, Module] = {}
+        # The checked document's own definitions, and how often each function has run.
+        self.definitions: dict[Hashable, Function | Class] = {}
+        self.runs: dict[Hashable, int] = {}
+        self.running: list[Hashable] = []
+        self.steps = 0
+        self.step_limit = STEPS_PER_CHUNK
+
+    @property
+    def is_spent(self) -> bool:
+        """Past the budget, calls are not entered and loops run once."""
+        if self.steps <= self.step_limit:
+            return False
+        self.trace.out_of_budget = True
+        return True
+
+    def renew_budget(self) -> None:
+        allowed = STEPS_PER_CHECK + 50 * len(self.trace.document.chunks)
+        self.step_limit = min(self.steps + STEPS_PER_CHUNK, allowed)
+
+    def site(self, node: cst.CSTNode) -> Site:
+        frame = self.frame
+        return Site(frame.chunk, node, frame.caller)
+
+    def evaluate(self, node: cst.CSTNode) -> Value:
+        handler = EXPRESSIONS.get(type(node))
+        return handler(self, node) if handler else Unknown()
+
+    def execute(self, statements: Sequence[cst.CSTNode]) -> Exit | None:
+        for statement in statements:
+            self.steps += 1
+            handler = STATEMENTS.get(type(statement))
+            if handler and (leaving := handler(self, statement)):
+                return leaving
+        return None
+
+    def bind(self, name: str, value: Value) -> None:
+        scope = self.frame.scope
+        if scope.elsewhere:
+            scope = scope.elsewhere.get(name, scope)
+        self.heap.store(scope, scope.names, name, value)
+
+    def lookup(self, name: str) -> Value:
+        scope: Scope | None = self.frame.scope
+        while scope:
+            value = scope.names.get(name)
+            if value is not None:
+                if type(value) is Imported:
+                    return self.attribute(value.module, value.name, value.module.site)
+                return value.revealed or value if isinstance(value, Unknown) else value
+            scope = scope.parent
+        module = self.frame.scope.module
+        if name in BUILTIN_NAMES:
+            return External(f"builtins.{name}")
+        # A name that nothing defines is still one value.
+        return self.from_stars(module, name) or module.names.setdefault(name, Unknown())
+
+    def from_stars(self, scope: Scope, name: str, depth: int = 0) -> Value | None:
+        for source in reversed(scope.stars):
+            if isinstance(source, External):
+                if is_known_name(f"{source.name}.{name}"):
+                    return External(f"{source.name}.{name}")
+            elif isinstance(source, Module) and depth < 4:
+                inner = self.scope_of(source)
+                if name in inner.names:
+                    return self.attribute(source, name, source.site)
+                if found := self.from_stars(inner, name, depth + 1):
+                    return found
+        return None
+
+    @abstractmethod
+    def scope_of(self, module: Module) -> Scope:
+        """A project module's names, once it has run."""

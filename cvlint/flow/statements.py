@@ -1,0 +1,99 @@
+"""Simple statements, and the definitions of functions and classes."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from cvlint.flow.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
+from cvlint.flow.scopes import Class, Function, Scope
+from cvlint.trace.marks import Winner, only
+from cvlint.trace.tagging import tagged
+from cvlint.trace.values import NONE, Handle, Value
+
+
+@handles(STATEMENTS, cst.SimpleStatementLine)
+def line(machine: Machine, node: cst.SimpleStatementLine) -> Exit | None:
+    return machine.execute(node.body)
+
+
+@handles(STATEMENTS, cst.Expr)
+def expression(machine: Machine, node: cst.Expr) -> None:
+    machine.evaluate(node.value)
+
+
+@handles(STATEMENTS, cst.Return)
+def return_statement(machine: Machine, node: cst.Return) -> Exit:
+    value = machine.evaluate(node.value) if node.value else NONE
+    machine.frame.returns.append(tagged(value, only(machine.control, Winner)))
+    return Exit.RETURN
+
+
+@handles(STATEMENTS, cst.Raise, cst.Break, cst.Continue)
+def leave(machine: Machine, node: cst.Raise | cst.Break | cst.Continue) -> Exit:
+    return Exit[type(node).__name__.upper()]
+
+
+@handles(STATEMENTS, cst.Global, cst.Nonlocal)
+def declare(machine: Machine, node: cst.Global | cst.Nonlocal) -> None:
+    scope = machine.frame.scope
+    for item in node.names:
+        name = item.name.value
+        holder = scope.module if isinstance(node, cst.Global) else scope.parent or scope
+        while holder.parent and name not in holder.names:
+            holder = holder.parent
+        scope.elsewhere[name] = holder
+
+
+@handles(EXPRESSIONS, cst.Lambda)
+def make_function(machine: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
+    function = Function(node, machine.frame.chunk, machine.frame.scope)
+    parameters = node.params
+    for parameter in (*parameters.posonly_params, *parameters.params, *parameters.kwonly_params):
+        if parameter.default:
+            function.defaults[parameter.name.value] = machine.evaluate(parameter.default)
+    return function
+
+
+def _define(
+    machine: Machine, node: cst.FunctionDef | cst.ClassDef, value: Function | Class
+) -> None:
+    frame = machine.frame
+    if frame.chunk.document is machine.trace.document and not frame.scope.is_class:
+        machine.definitions[frame.chunk, node] = value
+    machine.bind(node.name.value, value)
+
+
+@handles(STATEMENTS, cst.FunctionDef)
+def function_definition(machine: Machine, node: cst.FunctionDef) -> None:
+    """A decorator is taken to keep what the function does."""
+    function = make_function(machine, node)
+    for decorator in node.decorators:
+        expression = decorator.decorator
+        name = expression.attr if isinstance(expression, cst.Attribute) else expression
+        if isinstance(name, cst.Name):
+            function.decorators.add(name.value)
+        elif isinstance(value := machine.evaluate(expression), Handle):
+            function.supplied = value.fields.get("argument")
+    if "setter" not in function.decorators:
+        _define(machine, node, function)
+
+
+@handles(STATEMENTS, cst.ClassDef)
+def class_definition(machine: Machine, node: cst.ClassDef) -> None:
+    frame = machine.frame
+    bases: list[Value] = [machine.evaluate(base.value) for base in node.bases]
+    outer, frame.scope = frame.scope, Scope(frame.scope, is_class=True)
+    cls = Class(machine.site(node), bases, frame.scope)
+    machine.execute(node.body.body)
+    frame.scope = outer
+    for member in cls.scope.names.values():
+        if isinstance(member, Function):
+            member.owner = member.owner or cls
+    cls.fields = [
+        small.target.value
+        for statement in node.body.body
+        if isinstance(statement, cst.SimpleStatementLine)
+        for small in statement.body
+        if isinstance(small, cst.AnnAssign) and isinstance(small.target, cst.Name)
+    ]
+    _define(machine, node, cls)

@@ -1,0 +1,97 @@
+"""Functions and classes that nothing in the document uses are run with unknown arguments."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from cvlint.flow.calls import instantiate, run_function
+from cvlint.flow.machine import Machine
+from cvlint.flow.scopes import Class, Function, Instance
+from cvlint.libraries.call import Call
+from cvlint.libraries.dispatch import escape
+from cvlint.libraries.reporting import report
+from cvlint.source.site import Site
+from cvlint.trace.events import Report
+from cvlint.trace.marks import DEFAULT
+from cvlint.trace.tagging import tagged
+from cvlint.trace.values import Const, Value
+
+
+def run_uncalled(machine: Machine) -> None:
+    returned: list[tuple[Function, Report]] = []
+    done: set[Function | Class] = set()
+    # Callers mostly stand below what they call, and running one may define more.
+    while pending := [each for each in machine.definitions.values() if each not in done]:
+        for definition in sorted(reversed(pending), key=lambda each: not _is_main(each)):
+            done.add(definition)
+            machine.renew_budget()
+            checkpoint = machine.heap.checkpoint()
+            if isinstance(definition, Class):
+                _run_methods(machine, definition, returned)
+            else:
+                _run(machine, definition, None, returned)
+            machine.heap.undo(checkpoint)
+    for function, each in returned:
+        # A caller turned up after all, and it decides what the result is for.
+        if machine.runs[function.identity] > 1:
+            machine.trace.reports.remove(each)
+
+
+def _is_main(definition: Function | Class) -> bool:
+    node = definition.node if isinstance(definition, Function) else None
+    return isinstance(node, cst.FunctionDef) and node.name.value == "main"
+
+
+def _unknown_call(machine: Machine, function: Function, site: Site) -> Call:
+    defaults: dict[str, Value] = {
+        name: tagged(value, (DEFAULT,))
+        for name, value in function.defaults.items()
+        if isinstance(value, Const) and value.value is not None
+    }
+    return Call(machine, site, [], defaults, is_open=True)
+
+
+def _run(
+    machine: Machine,
+    function: Function,
+    receiver: Value | None,
+    returned: list[tuple[Function, Report]],
+) -> None:
+    if function.identity in machine.runs:
+        return
+    site = Site(function.chunk, function.node)
+    call = _unknown_call(machine, function, site)
+    result = run_function(machine, function, call, receiver)
+    escape(call, result)
+    reports = machine.trace.reports
+    count = len(reports)
+    report(machine, site, [result])
+    for each in reports[count:]:
+        each.is_return = True
+        returned.append((function, each))
+
+
+def _run_methods(machine: Machine, cls: Class, returned: list[tuple[Function, Report]]) -> None:
+    methods = [
+        (str(name), member)
+        for name, member in cls.scope.names.items()
+        if isinstance(member, Function)
+        and name != "__init__"
+        and member.identity not in machine.runs
+    ]
+    if not methods and cls.is_instantiated:
+        return
+    initialiser = cls.find("__init__")
+    call = Call(machine, cls.site, [], {}, is_open=True)
+    if isinstance(initialiser, Function):
+        call = _unknown_call(machine, initialiser, cls.site)
+    instance = instantiate(machine, cls, call)
+    if not isinstance(instance, Instance):
+        return
+    # Public methods in their own order, on one instance: load, then split, then train.
+    for _, method in sorted(methods, key=lambda pair: pair[0].startswith("_")):
+        is_static = "staticmethod" in method.decorators
+        receiver = cls if "classmethod" in method.decorators else instance
+        _run(machine, method, None if is_static else receiver, returned)
+    for field in instance.fields.values():
+        escape(call, field)

@@ -1,0 +1,1 @@
+"""What libraries do to abstract values. `dispatch` is the way in."""

@@ -1,0 +1,281 @@
+"""Operators on abstract values."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable
+from pathlib import PurePosixPath
+from typing import Any
+
+from cvlint.evidence.view import Compare, Recode
+from cvlint.libraries.choosing import compare_scores
+from cvlint.libraries.conversion import constant_rows, some_table, stack
+from cvlint.libraries.offsets import Negated, Offset, parts
+from cvlint.libraries.reporting import text_of
+from cvlint.libraries.state import State
+from cvlint.libraries.statistics import learned_steps
+from cvlint.source.site import Site
+from cvlint.trace.marks import (
+    Marks,
+    Measured,
+    Prediction,
+    Residual,
+    Statistic,
+    StepKind,
+    Varied,
+    having,
+    merge,
+    without,
+)
+from cvlint.trace.table import UNNAMED, Column, Form, Table, computed
+from cvlint.trace.values import (
+    Const,
+    Dict,
+    Items,
+    OneOf,
+    Rows,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+    constant,
+    integer,
+    key_of,
+    marks_of,
+    resolved,
+    truth,
+)
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": operator.pow,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "in": lambda item, container: item in container,
+}
+ORDERINGS = frozenset({"<", "<=", ">", ">="})
+COMPARISONS = ORDERINGS | {"==", "!="}
+# Constants beyond these sizes are of no use to a rule, and could take any time to compute.
+LONGEST_TEXT = 1000
+LARGEST_NUMBER = 10**15
+LONGEST_LIST = 256
+
+
+def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    left, right = resolved(left), resolved(right)
+    if isinstance(left, Const) and isinstance(right, Const):
+        return _fold(symbol, left, right)
+    if isinstance(left, Rows) or isinstance(right, Rows):
+        return Rows(_on_rows(symbol, left, right, site))
+    marks = merge(marks_of(left), marks_of(right))
+    if isinstance(left, Seq) or isinstance(right, Seq):
+        if result := _on_sequences(symbol, left, right, site):
+            return result
+    elif symbol == "|" and isinstance(left, Dict) and isinstance(right, Dict):
+        return Dict({**left.entries, **right.entries}, left.complete and right.complete)
+    if symbol in ORDERINGS:
+        return Unknown(compare_scores(state, site, marks))
+    if any(isinstance(v, Text) or isinstance(constant(v), str) for v in (left, right)):
+        return Text(f"{text_of(left)} {text_of(right)}"[:LONGEST_TEXT], marks)
+    sources = tuple(s for v in (left, right) if isinstance(v, Unknown) for s in v.sources)
+    if sources or without(marks, Varied):
+        return Unknown(marks, sources[:4])
+    return _symbolic(state, symbol, left, right, marks)
+
+
+def _fold(symbol: str, left: Const, right: Const) -> Value:
+    marks = merge(left.marks, right.marks)
+    a, b = left.value, right.value
+    is_text = isinstance(a, str) or isinstance(b, str)
+    too_large = (symbol == "**" and isinstance(b, int) and abs(b) > 64) or (
+        is_text and (symbol == "*" or (symbol == "%" and len(str(a)) > 0 and _pads(str(a))))
+    )
+    if symbol in OPERATORS and not too_large:
+        try:
+            value = OPERATORS[symbol](a, b)
+        except (TypeError, ValueError, ArithmeticError):
+            return Unknown(marks)
+        if isinstance(value, str | PurePosixPath):
+            is_small = len(str(value)) <= LONGEST_TEXT
+        else:
+            is_small = isinstance(value, int | float) and abs(value) <= LARGEST_NUMBER
+        if is_small:
+            return Const(value, marks)
+    return Text(str(a)[:LONGEST_TEXT], marks) if is_text else Unknown(marks)
+
+
+def _pads(template: str) -> bool:
+    """Whether a `%` template may ask for a width, which could be any size."""
+    return any(field[:1] not in "sdi" for field in template.split("%")[1:])
+
+
+def _symbolic(state: State, symbol: str, left: Value, right: Value, marks: Marks) -> Value:
+    """Keeps equal expressions equal, and `n + 1` one more than `n`."""
+    amount = 0
+    key: Hashable = (symbol, key_of(left), key_of(right))
+    if symbol in "+-":
+        (base, amount), (other, more) = parts(key_of(left)), parts(key_of(right))
+        amount += more if symbol == "+" else -more
+        if other is None or (base is None and symbol == "+"):
+            key = base or other
+        else:
+            key = None if base == other and symbol == "-" else (symbol, base, other)
+        if key is None:
+            return Const(amount, marks)
+        if not amount and isinstance(key, Unknown):
+            return key
+    return state.memo.setdefault((key, amount), Offset(key, amount, marks))
+
+
+def _on_sequences(symbol: str, left: Value, right: Value, site: Site) -> Value | None:
+    if symbol == "*":
+        seq, times = (left, right) if isinstance(left, Seq) else (right, left)
+        assert isinstance(seq, Seq)
+        count = integer(times)
+        if count is not None and seq.items.length and seq.items.length * count <= 8:
+            return Seq(Items.of(seq.items.values * count), seq.is_tuple)
+        if seq.items.length == 1 and isinstance(constant(seq.items.values[0]), int | str):
+            return Rows(constant_rows(seq.items.values[0], count, site)._replace(form=Form.LIST))
+        return Seq(Items(seq.items.values, complete=False))
+    if symbol == "+":
+        items = [v.items if isinstance(v, Seq) else Items((v,), False) for v in (left, right)]
+        return Seq(concatenated(*items))
+    if symbol == "-" and isinstance(left, Seq) and isinstance(right, Seq):
+        return Seq(excluding(left.items, right))
+    return None
+
+
+def concatenated(left: Items, right: Items) -> Items:
+    values = left.values + right.values
+    if len(values) > LONGEST_LIST:
+        return Items(values[: LONGEST_LIST // 2] + values[-LONGEST_LIST // 2 :], complete=False)
+    length = None if left.length is None or right.length is None else left.length + right.length
+    return Items(values, left.complete and right.complete, length)
+
+
+def excluding(items: Items, removed: Value) -> Items:
+    gone = removed.items if isinstance(removed, Seq) else Items.of([removed])
+    keys = {key_of(value) for value in gone.values}
+    kept = tuple(value for value in items.values if key_of(value) not in keys)
+    if gone.complete and all(isinstance(value, Const) for value in gone.values):
+        return Items(kept, items.complete, None if items.length is None else len(kept))
+    return Items((Unknown(merge(marks_of(Seq(items)), marks_of(removed))),), complete=False)
+
+
+def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
+    tables = [v.table for v in (left, right) if isinstance(v, Rows)]
+    other = right if isinstance(left, Rows) else left
+    if symbol == "+" and all(t.form is Form.LIST for t in tables) and isinstance(other, Rows | Seq):
+        return stack([some_table(left, site), some_table(right, site)], site)
+    form = Form.MASK if symbol in COMPARISONS else None
+    is_predicted = [bool(having(marks_of(v), Prediction)) for v in (left, right)]
+    if symbol in ("==", "!=", "-") and sum(is_predicted) == 1:
+        predicted, actual = (left, right) if is_predicted[0] else (right, left)
+        is_number = isinstance(actual, Const) or having(marks_of(actual), Statistic)
+        if not is_number:
+            return residual(some_table(predicted, site), some_table(actual, site), symbol)
+    if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
+        return _combine(tables[0], tables[1], form)
+    if len(tables) == 2 and _is_lookup(*tables):
+        tables, other = tables[::-1], left
+    table = tables[0]
+    if form:
+        return mask(table, symbol if other is right else "", other)
+    marks = learned_steps(other, StepKind.SCALE)
+    if symbol in ("+", "-", "*", "/") and not (isinstance(other, Unknown) and other.sources):
+        result = table.each(lambda column: column.marked(marks)._replace(samples=())).then(Recode())
+        return result._replace(form=Form.ARRAY) if table.form is Form.MASK else result
+    return derive(table, marks)
+
+
+def _is_lookup(table: Table, other: Table) -> bool:
+    """Whether a table holds statistics, such as means by group, of the other's rows."""
+    return table.rows.key != other.rows.key and bool(having(table.marks, Statistic))
+
+
+def residual(predicted: Table, actual: Table, symbol: str) -> Table:
+    mark = Residual(predicted, actual, "accuracy" if symbol in ("==", "!=") else "error")
+    column = Column(object(), (mark, *having(predicted.marks, Prediction)))
+    return actual.holding(column)._replace(view=None, form=Form.ARRAY)
+
+
+def derive(table: Table, marks: Marks = ()) -> Table:
+    """New values in every column, each computed from the old ones."""
+    return table.each(
+        lambda column: computed([column], marks)._replace(certain=column.certain)
+    )._replace(view=None)
+
+
+def mask(table: Table, symbol: str, operand: Value) -> Table:
+    column = computed([table.column], learned_steps(operand, StepKind.LEARN, minor=True))
+    values = operand.items.values if isinstance(operand, Seq) else (operand,)
+    is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
+    masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)
+    if not (symbol and is_known and truth(operand) is not None):
+        return masked._replace(view=None, single=table.single)
+    test = Compare(symbol, tuple(map(constant, values)) if symbol == "in" else constant(operand))
+    column = column._replace(identity=(table.column.identity, test))
+    return masked.holding(column, table.name or UNNAMED).then(test if table.single else None)
+
+
+def _combine(left: Table, right: Table, form: Form | None) -> Table:
+    if (left.is_synthetic and not right.is_synthetic) or (left.single and not right.single):
+        left, right = right, left
+    if left.single:
+        column = computed([left.column, right.column])
+        continuous = form is None and (left.column.continuous or right.column.continuous)
+        combined = left.holding(column._replace(continuous=continuous))._replace(view=None)
+    else:
+        combined = derive(left, right.column.marks)
+    combined = combined.with_row_marks(right.row_marks)
+    return combined._replace(form=form) if form else combined
+
+
+def unary(symbol: str, operand: Value) -> Value:
+    operand = resolved(operand)
+    if symbol == "not":
+        is_true = truth(operand)
+        return Unknown(marks_of(operand)) if is_true is None else Const(not is_true)
+    if isinstance(operand, Const) and isinstance(operand.value, int | float) and symbol in "+-":
+        return Const(-operand.value if symbol == "-" else operand.value, operand.marks)
+    if isinstance(operand, Rows):
+        return Rows(derive(operand.table) if symbol == "~" else operand.table.then(Recode()))
+    marks = marks_of(operand)
+    return Negated(marks) if symbol == "-" and not having(marks, Measured) else Unknown(marks)
+
+
+def is_same(left: Value, right: Value) -> Value:
+    """`left is right`, which is known when it tests for None."""
+    left, right = resolved(left), resolved(right)
+    if not isinstance(right, Const) or isinstance(left, Unknown | OneOf):
+        return Unknown()
+    if not isinstance(left, Const):
+        return Const(False)
+    return Const(left.value is right.value, left.marks)
+
+
+def contains(container: Value, item: Value) -> Value:
+    container, item = resolved(container), resolved(item)
+    if isinstance(item, Const) and isinstance(container, Const):
+        return _fold("in", item, container)
+    if isinstance(container, Seq):
+        members, complete = container.items.values, container.items.complete
+    elif isinstance(container, Dict):
+        members = tuple(k if isinstance(k, Value) else Const(k) for k in container.entries)
+        complete = container.complete
+    else:
+        members, complete = (), False
+    if isinstance(item, Const):
+        sure = [m.value for m in members if isinstance(m, Const) and m.is_sure]
+        if item.value in sure or (complete and len(sure) == len(members)):
+            return Const(item.value in sure, item.marks if item.is_sample else ())
+    return Unknown(merge(marks_of(item), marks_of(container)))

@@ -1,0 +1,121 @@
+"""A call into a library, and the tables that say which function models it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from cvlint.libraries.state import State
+from cvlint.libraries.triggers import ALIASES
+from cvlint.source.site import Site
+from cvlint.trace.marks import Marks, merge_all
+from cvlint.trace.values import NONE, Const, Unknown, Unseen, Value, marks_of, resolved, truth
+
+
+class Call:
+    """`name` is a function's table key, or a method's bare name."""
+
+    __slots__ = ("args", "is_function", "is_open", "keywords", "name", "receiver", "site", "state")
+
+    def __init__(
+        self,
+        state: State,
+        site: Site,
+        args: list[Value],
+        keywords: dict[str, Value],
+        is_open: bool = False,
+    ) -> None:
+        self.state = state
+        self.site = site
+        self.args = args
+        self.keywords = keywords
+        # It has a `*` or `**` argument whose contents are unknown.
+        self.is_open = is_open
+        self.name = ""
+        self.receiver: Value = NONE
+        # It was written as a function of its receiver: `np.std(scores)`.
+        self.is_function = False
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def values(self) -> list[Value]:
+        return [*self.args, *self.keywords.values()]
+
+    @property
+    def marks(self) -> Marks:
+        return merge_all(map(marks_of, (self.receiver, *self.values)))
+
+    def get(self, position: int | None, *names: str) -> Value | None:
+        """An argument, or None when it is absent or `None`."""
+        if position is not None and position < len(self.args):
+            value = self.args[position]
+        else:
+            given = [self.keywords[name] for name in names if name in self.keywords]
+            if not given:
+                return Unseen() if self.is_open else None
+            value = given[0]
+        return None if isinstance(value, Const) and value.value is None else resolved(value)
+
+    def first(self) -> Value:
+        values = self.values
+        return resolved(values[0]) if values else Unknown()
+
+    def constant(self, position: int | None, name: str, default: Any = None) -> Any:
+        """A constant argument, `default` when it is absent, or `...` when it is unknown."""
+        value = self.get(position, name)
+        if value is None:
+            return default
+        return value.value if isinstance(value, Const) else ...
+
+    def flag(self, position: int | None, name: str, default: bool) -> bool | None:
+        value = self.get(position, name)
+        return default if value is None else truth(value)
+
+    def on(self, receiver: Value, name: str, args: list[Value] | None = None) -> Call:
+        """The same call, as a method of another value."""
+        args = self.args if args is None else args
+        call = Call(self.state, self.site, args, self.keywords, self.is_open)
+        call.receiver, call.name = receiver, name
+        return call
+
+
+Handler = Callable[[Call], Value]
+H = TypeVar("H")
+
+# Keyed by a full dotted name, or by the library and the last name: "sklearn.KFold".
+FUNCTIONS: dict[str, Handler] = {}
+# Keyed by a handle's kind and a method's name.
+HANDLE_METHODS: dict[str, Handler] = {}
+
+
+def listing(table: dict[str, H], prefix: str, names: str) -> Callable[[H], H]:
+    """A decorator that enters a function in a table under each of the space-separated names."""
+
+    def enter(handler: H) -> H:
+        table.update({f"{prefix}{name}": handler for name in names.split()})
+        return handler
+
+    return enter
+
+
+def function(library: str, names: str) -> Callable[[Handler], Handler]:
+    return listing(FUNCTIONS, f"{library}.", names)
+
+
+def handle_method(kind: str, names: str) -> Callable[[Handler], Handler]:
+    return listing(HANDLE_METHODS, f"{kind}.", names)
+
+
+def table_key(dotted: str) -> str:
+    """Where a library keeps a name changes between versions; the name itself does not."""
+    if dotted in FUNCTIONS:
+        return dotted
+    library = dotted.partition(".")[0]
+    return f"{ALIASES.get(library, library)}.{dotted.rpartition('.')[2]}"
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

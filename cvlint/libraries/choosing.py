@@ -1,0 +1,107 @@
+"""Recognises code that picks the best of several scores, and what it picks among."""
+
+from __future__ import annotations
+
+from cvlint.libraries.state import State
+from cvlint.source.site import Site
+from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
+from cvlint.trace.marks import Best, Marks, Measured, Summary, Varied, Winner, having, without
+from cvlint.trace.values import Trait, marks_of
+
+SEED_PARAMETERS = ("random_state", "seed", "random_seed")
+
+
+def choose(state: State, site: Site, marks: Marks) -> Choice | None:
+    measured = [mark for mark in having(marks, Measured) if mark.summary is not Summary.SPREAD]
+    # A best-so-far variable stands for the candidates that it has beaten.
+    earlier = [s for best in having(marks, Best) if best.at == site for s in best.choice.scores]
+    candidates = dict.fromkeys([*earlier[:4], *(mark.score for mark in measured)])
+    scores = sorted(
+        (s for s in candidates if s.purpose is not Purpose.TRAINING and not s.is_in_sample),
+        key=lambda score: score.time,
+    )
+    if not scores:
+        return None
+    first, last = scores[0], scores[-1]
+    if last.choice and first is last:
+        return last.choice
+    loop = _varying_loop(first, last)
+    if loop:
+        among = _varied_by(loop, scores)
+    elif last.is_curve and first.fit is last.fit:
+        among = _along_curve(last)
+    elif first is last:
+        is_raw = last.per_fold and all(mark.summary is Summary.RAW for mark in measured)
+        among = Among.FOLDS if is_raw else None
+    else:
+        among = Among.MODELS if first.fit is not last.fit and _same_rows(first, last) else None
+    if among is None:
+        return None
+    count = loop.count if loop else len(scores) if among is Among.MODELS else None
+    choice = Choice(site, tuple(scores), among, count, loop)
+    state.trace.choices.append(choice)
+    return choice
+
+
+def compare_scores(state: State, site: Site, marks: Marks) -> Marks:
+    """The marks of a comparison's result. Comparing two scores is choosing between them."""
+    scores = {mark.score for mark in having(marks, Measured)}
+    is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
+    choice = choose(state, site, marks) if is_contest else None
+    rest = without(marks, Measured, Winner)
+    return (*rest, Winner(choice)) if choice else rest
+
+
+def _along_curve(score: Score) -> Among:
+    if score.per_fold:
+        return Among.SETTINGS
+    return Among.EPOCHS if score.purpose is Purpose.MONITOR else Among.THRESHOLDS
+
+
+def _varying_loop(first: Score, last: Score) -> Loop | None:
+    for ours, theirs in zip(first.passes, last.passes, strict=False):
+        if ours != theirs:
+            return ours.loop if ours.loop is theirs.loop else None
+    return None
+
+
+def _same_rows(first: Score, last: Score) -> bool:
+    if first.per_fold and first.side and last.side:
+        return first.side.parent.key == last.side.parent.key
+    return first.test.rows.key == last.test.rows.key
+
+
+def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
+    first, last = scores[0], scores[-1]
+    if loop.split:
+        return Among.FOLDS
+    if first.test.rows.root is not last.test.rows.root and not _same_rows(first, last):
+        return None
+    if first.truth and last.truth and first.truth.name != last.truth.name:
+        return None
+    if first.fit and last.fit and any(fit is first.fit for fit in last.fit.chain()):
+        if not _same_rows(first, last):
+            return None
+        return Among.THRESHOLDS if first.fit is last.fit else Among.EPOCHS
+    if first.model is last.model and first.fit is last.fit:
+        return Among.THRESHOLDS if first.prediction is last.prediction else Among.EPOCHS
+    if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
+        return Among.MODELS
+    if _only_seeds_vary(loop, first, last):
+        return Among.SEEDS
+    return Among.MODELS if not last.model.name else Among.SETTINGS
+
+
+def _only_seeds_vary(loop: Loop, first: Score, last: Score) -> bool:
+    varied = Varied(loop)
+    parts = last.model.parts()
+    if any(varied in part.marks or part.traits & Trait.SEARCH for part in parts):
+        return False
+    if last.fit and varied in last.fit.features.marks:
+        return False
+    seeds = [part.params.get(name) for part in parts for name in SEED_PARAMETERS]
+    splitter = last.split and last.split.splitter
+    if splitter and splitter.seed is None and splitter.shuffle:
+        return last.split is not first.split and not last.per_fold
+    seeds.append(splitter.seed if splitter else None)
+    return any(seed and varied in marks_of(seed) for seed in seeds)

@@ -1,0 +1,292 @@
+"""Finds the model of a library call, and says what follows when there is none."""
+
+from __future__ import annotations
+
+import re
+from pathlib import PurePosixPath
+
+# These enter their functions in the tables.
+from cvlint.libraries import (  # noqa: F401
+    arrays,
+    datasets,
+    readers,
+    row_methods,
+    settings,
+    standard,
+    time_series,
+    validation,
+)
+from cvlint.libraries.call import FUNCTIONS, HANDLE_METHODS, Call, table_key, words
+from cvlint.libraries.containers import DICT_METHODS, LIST_METHODS, text_method
+from cvlint.libraries.conversion import known_tables, reveal, some_table
+from cvlint.libraries.frames import ROW_METHODS, store
+from cvlint.libraries.members import get_item, is_plain
+from cvlint.libraries.metrics import measure
+from cvlint.libraries.model_methods import MODEL_METHODS, is_prediction
+from cvlint.libraries.models import as_model, construct, spec_of
+from cvlint.libraries.networks import backward
+from cvlint.libraries.paths import path_method
+from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, show
+from cvlint.libraries.results import RESULT_METHODS, Ranked, holds_scores
+from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
+from cvlint.libraries.statistics import LOCATION_AND_SCALE
+from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
+from cvlint.trace.marks import Statistic, Winner, merge_all, without
+from cvlint.trace.table import Form, Table
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Dict,
+    Digest,
+    Handle,
+    Items,
+    Model,
+    Records,
+    Rows,
+    Seq,
+    Splitter,
+    Trait,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+)
+
+# Their functions of an array are modelled as that array's methods.
+ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
+# None of these scores a model behind cvlint's back, or is ever a module of the project.
+KNOWN_LIBRARIES = (
+    ARRAY_LIBRARIES
+    | MODELLING_LIBRARIES
+    | frozenset(ALIASES)
+    | words("builtins matplotlib seaborn plotly joblib pickle shap mlflow wandb polars tqdm json")
+    | words("logging os pathlib pprint IPython streamlit yaml time tabulate graphviz dill")
+)
+# Calling one of these shows what an unknown value is.
+SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
+FRAME_METHODS = SERIES_METHODS | words(
+    "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
+    "select_dtypes assign to_numpy corr interpolate bfill ffill"
+)
+ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
+REVEALS_MODEL = words(
+    "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
+    "transform fit_resample load_state_dict state_dict"
+)
+PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
+
+
+def call_function(call: Call, dotted: str) -> Value:
+    call.name = table_key(dotted)
+    library, _, name = call.name.partition(".")
+    first = call.first()
+    if name in RESULT_METHODS and library in ARRAY_LIBRARIES | {"builtins"}:
+        several = library == "builtins" and name in ("max", "min") and len(call.args) > 1
+        subject = Seq(Items.of(call.args)) if several else first
+        if holds_scores(subject) or (library == "builtins" and "key" in call.keywords):
+            return RESULT_METHODS[name](_as_method(call, subject, name))
+    if handler := FUNCTIONS.get(call.name):
+        return handler(call)
+    if spec_of(call.name):
+        return construct(call)
+    if name in LOGGING_METHODS and library not in ARRAY_LIBRARIES:
+        return show(call)
+    is_array_function = library in ARRAY_LIBRARIES or (
+        library == "builtins" and name in ("sum", "min", "max")
+    )
+    if is_array_function and name in ROW_METHODS and call.values and not holds_scores(first):
+        if isinstance(first, Seq) and (
+            known_tables(first) or name in ("array", "asarray", "tensor")
+        ):
+            first = Rows(some_table(first, call.site))
+        elif (
+            isinstance(first, Unknown)
+            and is_plain(first)
+            and (first.sources or name in ARRAY_METHODS)
+        ):
+            first = reveal(first, call.site) if library != "builtins" else first
+        if isinstance(first, Rows):
+            return _call_on_rows(_as_method(call, first, name), first)
+    if library not in KNOWN_LIBRARIES:
+        return call_unknown(call)
+    if library not in ARRAY_LIBRARIES:
+        return Unknown(call.marks)
+    return _unknown_result(call)
+
+
+def is_known_name(dotted: str) -> bool:
+    """Whether a star import from a library may have brought this name in."""
+    key = table_key(dotted)
+    library, _, name = key.partition(".")
+    return key in FUNCTIONS or (library in ARRAY_LIBRARIES and name in ROW_METHODS)
+
+
+def _as_method(call: Call, receiver: Value, name: str) -> Call:
+    method = call.on(receiver, name, call.args[1:])
+    if not call.args:
+        method.keywords = dict(list(call.keywords.items())[1:])
+    method.is_function = True
+    return method
+
+
+def call_unknown(call: Call) -> Value:
+    """Code that cvlint cannot see may do anything with the models that it is given."""
+    values = [call.receiver, *call.values]
+    for value in values:
+        escape(call, value)
+    return _unknown_result(call)
+
+
+def escape(call: Call, value: Value) -> None:
+    for item in contents(value):
+        marks = marks_of(item)
+        if isinstance(item, Model) and item.fit:
+            marks += item.fit.marks
+            if item.traits & Trait.KEEPS_WEIGHTS:
+                call.state.heap.set(item, "fit", None)
+        for mark in marks:
+            if type(mark) is Winner:
+                mark.choice.escaped = True
+
+
+def _unknown_result(call: Call) -> Unknown:
+    values = (call.receiver, *call.values)
+    tables = [
+        table for value in values if not isinstance(value, Const) for table in known_tables(value)
+    ]
+    marks = merge_all(
+        without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
+    )
+    return Unknown(marks, tuple(tables[:6]))
+
+
+def call_method(call: Call) -> Value:
+    receiver, name = call.receiver, call.name
+    if isinstance(receiver, Unknown):
+        receiver = call.receiver = _revealed_by(call, receiver)
+    if isinstance(receiver, Model):
+        return MODEL_METHODS[name](call, receiver) if name in MODEL_METHODS else Unknown()
+    if isinstance(receiver, Splitter):
+        return splitter_method(call, receiver)
+    if isinstance(receiver, Seq) and name in LIST_METHODS:
+        return LIST_METHODS[name](call, receiver)
+    if isinstance(receiver, Dict) and name in DICT_METHODS:
+        return DICT_METHODS[name](call, receiver)
+    if isinstance(receiver, Const) and isinstance(receiver.value, str):
+        return text_method(call, receiver.value)
+    if isinstance(receiver, Handle) and f"{receiver.kind}.{name}" in HANDLE_METHODS:
+        return HANDLE_METHODS[f"{receiver.kind}.{name}"](call)
+    if holds_scores(receiver):
+        return _call_on_results(call)
+    if isinstance(receiver, Rows):
+        return _call_on_rows(call, receiver)
+    if name in LOGGING_METHODS or name == "write_text":
+        return show(call)
+    if isinstance(receiver, Const) and isinstance(receiver.value, PurePosixPath):
+        return path_method(call, receiver.value)
+    if isinstance(receiver, Unknown):
+        return _call_on_unknown(call, receiver)
+    if isinstance(receiver, Handle):
+        return receiver if name == "read" else Unknown()
+    return receiver if isinstance(receiver, Records) else Unknown(call.marks)
+
+
+def _revealed_by(call: Call, value: Unknown) -> Value:
+    name = call.name
+    if not is_plain(value):
+        return value
+    if name in REVEALS_MODEL and call.values and not isinstance(call.first(), Const):
+        return as_model(value)
+    if name == "__call__" and len(call.values) == 1 and is_batch(call.first()):
+        return as_model(value)
+    if name in SERIES_METHODS | LOCATION_AND_SCALE and value.parent:
+        parent, key = value.parent
+        # A dict of data sets looks the same as a frame, but for the names in it.
+        if isinstance(key, str) and not PART_NAME.search(key) and not parent.revealed:
+            return get_item(
+                call.state, reveal(parent, call.site, Form.FRAME), Const(key), call.site
+            )
+    if name in FRAME_METHODS:
+        return reveal(value, call.site, Form.FRAME)
+    if name in ARRAY_METHODS or (name in ROW_METHODS and value.sources):
+        return reveal(value, call.site)
+    return value
+
+
+def is_batch(value: Value) -> bool:
+    return (
+        isinstance(value, Rows)
+        and value.table.form in (Form.ARRAY, Form.BATCHES)
+        and not is_prediction(value)
+    )
+
+
+def _call_on_unknown(call: Call, receiver: Unknown) -> Value:
+    name = call.name
+    if name == "split" and (
+        isinstance(call.first(), Rows) or len(call.args) > 1 and not isinstance(call.first(), Const)
+    ):
+        return folds(call, unknown_splitter(call))
+    if (
+        name == "__call__"
+        and len(call.args) == 2
+        and is_prediction(call.args[0]) != is_prediction(call.args[1])
+    ):
+        return measure(call)
+    if isinstance(receiver, Digest) and name in ("sort_index", "to_dict", "items", "most_common"):
+        return receiver
+    if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
+        return receiver
+    if name in ("append", "add", "extend", "update") and not receiver.revealed:
+        receiver.marks = call.marks
+        return NONE
+    if not is_plain(receiver):
+        return Unknown(call.marks)
+    return call_unknown(call)
+
+
+def _call_on_results(call: Call) -> Value:
+    receiver, name = call.receiver, call.name
+    if name in RESULT_METHODS:
+        return RESULT_METHODS[name](call)
+    if name == "backward":
+        return backward(call)
+    if name in SAVING_METHODS:
+        report(call.state, call.site, [receiver])
+        return NONE
+    if name in ("plot", "hist", "boxplot", "info"):
+        return Unknown()
+    if name in ("iterrows", "itertuples"):
+        return Seq(
+            Items(
+                (Seq(Items.of([Unknown(), receiver]), True) if name == "iterrows" else receiver,),
+                False,
+            )
+        )
+    is_reshaped = not any(map(marks_of, call.values))
+    return (
+        receiver
+        if is_reshaped and isinstance(receiver, Records | Ranked | Unknown)
+        else Unknown(call.marks)
+    )
+
+
+def _call_on_rows(call: Call, rows: Rows) -> Value:
+    method = ROW_METHODS.get(call.name)
+    if rows.table.form is Form.BATCHES and call.name in (
+        "batch",
+        "shuffle",
+        "prefetch",
+        "cache",
+        "repeat",
+    ):
+        return rows
+    if method is None:
+        return Unknown() if call.name in SAVING_METHODS else _unknown_result(call)
+    result = method(call, rows.table)
+    if not isinstance(result, Table):
+        return result
+    if call.flag(None, "inplace", False):
+        store(call, result)
+        return NONE
+    return Rows(result)

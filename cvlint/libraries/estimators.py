@@ -1,0 +1,145 @@
+"""The estimators that cvlint knows. Teaching it one more is one name in this table."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cvlint.trace.marks import StepKind
+from cvlint.trace.values import Trait
+
+
+class Estimator(NamedTuple):
+    traits: Trait = Trait.NONE
+    # What its `transform` or `fit_resample` does to rows.
+    step: StepKind | None = None
+    # The names of its leading positional parameters.
+    positional: tuple[str, ...] = ()
+
+
+ESTIMATORS: dict[str, Estimator] = {}
+
+
+def _add(
+    library: str,
+    names: str,
+    traits: Trait = Trait.NONE,
+    step: StepKind | None = None,
+    positional: str = "",
+) -> None:
+    estimator = Estimator(traits, step, tuple(positional.split()))
+    ESTIMATORS.update({f"{library}.{name}": estimator for name in names.split()})
+
+
+def _add_pair(library: str, stems: str, traits: Trait = Trait.NONE, positional: str = "") -> None:
+    for stem in stems.split():
+        _add(library, f"{stem}Classifier", traits | Trait.CLASSIFIER, None, positional)
+        _add(library, f"{stem}Regressor", traits | Trait.REGRESSOR, None, positional)
+
+
+_GROWS = Trait.TREES | Trait.WARM_START_LEAKS
+_add_pair("sklearn", "DecisionTree ExtraTree", Trait.TREES)
+_add_pair("sklearn", "RandomForest ExtraTrees", _GROWS, "n_estimators")
+_add_pair("sklearn", "GradientBoosting HistGradientBoosting", _GROWS)
+_add_pair("sklearn", "AdaBoost Bagging", Trait.TREES, "estimator n_estimators")
+_add_pair("sklearn", "KNeighbors", positional="n_neighbors")
+_add_pair("sklearn", "MLP", Trait.WARM_START_LEAKS, "hidden_layer_sizes")
+_add_pair("sklearn", "SGD PassiveAggressive GaussianProcess RadiusNeighbors")
+_add_pair("sklearn", "Dummy", Trait.BASELINE)
+_add_pair("sklearn", "Voting Stacking", positional="estimators")
+_add_pair("sklearn", "MultiOutput", positional="estimator")
+_add_pair("xgboost", "XGB XGBRF", Trait.TREES)
+_add_pair("lightgbm", "LGBM", Trait.TREES)
+_add_pair("catboost", "CatBoost", Trait.TREES)
+_add("catboost", "CatBoost", Trait.TREES)
+_add("sklearn", "SVC NuSVC LinearSVC LogisticRegression Perceptron", Trait.CLASSIFIER)
+_add("sklearn", "GaussianNB MultinomialNB BernoulliNB ComplementNB CategoricalNB", Trait.CLASSIFIER)
+_add("sklearn", "QuadraticDiscriminantAnalysis NearestCentroid RidgeClassifier", Trait.CLASSIFIER)
+_add("sklearn", "OneVsRestClassifier OneVsOneClassifier", Trait.CLASSIFIER, None, "estimator")
+_add("sklearn", "CalibratedClassifierCV", Trait.CLASSIFIER, None, "estimator")
+_add("sklearn", "LogisticRegressionCV RidgeClassifierCV", Trait.CLASSIFIER | Trait.OWN_CV)
+_add("sklearn", "LinearDiscriminantAnalysis", Trait.CLASSIFIER, StepKind.SELECT)
+_add("sklearn", "LinearRegression", Trait.REGRESSOR | Trait.LEAST_SQUARES)
+_add("sklearn", "Ridge Lasso ElasticNet LassoLars KernelRidge", Trait.REGRESSOR, None, "alpha")
+_add("sklearn", "SVR NuSVR LinearSVR BayesianRidge ARDRegression Lars", Trait.REGRESSOR)
+_add("sklearn", "HuberRegressor TheilSenRegressor RANSACRegressor", Trait.REGRESSOR)
+_add("sklearn", "PoissonRegressor GammaRegressor TweedieRegressor", Trait.REGRESSOR)
+_add("sklearn", "QuantileRegressor TransformedTargetRegressor", Trait.REGRESSOR)
+_add("sklearn", "RidgeCV", Trait.REGRESSOR | Trait.OWN_CV)
+_add("sklearn", "LassoCV ElasticNetCV LassoLarsCV", Trait.REGRESSOR)
+_add("sklearn", "PLSRegression", Trait.REGRESSOR, StepKind.SELECT, "n_components")
+_add("imblearn", "BalancedRandomForestClassifier", Trait.CLASSIFIER | Trait.TREES)
+_add("imblearn", "EasyEnsembleClassifier RUSBoostClassifier", Trait.CLASSIFIER | Trait.TREES)
+_add("imblearn", "BalancedBaggingClassifier", Trait.CLASSIFIER | Trait.TREES, None, "estimator")
+
+_add("sklearn", "KMeans MiniBatchKMeans", Trait.UNSUPERVISED, StepKind.LEARN, "n_clusters")
+_add("sklearn", "DBSCAN AgglomerativeClustering SpectralClustering MeanShift", Trait.UNSUPERVISED)
+_add("sklearn", "GaussianMixture BayesianGaussianMixture KernelDensity Birch", Trait.UNSUPERVISED)
+_add("sklearn", "IsolationForest OneClassSVM LocalOutlierFactor", Trait.UNSUPERVISED)
+_add("sklearn", "EllipticEnvelope NearestNeighbors AffinityPropagation", Trait.UNSUPERVISED)
+
+_add("sklearn", "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler", step=StepKind.SCALE)
+_add("sklearn", "SimpleImputer KNNImputer IterativeImputer", step=StepKind.IMPUTE)
+_add(
+    "sklearn",
+    "PCA KernelPCA IncrementalPCA TruncatedSVD",
+    Trait.NONE,
+    StepKind.LEARN,
+    "n_components",
+)
+_add("sklearn", "FastICA NMF FactorAnalysis SparsePCA TSNE Isomap", step=StepKind.LEARN)
+_add("sklearn", "LatentDirichletAllocation LocallyLinearEmbedding Nystroem", step=StepKind.LEARN)
+_add("sklearn", "CountVectorizer TfidfVectorizer TfidfTransformer", step=StepKind.LEARN)
+_add("sklearn", "QuantileTransformer PowerTransformer KBinsDiscretizer", step=StepKind.LEARN)
+_add("sklearn", "VarianceThreshold", step=StepKind.LEARN)
+_add("umap", "UMAP", step=StepKind.LEARN)
+_add("sklearn", "LabelEncoder OrdinalEncoder OneHotEncoder LabelBinarizer", step=StepKind.ENCODE)
+_add("sklearn", "MultiLabelBinarizer DictVectorizer", step=StepKind.ENCODE)
+_add("category_encoders", "OneHotEncoder OrdinalEncoder BinaryEncoder", step=StepKind.ENCODE)
+_add("sklearn", "Normalizer Binarizer FunctionTransformer FeatureHasher", step=StepKind.STATELESS)
+_add("sklearn", "HashingVectorizer AdditiveChi2Sampler PatchExtractor", step=StepKind.STATELESS)
+_add("sklearn", "PolynomialFeatures RBFSampler", step=StepKind.STATELESS)
+_add("sklearn", "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe", step=StepKind.SELECT)
+_add("sklearn", "GenericUnivariateSelect TargetEncoder", step=StepKind.SELECT)
+_add("sklearn", "NeighborhoodComponentsAnalysis RandomizedLogisticRegression", step=StepKind.SELECT)
+_add("sklearn", "RFE RFECV", Trait.WRAPPER, StepKind.SELECT, "estimator")
+_add(
+    "sklearn", "SelectFromModel SequentialFeatureSelector", Trait.NONE, StepKind.SELECT, "estimator"
+)
+_add("mlxtend", "SequentialFeatureSelector", Trait.NONE, StepKind.SELECT, "estimator")
+_add("boruta", "BorutaPy", Trait.NONE, StepKind.SELECT, "estimator")
+_add("category_encoders", "TargetEncoder WOEEncoder MEstimateEncoder", step=StepKind.SELECT)
+_add("category_encoders", "JamesSteinEncoder LeaveOneOutEncoder", step=StepKind.SELECT)
+_add("mne", "CSP", step=StepKind.SELECT)
+
+SORTING_SAMPLERS = "RandomUnderSampler NearMiss ClusterCentroids EditedNearestNeighbours OneSidedSelection SMOTEENN"
+_add("imblearn", SORTING_SAMPLERS, Trait.SAMPLER, StepKind.RESAMPLE)
+_add("imblearn", "SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE", Trait.SAMPLER, StepKind.RESAMPLE)
+_add("imblearn", "SVMSMOTE KMeansSMOTE RandomOverSampler", Trait.SAMPLER, StepKind.RESAMPLE)
+_add(
+    "imblearn", "SMOTETomek TomekLinks NeighbourhoodCleaningRule", Trait.SAMPLER, StepKind.RESAMPLE
+)
+_add("imblearn", "AllKNN CondensedNearestNeighbour", Trait.SAMPLER, StepKind.RESAMPLE)
+
+_add("sklearn", "Pipeline", Trait.PIPELINE, None, "steps")
+_add("imblearn", "Pipeline", Trait.PIPELINE, None, "steps")
+_add("sklearn", "ColumnTransformer", Trait.COLUMNS, None, "transformers")
+_add("sklearn", "FeatureUnion", Trait.COLUMNS, None, "transformer_list")
+_add("sklearn", "GridSearchCV HalvingGridSearchCV", Trait.SEARCH, None, "estimator param_grid")
+_add("sklearn", "RandomizedSearchCV", Trait.SEARCH, None, "estimator param_distributions")
+_add("sklearn", "HalvingRandomSearchCV", Trait.SEARCH, None, "estimator param_distributions")
+_add("skopt", "BayesSearchCV", Trait.SEARCH, None, "estimator search_spaces")
+_add("optuna", "OptunaSearchCV", Trait.SEARCH, None, "estimator param_distributions")
+
+_add("keras", "Sequential Model", Trait.KEEPS_WEIGHTS)
+_add("torch", "Sequential Module Linear", Trait.KEEPS_WEIGHTS)
+# These are given their rows when they are made.
+_add("statsmodels", "OLS", Trait.REGRESSOR | Trait.LEAST_SQUARES, None, "endog exog")
+_add("statsmodels", "ARIMA SARIMAX ExponentialSmoothing AutoReg", Trait.REGRESSOR, None, "endog")
+
+# Functions that build one of the classes above from their positional arguments.
+BUILDERS = {
+    "sklearn.make_pipeline": "sklearn.Pipeline",
+    "imblearn.make_pipeline": "imblearn.Pipeline",
+    "sklearn.make_column_transformer": "sklearn.ColumnTransformer",
+    "sklearn.make_union": "sklearn.FeatureUnion",
+}

@@ -1,0 +1,179 @@
+"""Subscripts on rows: `X[...]`, `.loc[...]` and `.iloc[...]`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cvlint.evidence.view import Compare, Filter, Reorder, TakeRows, UnknownRows
+from cvlint.libraries.columns import (
+    NamesAt,
+    OtherName,
+    amend,
+    assign,
+    doubtful,
+    keeps_values,
+    select,
+    select_at,
+)
+from cvlint.libraries.conversion import as_table
+from cvlint.libraries.statistics import learned_steps, selection_steps
+from cvlint.source.site import Site
+from cvlint.trace.marks import Step, StepKind, having, merge, without
+from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
+from cvlint.trace.table import Arrangement, Column, Form, Table, computed
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Rows,
+    Seq,
+    Slice,
+    Text,
+    Unknown,
+    Value,
+    constant,
+    key_of,
+    marks_of,
+    resolved,
+)
+
+
+def some_rows(table: Table, rows: RowSet) -> Table:
+    """An unknown choice of rows keeps their origin and their steps, and no count."""
+    kept = table.each(_uncounted) if any(c.classes for c in table.columns.values()) else table
+    order = table.order if table.order and table.order.arrangement is Arrangement.SHUFFLED else None
+    return kept._replace(rows=rows, order=order, entity=None).then(UnknownRows())
+
+
+def _uncounted(column: Column) -> Column:
+    return column._replace(classes=None, distinct=None)
+
+
+def read(table: Table, accessor: str, key: Value, site: Site) -> Table:
+    """`accessor` is "loc", "iloc", or empty for a plain subscript."""
+    key = resolved(key)
+    if isinstance(key, Seq) and key.is_tuple and len(key.items.values) > 1:
+        row_key, column_key = map(resolved, key.items.values[:2])
+        by_name = accessor == "loc"
+        chosen = select(table, column_key) if by_name else select_at(table, column_key)
+        return take(chosen, row_key, site, by_label=by_name)
+    if not accessor and names_columns(table, key):
+        return select(table, key)
+    taken = take(table, key, site, by_label=accessor == "loc")
+    may_be_columns = not accessor and table.form is Form.UNKNOWN and isinstance(key, Unknown)
+    return doubtful(taken) if may_be_columns else taken
+
+
+def names_columns(table: Table, key: Value) -> bool:
+    if isinstance(key, Rows | Slice):
+        return False
+    if isinstance(key, Text | OtherName | NamesAt):
+        return not table.single
+    first = key.items.values[0] if isinstance(key, Seq) and key.items.values else key
+    if isinstance(first, Rows) or (isinstance(first, Unknown) and first.sources):
+        return False
+    if isinstance(constant(first), str) or isinstance(first, OtherName):
+        return True
+    return not table.single and (table.form is Form.FRAME or bool(selection_steps(marks_of(key))))
+
+
+def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
+    if isinstance(key, Slice):
+        return _take_slice(table, key, site, by_label)
+    if isinstance(key, Const) and key.value in (None, ...):
+        return table
+    if isinstance(key, Seq) and any(isinstance(item, Rows) for item in key.items.values):
+        return take_by(table, as_table(key, site) or table)
+    if isinstance(key, Rows):
+        return take_by(table, key.table)
+    return some_rows(table, Subset(table.rows, ("at", key_of(key))))
+
+
+def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
+    if key.step is not NONE:
+        if key.start is key.stop is NONE and constant(key.step) == -1:
+            return table.then(Reorder())
+        return some_rows(table, Subset(table.rows))
+    start, stop = key_of(key.start) or None, key_of(key.stop)
+    if start is None and stop is None:
+        return table
+    rows = Range(table.rows, table.order, site, (start, stop), includes_stop=by_label)
+    rows.step = len(table.view.operations) if table.view else -1
+    cut = some_rows(table, rows)._replace(order=table.order)
+    if not by_label and all(b is NONE or _is_fixed(b) for b in (key.start, key.stop)):
+        return cut._replace(view=table.then(TakeRows(constant(key.start), constant(key.stop))).view)
+    return cut
+
+
+def _is_fixed(bound: Value) -> bool:
+    return isinstance(bound, Const) and type(bound.value) is int and not bound.is_sample
+
+
+def take_by(table: Table, index: Table) -> Table:
+    if index.form is Form.MASK:
+        return _filter(table, index)
+    cuts: list[RowSet] = []
+    for node in index.rows.lineage():
+        if node.key == table.rows.key or node.parent is None:
+            break
+        cuts.append(node)
+    else:
+        return some_rows(table, Subset(table.rows))
+    if index.form is Form.POSITIONS and node.key != table.rows.key:
+        # Positions count within what was split, wherever that came from.
+        first_part = next((n for n, cut in enumerate(cuts) if isinstance(cut, Part)), len(cuts))
+        cuts = cuts[: first_part + 1]
+    elif index.form not in (Form.INDEX, Form.POSITIONS):
+        # A lookup, such as one value for each id: the result has the rows of the ids.
+        column = computed([index.column], table.marks)
+        return index.holding(column)._replace(single=table.single, view=None)
+    rows = table.rows
+    for cut in reversed(cuts):
+        rows = cut.under(rows)
+    if all(isinstance(cut, Part) for cut in cuts):
+        taken = table._replace(rows=rows)
+    else:
+        taken = some_rows(table, rows)._replace(order=table.order)
+    if index.order is None or index.order.arrangement is not Arrangement.ORIGINAL:
+        taken = taken._replace(order=index.order)
+    return taken.with_row_marks(index.row_marks)
+
+
+def _filter(table: Table, mask: Table) -> Table:
+    column = mask.column
+    by: Hashable = column.identity
+    test = by[1] if isinstance(by, tuple) and len(by) == 2 else None
+    if isinstance(by, tuple) and isinstance(test, Compare) and test.operator == "==":
+        rows: Subset = ClassRows(table.rows, by, by[0])
+    else:
+        rows = Subset(table.rows, by)
+    filtered = some_rows(table, rows)._replace(order=table.order)
+    if isinstance(rows, ClassRows) and isinstance(test, Compare):
+        filtered = filtered.each(
+            lambda c: c._replace(samples=(test.operand,)) if c.identity == rows.column else c  # type: ignore[arg-type]
+        )
+    if mask.view and mask.single and mask.rows is table.rows:
+        filtered = filtered._replace(view=table.then(Filter(mask.view)).view)
+    trims = tuple(
+        Step(StepKind.TRIM, step.name, step.call, step.seen, step.reads)
+        for step in having(column.marks, Step)
+        if step.fit is None and step.kind in (StepKind.SCALE, StepKind.LEARN)
+    )
+    return filtered.with_row_marks(trims)
+
+
+def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> Table:
+    key, value = resolved(key), resolved(value)
+    column_key: Value | None = None
+    if isinstance(key, Seq) and key.is_tuple and len(key.items.values) > 1:
+        row_key, column_key = key.items.values[:2]
+        if accessor == "loc" and isinstance(row_key, Slice) and row_key.start is row_key.stop:
+            return assign(table, column_key, value, site)
+    elif not accessor and names_columns(table, key):
+        return assign(table, key, value, site)
+    if isinstance(value, Rows):
+        marks = value.table.marks
+        if value.table.rows.key != table.rows.key:
+            # Only some rows went through these steps.
+            marks = merge(without(marks, Step), (Step(StepKind.OPAQUE, "", site),))
+        return amend(table, column_key, marks, keeps_values(table, value.table))
+    return amend(table, column_key, learned_steps(value, StepKind.IMPUTE), None)

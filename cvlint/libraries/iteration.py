@@ -1,0 +1,53 @@
+"""What a loop, or an unpacking, gets from a value."""
+
+from __future__ import annotations
+
+from cvlint.libraries.columns import Names
+from cvlint.libraries.results import holds_scores
+from cvlint.trace.table import Column, Form, Table
+from cvlint.trace.values import (
+    Const,
+    Dict,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    marks_of,
+    resolved,
+)
+
+
+def iterate(value: Value) -> Items:
+    value = resolved(value)
+    if isinstance(value, Seq):
+        return value.items
+    if isinstance(value, Dict):
+        keys = tuple(key if isinstance(key, Value) else Const(key) for key in value.entries)
+        return Items.of(keys) if value.complete else Items(keys or (Unknown(),), complete=False)
+    if isinstance(value, Rows) and not holds_scores(value):
+        return _iterate_rows(value.table)
+    # The same value twice, so that an unknown loader holds the same rows in every epoch.
+    item = value.child("item") if isinstance(value, Unknown) else Unknown(marks_of(value))
+    return Items((item, item), complete=False)
+
+
+def _iterate_rows(table: Table) -> Items:
+    if table.form is Form.FRAME and not table.single:
+        return Names(table).items
+    if table.is_synthetic and table.single and not table.marks:
+        samples = table.column.samples
+        values = map(Const, samples) if len(samples) == 2 else (Unknown(), Unknown())
+        return Items(tuple(values), False, table.rows.size)
+    # One item stands for them all, and holds all the rows.
+    return Items((Rows(table),), False, table.rows.size)
+
+
+def batch_item(table: Table, position: int) -> Rows:
+    """The features or the labels of a batch."""
+    features = table._replace(form=Form.ARRAY, labels=None)
+    if position == 0:
+        return Rows(features)
+    if table.labels:
+        return Rows(table.labels._replace(rows=table.rows))
+    return Rows(features.holding(Column(object()))._replace(view=None))

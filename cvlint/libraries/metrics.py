@@ -1,0 +1,91 @@
+"""Functions that turn predictions into a score."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import FUNCTIONS, Call, function, handle_method, table_key
+from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.fitting import score_predictions
+from cvlint.libraries.model_methods import is_prediction
+from cvlint.trace.values import NONE, Const, External, Handle, Unknown, Value, constant, tuple_of
+
+_SAME_NAME = (
+    "log_loss matthews_corrcoef max_error confusion_matrix classification_report hamming_loss "
+    "mean_squared_error mean_absolute_error root_mean_squared_error median_absolute_error "
+    "mean_squared_log_error root_mean_squared_log_error mean_absolute_percentage_error "
+    "precision_recall_fscore_support roc_curve precision_recall_curve det_curve"
+)
+_ENDING_IN_SCORE = (
+    "accuracy balanced_accuracy f1 fbeta precision recall roc_auc average_precision r2 "
+    "explained_variance cohen_kappa jaccard top_k_accuracy"
+)
+# Each function, with the name that scikit-learn has for it as a scorer.
+METRICS = {
+    **{f"sklearn.{name}": name for name in _SAME_NAME.split()},
+    **{f"sklearn.{name}_score": name for name in _ENDING_IN_SCORE.split()},
+    "sklearn.brier_score_loss": "brier_score",
+    "sklearn.zero_one_loss": "accuracy",
+    "sklearn.from_predictions": "plot",
+    "imblearn.geometric_mean_score": "geometric_mean",
+    "imblearn.classification_report_imbalanced": "classification_report",
+}
+_LOSSES = "cross_entropy nll_loss mse_loss l1_loss binary_cross_entropy smooth_l1_loss"
+METRICS |= {f"torch.{name}": "loss" for name in _LOSSES.split()}
+METRICS["torch.binary_cross_entropy_with_logits"] = "loss"
+
+
+def measure(call: Call) -> Value:
+    """A metric takes the truth and the predictions, and people give them in either order."""
+    metric = METRICS.get(call.name, "loss")
+    given = [
+        value
+        for value in (
+            call.get(0, "y_true", "input", "y1"),
+            call.get(1, "y_pred", "y_score", "y_proba", "probas_pred", "target", "y2"),
+        )
+        if value is not None
+    ]
+    if len(given) < 2:
+        return Unknown(call.marks)
+    predicted, truth = (
+        given if is_prediction(given[0]) and not is_prediction(given[1]) else given[::-1]
+    )
+    if is_prediction(truth):
+        # Two models set against each other.
+        return Unknown()
+    average = call.constant(None, "average", "binary")
+    if metric in ("f1", "precision", "recall") and average != "binary":
+        metric = f"{metric}_{average if isinstance(average, str) else 'by_class'}"
+    is_curve = metric.endswith("_curve")
+    tables = some_table(predicted, call.site), as_table(truth, call.site)
+    result = score_predictions(call, *tables, metric, is_curve)
+    return tuple_of(result, result, Unknown()) if is_curve else result
+
+
+FUNCTIONS.update(dict.fromkeys(METRICS, measure))
+
+
+@function("torch", "CrossEntropyLoss NLLLoss MSELoss L1Loss BCELoss BCEWithLogitsLoss HuberLoss")
+@function("torch", "SmoothL1Loss")
+def loss_function(call: Call) -> Value:
+    return Handle("loss", call.site)
+
+
+handle_method("loss", "__call__")(measure)
+
+
+@function("sklearn", "make_scorer get_scorer")
+def make_scorer(call: Call) -> Value:
+    given = call.first()
+    name = METRICS.get(table_key(given.name)) if isinstance(given, External) else constant(given)
+    return Handle("scorer", call.site, metric=NONE if "average" in call.keywords else Const(name))
+
+
+@function("sklearn", "from_estimator plot_confusion_matrix plot_roc_curve")
+def plot_from_estimator(call: Call) -> Value:
+    state, site = call.state, call.site
+    if len(call.args) >= 3:
+        predicted = state.invoke(
+            state.attribute(call.args[0], "predict", site), site, [call.args[1]]
+        )
+        score_predictions(call, some_table(predicted, site), as_table(call.args[2], site), "plot")
+    return Unknown()

@@ -1,0 +1,203 @@
+"""The methods of estimators, transformers, samplers and networks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cvlint.evidence.view import Expand, Fill, Operation, Recode
+from cvlint.libraries.call import Call, listing, words
+from cvlint.libraries.columns import doubtful
+from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.estimators import SORTING_SAMPLERS
+from cvlint.libraries.fitting import (
+    keeps_weights,
+    make_fit,
+    metric_names,
+    parameter,
+    predictions,
+    score_predictions,
+)
+from cvlint.libraries.indexing import some_rows
+from cvlint.libraries.models import ranking, setting_marks
+from cvlint.libraries.stopping import watch
+from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, merge
+from cvlint.trace.rowsets import Subset
+from cvlint.trace.table import Arrangement, Form, Order, Table
+from cvlint.trace.values import (
+    NONE,
+    Model,
+    Rows,
+    Trait,
+    Unknown,
+    Value,
+    marks_of,
+    truth,
+    tuple_of,
+)
+
+ModelMethod = Callable[[Call, Model], Value]
+MODEL_METHODS: dict[str, ModelMethod] = {}
+
+FEATURES = ("X", "x", "raw_documents", "data", "X_train")
+# These keep each column where it is.
+COLUMN_BY_COLUMN = words(
+    "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler LabelEncoder OrdinalEncoder "
+    "QuantileTransformer PowerTransformer SimpleImputer KNNImputer IterativeImputer"
+)
+ONE_HOT = words("OneHotEncoder LabelBinarizer MultiLabelBinarizer")
+VECTORIZERS = words("CountVectorizer TfidfVectorizer HashingVectorizer TfidfTransformer")
+
+
+def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
+    return listing(MODEL_METHODS, "", names)
+
+
+def _features(call: Call) -> Table:
+    return some_table(call.get(0, *FEATURES) or call.get(None, "y"), call.site)
+
+
+@model_method("fit partial_fit fit_generator train_on_batch")
+def fit(call: Call, model: Model) -> Value:
+    if not call.get(0, *FEATURES, "y") and not call.is_open:
+        return model
+    features = _features(call)
+    labels = as_table(call.get(1, "y"), call.site) or features.labels
+    fitted = make_fit(call, model, features, labels, call.get(None, "groups"))
+    if keeps_weights(model) or call.name == "partial_fit":
+        fitted.previous = model.fit
+    watch(call, model, fitted)
+    call.state.heap.set(model, "fit", fitted)
+    if model.traits & Trait.PIPELINE:
+        for member in model.members:
+            if member.traits & Trait.SEARCH:
+                call.state.heap.set(member, "fit", fitted)
+    return model
+
+
+@model_method("transform")
+def transform(call: Call, model: Model) -> Value:
+    table = _features(call)
+    source = model
+    if model.fit is None and truth(model.params.get("prefit")) and model.members:
+        source = model.members[0]
+    if source.fit is None:
+        return Rows(_transformed(table, Step(StepKind.OPAQUE, "", call.site)))
+    if source is not model:
+        steps = (
+            Step(StepKind.SELECT, model.short_name, source.fit.call, source.fit.features.rows),
+        )
+    else:
+        steps = source.fit.steps  # type: ignore[assignment]
+    if model.traits & Trait.COLUMNS:
+        table = table.blended()
+    for step in steps:
+        if step.kind is not StepKind.RESAMPLE:
+            table = _transformed(table, step)
+    return Rows(table._replace(form=Form.UNKNOWN if table.form is Form.FRAME else table.form))
+
+
+def _transformed(table: Table, step: Step) -> Table:
+    operation: Operation | None = None
+    if step.name in COLUMN_BY_COLUMN:
+        operation = Fill() if step.kind is StepKind.IMPUTE else Recode()
+    elif step.name in ONE_HOT and len(table.every_column) == 1:
+        return table.marked((step,)).each(lambda column: column._replace(one_hot=True))
+    elif step.name in ONE_HOT | VECTORIZERS:
+        return table.blended().marked((step,))._replace(view=table.then(Expand()).view)
+    elif step.kind in (StepKind.SELECT, StepKind.OPAQUE):
+        table = doubtful(table)
+    else:
+        table = table.blended()
+    return table.marked((step,)).then(operation)
+
+
+@model_method("fit_transform")
+def fit_transform(call: Call, model: Model) -> Value:
+    fit(call, model)
+    return transform(call, model)
+
+
+@model_method("inverse_transform")
+def inverse_transform(call: Call, model: Model) -> Value:
+    table = _features(call)
+    undone = model.fit.steps if model.fit else ()
+    return Rows(
+        table.each(lambda c: c._replace(marks=tuple(m for m in c.marks if m not in undone)))
+    )
+
+
+@model_method("fit_resample fit_sample")
+def fit_resample(call: Call, model: Model) -> Value:
+    features, labels = _features(call), some_table(call.get(1, "y"), call.site)
+    fitted = make_fit(call, model, features, labels)
+    samplers = [part for part in model.parts() if part.traits & Trait.SAMPLER]
+    name = samplers[-1].short_name if samplers else "the sampler"
+    step = Step(StepKind.RESAMPLE, name, call.site, features.rows, fit=fitted)
+    order = None
+    if name in SORTING_SAMPLERS.split():
+        cause = f"{name} returns its rows sorted by class"
+        order = Order(Arrangement.SORTED, call.site, labels.column, cause=cause)
+    rows = Subset(features.rows, most=True)
+    tables = (some_rows(table, rows)._replace(order=order) for table in (features, labels))
+    return tuple_of(*(Rows(table.with_row_marks((step,))) for table in tables))
+
+
+@model_method("predict predict_proba predict_log_proba decision_function predict_classes")
+@model_method("predict_generator predict_on_batch forward __call__ inplace_predict")
+def predict(call: Call, model: Model) -> Value:
+    if not call.values or "start" in call.keywords:
+        return Unknown()
+    return Rows(predictions(call, model, model.fit, some_table(call.first(), call.site)))
+
+
+@model_method("fit_predict")
+def fit_predict(call: Call, model: Model) -> Value:
+    fit(call, model)
+    return predict(call, model)
+
+
+@model_method("score evaluate evaluate_generator test_on_batch")
+def score(call: Call, model: Model) -> Value:
+    features = _features(call)
+    truth = as_table(call.get(1, "y"), call.site) or features.labels
+    scoring = parameter(model, "scoring") if model.traits & Trait.SEARCH else None
+    metric = metric_names(scoring, model)[0] if call.name == "score" else None
+    return score_predictions(call, predictions(call, model, model.fit, features), truth, metric)
+
+
+@model_method("set_params compile add")
+def configure(call: Call, model: Model) -> Value:
+    heap = call.state.heap
+    settings = [
+        *call.args,
+        *(v for k, v in call.keywords.items() if not k.endswith("random_state")),
+    ]
+    heap.set(model, "marks", merge(model.marks, setting_marks(settings)))
+    if call.name == "set_params":
+        for name, value in call.keywords.items():
+            heap.store(model, model.params, name, value)
+    return model if call.name == "set_params" else NONE
+
+
+@model_method("to cuda cpu float double half train eval get_booster")
+def itself(call: Call, model: Model) -> Value:
+    return model
+
+
+@model_method("get_support get_feature_names_out feature_importance get_feature_importance")
+@model_method("get_score get_fscore")
+def column_ranking(call: Call, model: Model) -> Value:
+    selects = model.fit and any(step.kind is StepKind.SELECT for step in model.fit.steps)
+    return (
+        ranking(model, call.name) if selects or call.name != "get_feature_names_out" else Unknown()
+    )
+
+
+@model_method("get_params")
+def get_params(call: Call, model: Model) -> Value:
+    return Unknown(model.marks)
+
+
+def is_prediction(value: Value) -> bool:
+    marks = marks_of(value)
+    return bool(having(marks, Prediction)) and not having(marks, Statistic)

@@ -1,0 +1,158 @@
+"""Data sets, losses and saved weights, as PyTorch, Keras and the boosters' own interfaces have them."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.fitting import make_fit, saved_key
+from cvlint.libraries.indexing import some_rows, take
+from cvlint.libraries.model_methods import model_method
+from cvlint.libraries.models import setting_marks
+from cvlint.libraries.stopping import watch
+from cvlint.trace.events import Fit, Purpose
+from cvlint.trace.marks import Measured, Step, StepKind, Winner, having, merge, only
+from cvlint.trace.rowsets import Subset
+from cvlint.trace.table import Form, Table
+from cvlint.trace.tagging import tagged
+from cvlint.trace.values import (
+    NONE,
+    Handle,
+    Model,
+    Rows,
+    Trait,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+)
+
+
+def batches(features: Table, labels: Table | None) -> Rows:
+    return Rows(features._replace(form=Form.BATCHES, labels=labels or features.labels))
+
+
+@function("torch", "TensorDataset")
+@function("xgboost", "DMatrix QuantileDMatrix")
+@function("lightgbm", "Dataset")
+@function("catboost", "Pool")
+def data_set(call: Call) -> Value:
+    features = some_table(call.get(0, "data"), call.site)
+    return batches(features, as_table(call.get(1, "label"), call.site))
+
+
+@function("keras", "from_tensor_slices")
+def tensor_slices(call: Call) -> Value:
+    parts = [some_table(item, call.site) for item in contents(call.first())[:2]]
+    return batches(parts[0], parts[1] if len(parts) > 1 else None) if parts else Unknown()
+
+
+@function("keras", "TimeseriesGenerator timeseries_dataset_from_array")
+def windows(call: Call) -> Value:
+    table = some_table(call.get(0, "data"), call.site)
+    step = Step(StepKind.WINDOW, "a sliding window", call.site, table.rows)
+    return batches(table.with_row_marks((step,)), as_table(call.get(1, "targets"), call.site))
+
+
+@function("torch", "DataLoader")
+@function("torch_geometric", "DataLoader")
+def data_loader(call: Call) -> Value:
+    table = some_table(call.get(0, "dataset"), call.site)
+    sampler = call.get(None, "sampler", "batch_sampler")
+    if isinstance(sampler, Rows):
+        table = take(table, sampler, call.site)
+    elif sampler is not None and not isinstance(sampler, Handle):
+        table = some_rows(table, Subset(table.rows, opaque=True))
+    return batches(table, None)
+
+
+@function("torch", "Subset")
+def subset(call: Call) -> Value:
+    table = some_table(call.get(0, "dataset"), call.site)
+    return batches(take(table, call.get(1, "indices") or Unknown(), call.site), None)
+
+
+@function("torch", "SubsetRandomSampler")
+def index_sampler(call: Call) -> Value:
+    return call.first()
+
+
+@function("torch", "WeightedRandomSampler RandomSampler SequentialSampler")
+def whole_sampler(call: Call) -> Value:
+    return Handle("sampler", call.site)
+
+
+@function("xgboost", "train")
+@function("lightgbm", "train")
+@function("catboost", "train")
+def train_booster(call: Call) -> Value:
+    model = Model(call.name.replace("train", "Booster"), call.site, Trait.TREES)
+    model.marks, model.passes = setting_marks(call.values[:1]), call.state.passes
+    table = some_table(call.get(1, "dtrain", "train_set", "pool"), call.site)
+    if len(call.args) > 3:
+        call.keywords = {"evals": call.args[3], **call.keywords}
+    model.fit = make_fit(call, model, table, table.labels)
+    watch(call, model, model.fit)
+    return model
+
+
+def backward(call: Call) -> Value:
+    """Minimising a loss fits the model that made it, on the rows that it was computed from."""
+    for mark in having(marks_of(call.receiver), Measured):
+        score, model = mark.score, mark.score.model
+        if score.purpose is not Purpose.TRAINING:
+            score.purpose = Purpose.TRAINING
+            fit = Fit(call.site, model, score.test, score.truth, call.state.passes, model.marks)
+            fit.previous = model.fit
+            call.state.trace.fits.append(fit)
+            call.state.heap.set(model, "fit", fit)
+    return NONE
+
+
+@model_method("state_dict get_weights")
+def weights(call: Call, model: Model) -> Value:
+    return model.copy()
+
+
+def _store(call: Call, path: Value | None, value: Value) -> Value:
+    saved = call.state.saved
+    copy = value.copy() if isinstance(value, Model) else value
+    kept = tagged(copy, only(call.state.control, Winner))
+    call.state.heap.store(saved, saved.entries, saved_key(path), kept)
+    return NONE
+
+
+@model_method("save save_weights save_model")
+def save_model(call: Call, model: Model) -> Value:
+    return _store(call, call.first(), model)
+
+
+@function("torch", "save")
+def save(call: Call) -> Value:
+    return _store(call, call.get(1, "f"), call.first())
+
+
+@function("torch", "load")
+@function("keras", "load_model")
+def load(call: Call) -> Value:
+    stored = call.state.saved.entries.get(saved_key(call.first()), Unknown())
+    return stored.copy() if isinstance(stored, Model) else stored
+
+
+@model_method("load_state_dict set_weights load_weights apply reset_parameters")
+def restore(call: Call, model: Model) -> Value:
+    given = load(call) if call.name == "load_weights" else call.first()
+    sources = [item for item in contents(given) if isinstance(item, Model)]
+    heap = call.state.heap
+    heap.set(model, "fit", sources[-1].fit if sources else None)
+    heap.set(model, "marks", merge(model.marks, setting_marks([given])))
+    return NONE
+
+
+@handle_method("scaler", "scale")
+def scale_loss(call: Call) -> Value:
+    return call.first()
+
+
+@function("torch", "GradScaler")
+def gradient_scaler(call: Call) -> Value:
+    return Handle("scaler", call.site)

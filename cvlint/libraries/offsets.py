@@ -1,0 +1,32 @@
+"""Unknown numbers that differ by a known amount, such as the bounds of two windows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cvlint.trace.marks import Marks
+from cvlint.trace.values import Unknown
+
+
+class Offset(Unknown):
+    """`base + amount`."""
+
+    def __init__(self, base: Hashable, amount: int, marks: Marks) -> None:
+        super().__init__(marks)
+        self.base = base
+        self.amount = amount
+
+
+class Negated(Unknown):
+    """`-n`, which is taken to be below zero."""
+
+
+def parts(bound: Hashable) -> tuple[Hashable, int]:
+    if isinstance(bound, Offset):
+        return bound.base, bound.amount
+    return (None, bound) if isinstance(bound, int) else (bound, 0)
+
+
+def distance(start: Hashable, stop: Hashable) -> int | None:
+    (start_base, start_amount), (stop_base, stop_amount) = parts(start), parts(stop)
+    return stop_amount - start_amount if start_base == stop_base else None

@@ -1,0 +1,227 @@
+"""Lists and tables of scores: summing them up, ranking them and taking the best."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cvlint.libraries.call import Call, Handler, function, listing
+from cvlint.libraries.choosing import choose
+from cvlint.libraries.reporting import text_of
+from cvlint.trace.events import Choice, UnpairedTest
+from cvlint.trace.join import join_all
+from cvlint.trace.marks import (
+    Best,
+    Marks,
+    Measured,
+    Summary,
+    Winner,
+    having,
+    merge,
+    merge_all,
+    only,
+    without,
+)
+from cvlint.trace.tagging import crowned, tagged
+from cvlint.trace.values import (
+    Const,
+    Dict,
+    Records,
+    Rows,
+    Seq,
+    Slice,
+    Text,
+    Unknown,
+    Value,
+    constant,
+    key_of,
+    marks_of,
+    resolved,
+)
+
+# Methods of anything that holds scores. The functions of the same names come here too.
+RESULT_METHODS: dict[str, Handler] = {}
+
+
+class Ranked(Unknown):
+    """Scores or their candidates in order, so that the item at either end is a winner."""
+
+    def __init__(self, element: Value, choice: Choice) -> None:
+        super().__init__(marks_of(element))
+        self.element = element
+        self.choice = choice
+
+    @property
+    def top(self) -> Value:
+        return tagged(self.element, (Winner(self.choice),))
+
+
+class ScoreSeries(Unknown):
+    """Scores in pandas, whose `std` divides by k - 1."""
+
+
+def holds_scores(value: Value) -> bool:
+    if isinstance(value, Rows) and not value.table.rows.root.is_made_up:
+        return False
+    return bool(only(marks_of(value), Measured, Best))
+
+
+def as_records(value: Value, names: Value | None) -> Value:
+    """A frame made from a dict of columns, or from a list of dicts or tuples."""
+    value = resolved(value)
+    columns: dict[Hashable, list[Value]] = {}
+    rows = list(value.items.values) if isinstance(value, Seq) else [value]
+    if type(value) is Dict and all(isinstance(row, Dict) for row in value.entries.values()):
+        rows = list(value.entries.values())
+    labels = list(map(key_of, names.items.values)) if isinstance(names, Seq) else []
+    for row in rows:
+        if isinstance(row, Dict):
+            cells = list(row.entries.items())
+        elif isinstance(row, Seq) and len(labels) == len(row.items.values):
+            cells = list(zip(labels, row.items.values, strict=True))
+        else:
+            return ScoreSeries(marks_of(value))
+        for name, cell in cells:
+            columns.setdefault(name, []).append(cell)
+    return Records({name: _column(cells) for name, cells in columns.items()})
+
+
+def _column(cells: list[Value]) -> Value:
+    marks = merge_all(map(marks_of, cells))
+    return ScoreSeries(marks) if marks or isinstance(cells[0], Const | Seq) else join_all(cells)
+
+
+def read_results(value: Value, key: Value) -> Value:
+    """A subscript on scores or on a table of them, with or without `loc` or `iloc`."""
+    if isinstance(key, Seq) and key.is_tuple and len(key.items.values) == 2:
+        rows, column = key.items.values
+        return (
+            read_results(read_results(value, rows), column)
+            if isinstance(value, Dict)
+            else read_results(value, rows)
+        )
+    if isinstance(value, Records):
+        if isinstance(constant(key), str) or isinstance(key, Text):
+            column = value.entries.get(key_of(key)) or ScoreSeries(marks_of(value))
+            return Ranked(column, value.ranking) if value.ranking else column
+        if isinstance(key, Seq) and key.items.complete:
+            names = map(key_of, key.items.values)
+            chosen = Records({name: value.entries[name] for name in names if name in value.entries})
+            chosen.ranking = value.ranking
+            return chosen if chosen.entries else value
+    choice = value.choice if isinstance(value, Ranked) else getattr(value, "ranking", None)
+    at_end = constant(key.stop) == 1 if isinstance(key, Slice) else constant(key) in (0, -1)
+    if choice and at_end:
+        return value.top if isinstance(value, Ranked) else tagged(value, (Winner(choice),))
+    return tagged(value, without(marks_of(key), Measured, Best))
+
+
+def _summarised(call: Call, summary: Summary, population: bool = False) -> Value:
+    def summarise(marks: Marks) -> Marks:
+        return tuple(
+            Measured(mark.score, summary, call.site, population)
+            if isinstance(mark, Measured) and mark.summary is not Summary.SPREAD
+            else mark
+            for mark in marks
+        )
+
+    receiver = call.receiver
+    if isinstance(receiver, Records):
+        cells = receiver.entries.items()
+        return Records({name: Unknown(summarise(marks_of(cell))) for name, cell in cells})
+    return Unknown(summarise(marks_of(receiver)))
+
+
+@listing(RESULT_METHODS, "", "mean nanmean average median nanmedian fmean sum")
+def mean(call: Call) -> Value:
+    return _summarised(call, Summary.MEAN)
+
+
+@listing(RESULT_METHODS, "", "std nanstd var stdev pstdev sem ptp percentile quantile describe agg")
+def spread(call: Call) -> Value:
+    by_pandas = isinstance(call.receiver, ScoreSeries | Records) and not call.is_function
+    divides_by_k = call.name in ("std", "nanstd", "pstdev")
+    population = divides_by_k and call.constant(None, "ddof", int(by_pandas)) == 0
+    result = _summarised(call, Summary.SPREAD, population)
+    if call.name in ("describe", "agg"):
+        return Unknown(merge(marks_of(result), marks_of(mean(call))))
+    return result
+
+
+def _judged(call: Call) -> tuple[Value, Choice | None]:
+    """One item of the receiver, and the choice among its items by the call's key."""
+    receiver = call.receiver
+    if isinstance(receiver, Seq):
+        items = list(receiver.items.values)
+    elif type(receiver) is Dict:
+        items = [key if isinstance(key, Value) else Const(key) for key in receiver.entries]
+    else:
+        items = [receiver]
+    judges: list[Value] = items
+    if key := call.keywords.get("key"):
+        judges = [call.state.invoke(key, call.site, [item]) for item in items]
+    elif isinstance(receiver, Records):
+        by = call.get(1 if call.name.startswith("n") else 0, "by", "columns")
+        name = by.items.values[0] if isinstance(by, Seq) and by.items.values else by
+        judges = [receiver.entries.get(key_of(name), receiver) if name else receiver]
+    return join_all(items), choose(call.state, call.site, merge_all(map(marks_of, judges)))
+
+
+@listing(RESULT_METHODS, "", "max min amax amin nanmax nanmin")
+def extreme(call: Call) -> Value:
+    item, choice = _judged(call)
+    if choice is None:
+        return item
+    if isinstance(item, Seq | Dict) or "key" in call.keywords:
+        return tagged(item, (Winner(choice),))
+    marks = without(crowned(marks_of(item), (Winner(choice),)), Measured)
+    # A search's own table has no place of its own, so name the call that took its maximum.
+    return Unknown((*(m for m in marks if m != Best(choice, choice.site)), Best(choice, call.site)))
+
+
+@listing(RESULT_METHODS, "", "argmax argmin idxmax idxmin nanargmax nanargmin")
+def position_of_extreme(call: Call) -> Value:
+    _, choice = _judged(call)
+    return Unknown((Winner(choice),) if choice else ())
+
+
+@listing(RESULT_METHODS, "", "sorted sort sort_values argsort nlargest nsmallest")
+def rank(call: Call) -> Value:
+    item, choice = _judged(call)
+    receiver = call.receiver
+    if choice is None:
+        return receiver
+    if isinstance(receiver, Records):
+        ranked: Value = Records(dict(receiver.entries))
+        in_place = call.flag(None, "inplace", False)
+        call.state.heap.set(receiver if in_place else ranked, "ranking", choice)  # type: ignore[arg-type]
+    else:
+        ranked = Ranked(Unknown() if call.name == "argsort" else item, choice)
+    is_one = call.name.startswith("n") and call.constant(0, "n") == 1
+    return read_results(ranked, Const(0)) if is_one else ranked
+
+
+@listing(RESULT_METHODS, "", "head")
+def head(call: Call) -> Value:
+    return read_results(call.receiver, Const(0)) if call.constant(0, "n") == 1 else call.receiver
+
+
+@listing(RESULT_METHODS, "", "index")
+def position_of(call: Call) -> Value:
+    return Unknown(tuple(Winner(best.choice) for best in having(marks_of(call.first()), Best)))
+
+
+@listing(RESULT_METHODS, "", "format format_map")
+def formatted(call: Call) -> Value:
+    return Text(text_of(call.receiver), call.marks)
+
+
+@function("scipy", "ttest_ind mannwhitneyu ranksums")
+def unpaired_test(call: Call) -> Value:
+    if len(call.args) >= 2:
+        left, right = (
+            tuple(mark.score for mark in having(marks_of(arg), Measured)) for arg in call.args[:2]
+        )
+        if left and right:
+            test = UnpairedTest(call.site, call.short_name, left, right)
+            call.state.trace.unpaired_tests.append(test)
+    return Unknown()

@@ -1,0 +1,56 @@
+"""What library code may see and change of a running analysis."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+from cvlint.source.site import Site
+from cvlint.trace.events import Pass
+from cvlint.trace.heap import Heap
+from cvlint.trace.marks import Marks
+from cvlint.trace.trace import Trace
+from cvlint.trace.values import Dict, Value
+
+
+class State(ABC):
+    def __init__(self, trace: Trace, root: Path) -> None:
+        self.trace = trace
+        self.root = root
+        self.heap = Heap()
+        # The loops that are running, outermost first.
+        self.passes: tuple[Pass, ...] = ()
+        # What the conditions around the current statement depend on.
+        self.control: Marks = ()
+        # The identities of the columns that the current rows are grouped by.
+        self.grouping: tuple[Hashable, ...] = ()
+        # Models and weights that the program has saved, by path.
+        self.saved = Dict({})
+        # Where `os.chdir` may have gone, latest first.
+        self.working_folders: tuple[Path, ...] = ()
+        self.globally_seeded = False
+        # Results of pure operations on unknown values, so that equal expressions are one value.
+        self.memo: dict[Hashable, Value] = {}
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """Where a relative path may start, likeliest first."""
+        return (*self.working_folders, self.trace.document.path.parent, self.root)
+
+    @abstractmethod
+    def invoke(
+        self,
+        function: Value,
+        site: Site,
+        args: Sequence[Value],
+        keywords: dict[str, Value] | None = None,
+        is_open: bool = False,
+    ) -> Value:
+        """Calls any value, the project's own functions included."""
+
+    @abstractmethod
+    def attribute(self, value: Value, name: str, site: Site) -> Value: ...
+
+    @abstractmethod
+    def set_attribute(self, target: Value, name: str, value: Value, site: Site) -> None: ...

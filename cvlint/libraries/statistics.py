@@ -1,0 +1,66 @@
+"""Numbers learned from rows by hand, and the steps that applying them amounts to."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cvlint.libraries.call import Call, words
+from cvlint.trace.marks import (
+    Marks,
+    Statistic,
+    Step,
+    StepKind,
+    having,
+    merge,
+    without,
+)
+from cvlint.trace.table import Table
+from cvlint.trace.values import Rows, Value, marks_of
+
+LOCATION_AND_SCALE = words(
+    "mean median mode std var min max quantile percentile average amin amax ptp mad "
+    "nanmean nanmedian nanstd nanvar nanmin nanmax nanpercentile nanquantile"
+)
+
+
+def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()) -> Statistic:
+    by = (*call.state.grouping, *by)
+    reads = (*by, table.column.identity) if table.single else by
+    return Statistic(name, call.site, table.rows, reads, per_group=bool(by))
+
+
+def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> Marks:
+    """The marks that rows take on when a value is worked into them."""
+    if value is None:
+        return ()
+    marks = marks_of(value)
+    statistics = [mark for mark in having(marks, Statistic) if not mark.ranks_columns]
+    if not statistics:
+        return without(marks, Statistic)
+    if isinstance(value, Rows) and value.table.steps(StepKind.LAG):
+        return ()
+    # One expression is one mistake, however many statistics of the same rows go into it.
+    firsts = {(s.seen.key, s.reads): s for s in reversed(statistics)}.values()
+    # Dividing by the maximum is mostly a way to write a known constant, such as 255.
+    minor = minor or (kind is StepKind.SCALE and {s.name for s in statistics} <= {"max", "amax"})
+    steps = tuple(
+        Step(
+            kind,
+            f"the {s.name.removeprefix('nan')}",
+            s.call,
+            s.seen,
+            s.reads,
+            minor=minor or (s.per_group and kind is not StepKind.IMPUTE),
+        )
+        for s in firsts
+    )
+    return merge(without(marks, Statistic), steps)
+
+
+def selection_steps(marks: Marks) -> Marks:
+    """The steps that choosing columns by these marks amounts to."""
+    return tuple(
+        Step(StepKind.SELECT if s.supervised else StepKind.LEARN, s.name, s.call, s.seen, s.reads)
+        for s in having(marks, Statistic)
+        if s.ranks_columns
+    )

@@ -1,0 +1,123 @@
+"""Which rows a model watches while it trains, and whether they decide when it stops."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call, function, words
+from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.fitting import make_score, predictions, saved_key
+from cvlint.libraries.splitters import part_of, record_split
+from cvlint.trace.events import Fit, Purpose, Via
+from cvlint.trace.marks import Prediction, having
+from cvlint.trace.table import Table
+from cvlint.trace.values import (
+    Const,
+    Dict,
+    Handle,
+    Model,
+    Scheme,
+    Seq,
+    Splitter,
+    Value,
+    constant,
+    contents,
+    resolved,
+    truth,
+)
+
+STOPPING_PARAMETERS = words(
+    "early_stopping_rounds early_stopping_round early_stopping n_iter_no_change od_wait"
+)
+Watched = tuple[Table, Table | None]
+
+
+@function("keras", "EarlyStopping")
+@function("xgboost", "EarlyStopping")
+@function("lightgbm", "early_stopping")
+def early_stopping(call: Call) -> Value:
+    monitor = call.get(0 if call.name.startswith("keras") else None, "monitor")
+    return Handle("stopper", call.site, monitor=monitor or Const("val_loss"))
+
+
+@function("keras", "ModelCheckpoint")
+def checkpoint(call: Call) -> Value:
+    return Handle(
+        "checkpoint" if call.flag(3, "save_best_only", False) else "callback",
+        call.site,
+        monitor=call.get(1, "monitor") or Const("val_loss"),
+        path=call.first(),
+    )
+
+
+def _pairs(value: Value | None, call: Call) -> list[Watched]:
+    """The sets in `eval_set` or `validation_data`: pairs, data sets, or lists of either."""
+    if value is None or isinstance(value := resolved(value), Const):
+        return []
+    if not isinstance(value, Seq):
+        table = some_table(value, call.site)
+        return [(table, table.labels)]
+    items = [resolved(item) for item in value.items.values]
+    is_pair = value.is_tuple or "validation_data" in call.keywords
+    if is_pair and len(items) > 1 and not all(isinstance(i, Seq) and i.is_tuple for i in items):
+        features = some_table(items[0], call.site)
+        return [(features, as_table(items[1], call.site) or features.labels)]
+    return [pair for item in items for pair in _pairs(item, call)]
+
+
+def _watched(call: Call, fit: Fit) -> list[Watched]:
+    if "X_val" in call.keywords:
+        labels = as_table(call.get(None, "y_val"), call.site)
+        return [(some_table(call.keywords["X_val"], call.site), labels)]
+    names = ("eval_set", "validation_data", "evals", "valid_sets")
+    given = next((call.keywords[name] for name in names if name in call.keywords), None)
+    if watched := _pairs(given, call):
+        return watched
+    share = call.keywords.get("validation_split")
+    if share is None or truth(share) is False:
+        return []
+    # Keras takes the last rows, before any shuffling.
+    splitter = Splitter("validation_split", call.site, Scheme.RANDOM, n_splits=1)
+    splitter.test_size = constant(share)
+    split = record_split(call, splitter, Via.VALIDATION_SPLIT, fit.features, fit.labels)
+    features, labels = fit.features, fit.labels
+    fit.features = part_of(features, split, False, 0)
+    fit.labels = labels and part_of(labels, split, False, 0)
+    return [(part_of(features, split, True, 0), labels and part_of(labels, split, True, 0))]
+
+
+def watch(call: Call, model: Model, fit: Fit) -> None:
+    watched = [pair for pair in _watched(call, fit) if pair[0].rows.key != fit.features.rows.key]
+    if not watched:
+        return
+    scores = []
+    for features, labels in watched:
+        predicted = predictions(call, model, fit, features)
+        score = make_score(call, having(predicted.marks, Prediction)[0], predicted, labels, None)
+        score.purpose, score.is_curve = Purpose.MONITOR, True
+        scores.append(score)
+    fit.history = tuple(scores)
+
+    core = model.core
+    options = {**core.params, **call.keywords}
+    if call.args and isinstance(call.args[0], Dict) and call.name.endswith("train"):
+        options.update(call.args[0].entries)
+    rows = tuple(features.rows for features, _ in watched)
+    deciding = rows if core.name.startswith("lightgbm") else rows[-1:]
+    callbacks = [
+        item
+        for item in contents(options.get("callbacks", Const(None)))
+        if isinstance(item, Handle) and str(constant(item.fields.get("monitor"))).startswith("val")
+    ]
+    keeps_best = core.name.startswith("catboost") and truth(
+        options.get("use_best_model", Const(True))
+    )
+    asks_to_stop = any(
+        truth(options.get(name, Const(None))) is not False for name in STOPPING_PARAMETERS
+    )
+    if keeps_best or asks_to_stop or any(callback.kind == "stopper" for callback in callbacks):
+        fit.stops_on = deciding
+    for callback in callbacks:
+        if callback.kind == "checkpoint":
+            best = model.copy()
+            best.fit = Fit(**{**vars(fit), "stops_on": deciding})
+            saved = call.state.saved
+            call.state.heap.store(saved, saved.entries, saved_key(callback.fields["path"]), best)

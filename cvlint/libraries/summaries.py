@@ -1,0 +1,90 @@
+"""Methods that boil rows down to numbers."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.fitting import score_predictions
+from cvlint.libraries.frames import row_method
+from cvlint.libraries.state import State
+from cvlint.libraries.statistics import LOCATION_AND_SCALE, statistic
+from cvlint.trace.marks import Prediction, Residual, Statistic, having
+from cvlint.trace.table import Table, computed
+from cvlint.trace.values import Const, Digest, Rows, Unknown, Value, tuple_of
+
+
+def size_of(state: State, table: Table) -> Value:
+    if table.rows.size is not None:
+        return Const(table.rows.size)
+    return state.memo.setdefault(("size", table.rows.key), Digest("size", table))
+
+
+@row_method(" ".join(LOCATION_AND_SCALE))
+@row_method("sum count_nonzero norm count prod skew kurtosis nunique")
+def summarise(call: Call, table: Table) -> Table | Value:
+    marks = table.marks
+    if residuals := having(marks, Residual):
+        mark = residuals[-1]
+        return score_predictions(call, mark.predicted, mark.truth, mark.metric)
+    position = None if "quantile" in call.name or "percentile" in call.name else 0
+    axis = call.constant(position, "axis", call.constant(None, "dim"))
+    if axis not in (None, 0, ..., "index") or (axis == 0 and having(marks, Prediction)):
+        by_row = table.holding(computed([table.column]))._replace(view=None)
+        is_pair = call.name in ("max", "min") and ("dim" in call.keywords or call.args)
+        if is_pair and having(marks, Prediction) and "axis" not in call.keywords:
+            return tuple_of(Rows(by_row), Rows(by_row))
+        return by_row
+    if having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
+        return Unknown()
+    if lookups := having(marks, Statistic):
+        return Unknown(tuple(lookups))
+    learned = (statistic(call, table, call.name),)
+    return Digest("mean", table, learned) if call.name == "mean" else Unknown(learned)
+
+
+@row_method("value_counts bincount Counter")
+def value_counts(call: Call, table: Table) -> Value:
+    if not table.single and len(table.every_column) > 1:
+        return Unknown()
+    return Digest("classes", table)
+
+
+@row_method("unique")
+def unique(call: Call, table: Table) -> Value:
+    return value_counts(call, table) if "return_counts" in call.keywords else Unknown()
+
+
+@row_method("size numel")
+def size(call: Call, table: Table) -> Value:
+    return size_of(call.state, table) if call.constant(0, "dim") == 0 else Unknown()
+
+
+@row_method("corr corrwith corrcoef")
+def correlation(call: Call, table: Table) -> Value:
+    other = (
+        as_table(call.get(0, "other"), call.site)
+        if call.args and not isinstance(call.args[0], Const)
+        else None
+    )
+    reads = tuple(t.column.identity for t in (table, other) if t and t.single) if other else ()
+    matrix = None if other else table
+    ranking = Statistic("correlation", call.site, table.rows, reads, True, table=matrix)
+    return Unknown((ranking,))
+
+
+@function("sklearn", "mutual_info_classif mutual_info_regression f_classif f_regression chi2")
+@function("sklearn", "r_regression")
+def univariate_ranking(call: Call) -> Value:
+    table = some_table(call.get(0, "X"), call.site)
+    ranking = Statistic(call.short_name, call.site, table.rows, ranks_columns=True, supervised=True)
+    return Unknown((ranking,))
+
+
+@function("sklearn", "permutation_importance")
+def permutation_importance(call: Call) -> Value:
+    return univariate_ranking(call.on(call.receiver, call.name, call.args[1:]))
+
+
+@row_method("info describe plot hist boxplot to_string to_markdown memory_usage backward")
+def inspect(call: Call, table: Table) -> Value:
+    return Unknown()

@@ -1,0 +1,113 @@
+"""Tuners that call an objective: Optuna, hyperopt, scikit-optimize and bayes_opt."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.models import search_result
+from cvlint.source.site import Site
+from cvlint.trace.events import Among, Choice, Loop, Pass, Purpose
+from cvlint.trace.marks import Best, Measured, Summary, Varied, Winner, having
+from cvlint.trace.values import (
+    NONE,
+    Dict,
+    Handle,
+    Unknown,
+    Value,
+    integer,
+    marks_of,
+)
+
+
+class Tuner(Handle):
+    choice: Choice | None = None
+
+
+def _optimise(
+    call: Call, objective: Value | None, trials: int | None, by_name: bool
+) -> Choice | None:
+    """Runs the objective once, standing for every trial."""
+    state = call.state
+    loop = Loop(call.site, trials, unrolled=False)
+    outer, state.passes = state.passes, (*state.passes, Pass(loop, 0))
+    first_score = len(state.trace.scores)
+    args = [] if by_name else [Unknown((Varied(loop),))]
+    result = state.invoke(objective or Unknown(), call.site, args, is_open=True)
+    state.passes = outer
+    for score in state.trace.scores[first_score:]:
+        if score.purpose is Purpose.RESULT:
+            score.purpose = Purpose.TUNING
+    marks = marks_of(result)
+    scores = [m.score for m in having(marks, Measured) if m.summary is not Summary.SPREAD]
+    scores += [score for best in having(marks, Best) for score in best.choice.scores]
+    scores = [score for score in dict.fromkeys(scores) if not score.is_in_sample]
+    if not scores:
+        return None
+    choice = Choice(call.site, tuple(scores), Among.SETTINGS, trials, loop)
+    state.trace.choices.append(choice)
+    return choice
+
+
+def _remember(call: Call, tuner: Value | None, choice: Choice | None) -> None:
+    if isinstance(tuner, Tuner):
+        call.state.heap.set(tuner, "choice", choice)
+
+
+@function("optuna", "create_study load_study")
+@function("hyperopt", "Trials")
+def create_study(call: Call) -> Value:
+    return Tuner("study", call.site)
+
+
+@handle_method("study", "optimize")
+def optimize(call: Call) -> Value:
+    choice = _optimise(call, call.get(0, "func"), integer(call.get(1, "n_trials")), by_name=False)
+    _remember(call, call.receiver, choice)
+    return NONE
+
+
+@function("hyperopt", "fmin")
+def fmin(call: Call) -> Value:
+    choice = _optimise(call, call.get(0, "fn"), integer(call.get(3, "max_evals")), by_name=False)
+    _remember(call, call.get(None, "trials"), choice)
+    return Unknown((Winner(choice),) if choice else ())
+
+
+@function("skopt", "gp_minimize forest_minimize gbrt_minimize dummy_minimize")
+def minimize(call: Call) -> Value:
+    result = Tuner("study", call.site)
+    result.choice = _optimise(call, call.get(0, "func"), integer(call.get(None, "n_calls")), False)
+    return result
+
+
+@function("bayes_opt", "BayesianOptimization")
+def bayesian_optimization(call: Call) -> Value:
+    return Tuner("optimizer", call.site, objective=call.get(0, "f") or Unknown())
+
+
+@handle_method("optimizer", "maximize")
+def maximize(call: Call) -> Value:
+    assert isinstance(call.receiver, Handle)
+    _remember(call, call.receiver, _optimise(call, call.receiver.fields["objective"], None, True))
+    return NONE
+
+
+@handle_method("study", "losses")
+def losses(call: Call) -> Value:
+    choice = call.receiver.choice if isinstance(call.receiver, Tuner) else None
+    scores = choice.scores if choice else ()
+    for score in scores:
+        score.choice = choice
+    return Unknown(tuple(Measured(score, Summary.MEAN) for score in scores[-1:]))
+
+
+def tuner_attribute(tuner: Tuner, name: str, site: Site) -> Value | None:
+    choice = tuner.choice
+    if choice is None:
+        return None
+    if name in ("best_trial", "max"):
+        best, winner = Unknown((Best(choice, site),)), Unknown((Winner(choice),))
+        scores = dict.fromkeys(("value", "values", "target"), best)
+        result = Dict({"loss": best}, complete=False)
+        others = dict.fromkeys(("params", "number", "user_attrs", "misc"), winner)
+        return Dict({**scores, "result": result, **others}, complete=False)
+    return search_result(choice, name, site)

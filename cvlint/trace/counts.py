@@ -1,0 +1,114 @@
+"""Counts of rows and labels, from the code, from the data or from a saved output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.evidence import outputs
+from cvlint.trace.rowsets import Origin, Part, RowSet
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+    from cvlint.trace.table import Table
+    from cvlint.trace.trace import Trace
+
+# With more values than this, a column is a quantity and not a set of classes.
+MOST_CLASSES = 50
+
+
+class Counts(NamedTuple):
+    counts: tuple[int, ...]  # largest first
+    site: Site | None
+    source: str
+    labels: tuple[str, ...] | None = None
+    column: str | None = None
+    has_fractions: bool = False
+    is_exact: bool = True
+    circumstantial: bool = False
+
+    @property
+    def rows(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def rarest(self) -> int:
+        return self.counts[-1]
+
+    @property
+    def is_imbalanced(self) -> bool:
+        classes = len(self.counts)
+        is_class = 1 < classes <= MOST_CLASSES and not self.has_fractions
+        return is_class and 0 < self.rarest / self.rows < 0.4 / classes
+
+    @property
+    def rarity(self) -> str:
+        """Such as "50 of 1,000 rows (5%) have failed = 1"."""
+        what = "are in the rarest class"
+        if self.labels:
+            what = f"have {self.column or 'the label'} = {self.labels[-1]}"
+        share = self.rarest / self.rows
+        percent = f"{share:.0%}" if share >= 0.02 else f"{share:.1%}"
+        about = "" if self.is_exact else "about "
+        return f"{about}{self.rarest:,} of {self.rows:,} rows ({percent}) {what}"
+
+    @property
+    def summary(self) -> str:
+        if self.labels:
+            shown = ", ".join(
+                f"{n:,} × {label}" for n, label in zip(self.counts, self.labels, strict=True)
+            )
+        else:
+            shown = "classes of " + ", ".join(f"{n:,}" for n in self.counts[:20]) + " rows"
+        return f"{self.source}: {shown}"
+
+    def scaled(self, share: float) -> Counts:
+        if share == 1:
+            return self
+        return self._replace(
+            counts=tuple(max(1, round(n * share)) for n in self.counts), is_exact=False
+        )
+
+
+def _before_splits(rows: RowSet) -> RowSet:
+    return next(node for node in rows.lineage() if not isinstance(node, Part))
+
+
+def _shown(trace: Trace, table: Table, *kinds: str) -> Iterator[tuple[Site, list[Site], Table]]:
+    rows = _before_splits(table.rows)
+    root = rows.root
+    trail = [root.site] if isinstance(root, Origin) and root.site else []
+    for shown in reversed(trace.shown):
+        if shown.kind in kinds and shown.table.rows.key == rows.key:
+            yield shown.site, trail, shown.table
+
+
+def rows_in(trace: Trace, table: Table) -> int | None:
+    """How many rows a table had before any split."""
+    if (size := _before_splits(table.rows).size) is not None:
+        return size
+    if table.view and (counted := trace.evidence.row_count(table.view)):
+        return None if counted.circumstantial else counted.rows
+    for site, trail, _ in _shown(trace, table, "shape", "size"):
+        if saved := outputs.saved_row_count(site, trail):
+            return saved.rows
+    return None
+
+
+def counts_of(trace: Trace, labels: Table) -> Counts | None:
+    """The label counts of a table before any split."""
+    column, root = labels.column, labels.rows.root
+    if column.classes:
+        known = column.classes
+        return Counts(known.counts, known.site, known.source, is_exact=not known.approximate)
+    found = labels.view and trace.evidence.class_counts(labels.view)
+    site = root.site if isinstance(root, Origin) else None
+    for shown_at, trail, shown in () if found else _shown(trace, labels, "classes"):
+        if shown.column.identity == column.identity and shown.column.version == column.version:
+            site, found = shown_at, outputs.saved_class_counts(shown_at, trail)
+            if found:
+                break
+    if not found:
+        return None
+    facts = (found.source, found.labels, found.column, found.has_fractions)
+    return Counts(found.counts, site, *facts, circumstantial=found.circumstantial)

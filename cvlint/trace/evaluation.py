@@ -1,0 +1,159 @@
+"""A split that a score depends on, and what is known of the rows that it cuts."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import ceil, prod
+from typing import TYPE_CHECKING
+
+from cvlint.evidence.view import DataFile, View
+from cvlint.trace import fitness
+from cvlint.trace.counts import Counts, counts_of, rows_in
+from cvlint.trace.events import Purpose, Score, Split
+from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Side, shares_rows
+from cvlint.trace.table import Arrangement, Order, Table
+from cvlint.trace.values import Trait
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+    from cvlint.trace.trace import Trace
+
+CLASS_METRICS = (
+    "accuracy", "balanced_accuracy", "f1", "precision", "recall", "roc_", "log_loss",
+    "confusion_matrix", "classification_report", "average_precision", "matthews",
+)  # fmt: skip
+
+
+class Evaluation:
+    def __init__(self, trace: Trace, split: Split, scores: list[Score]) -> None:
+        self.trace = trace
+        self.split = split
+        self.splitter = split.splitter
+        self.scores = scores
+        self.score = next((score for score in scores if score.truth), scores[0])
+        assert self.score.fit and self.score.side
+        self.fit = self.score.fit
+        self.side: Side = self.score.side
+
+    @property
+    def call(self) -> Site:
+        return self.split.call
+
+    @property
+    def rows(self) -> RowSet:
+        """The rows that are split."""
+        return self.side.parent
+
+    @property
+    def source(self) -> Site | None:
+        """Where the rows were loaded or made."""
+        root = self.rows.root
+        return root.site if isinstance(root, Origin) else None
+
+    @property
+    def data_file(self) -> DataFile | None:
+        root = self.rows.root
+        return root.file if isinstance(root, Origin) else None
+
+    @cached_property
+    def features(self) -> Table:
+        """The columns that the model sees, over all the rows that are split."""
+        return self._whole(self.score.test)
+
+    @cached_property
+    def labels(self) -> Table | None:
+        labels = self.score.truth or self.fit.labels or self.split.labels
+        return labels and self._whole(labels)
+
+    def _whole(self, part: Table) -> Table:
+        cut = next((node for node in part.rows.lineage() if isinstance(node, Side)), None)
+        if cut is None or cut is not part.rows:
+            # Rows were dropped or added after the split, so no count holds for the whole.
+            return part._replace(view=None, order=self.side.order)
+        view = part.view
+        if isinstance(cut, Range) and view:
+            before, after = view.operations[: cut.step], view.operations[cut.step + 1 :]
+            view = View(view.file, before + after) if cut.step >= 0 else None
+        return part._replace(rows=cut.parent, order=cut.order, view=view)
+
+    @property
+    def order(self) -> Order | None:
+        """Labels built in blocks show the order even when the features were built apart."""
+        order = self.labels and self.labels.order
+        is_sorted = order and order.arrangement is Arrangement.SORTED
+        return order if is_sorted and not self.is_shuffled else self.side.order
+
+    @property
+    def is_shuffled(self) -> bool:
+        """Whether rows fall into folds at random, by the splitter or before it."""
+        order = self.side.order
+        return bool(self.splitter.shuffle or (order and order.arrangement is Arrangement.SHUFFLED))
+
+    @cached_property
+    def share(self) -> float | None:
+        """What earlier splits left of the rows that the evidence counts."""
+        shares = []
+        for node in self.rows.lineage():
+            if isinstance(node, Part):
+                tested = node.split.splitter.tested_share(None)
+                if tested is None:
+                    return None
+                shares.append(tested if node.is_test else 1 - tested)
+        return prod(shares)
+
+    @cached_property
+    def size(self) -> int | None:
+        """How many rows are split; within one row when earlier splits cut them."""
+        tables = (self.features, self.labels)
+        whole = next((n for table in tables if table and (n := rows_in(self.trace, table))), None)
+        return round(whole * self.share) if whole and self.share else None
+
+    @property
+    def test_rows(self) -> int | None:
+        share = self.splitter.tested_share(self.size)
+        return ceil(share * self.size) if share and self.size else None
+
+    @cached_property
+    def counts(self) -> Counts | None:
+        """The label counts of the rows that are split."""
+        counts = self.labels and counts_of(self.trace, self.labels)
+        return counts.scaled(self.share) if counts and self.share else None
+
+    @cached_property
+    def is_classification(self) -> bool:
+        traits = self.fit.model.core.traits
+        if traits & (Trait.CLASSIFIER | Trait.REGRESSOR | Trait.UNSUPERVISED):
+            return bool(traits & Trait.CLASSIFIER)
+        return any(score.metric and score.metric.startswith(CLASS_METRICS) for score in self.scores)
+
+    @cached_property
+    def is_inner(self) -> bool:
+        """It only guides training or tuning, and other rows give the result."""
+        if self.split.outer:
+            return True
+        return any(
+            score.purpose is Purpose.RESULT and not shares_rows(self.rows, score.test.rows)
+            for score in self.trace.held_out
+            if score.fit and shares_rows(score.fit.features.rows, self.rows)
+        )
+
+    @property
+    def only_guides(self) -> bool:
+        """A fault in it cannot reach a reported result."""
+        return all(score.purpose is not Purpose.RESULT for score in self.scores) and self.is_inner
+
+    @cached_property
+    def forecast(self) -> fitness.Reason | None:
+        return fitness.forecast(self)
+
+    @cached_property
+    def grouping(self) -> fitness.Grouping | None:
+        return fitness.grouping(self)
+
+    @cached_property
+    def disorder(self) -> fitness.Disorder | None:
+        return fitness.disorder(self)
+
+    @cached_property
+    def imbalance(self) -> fitness.Imbalance | None:
+        return fitness.imbalance(self)

@@ -1,0 +1,162 @@
+"""Marks travel with values and say what went into them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+    from cvlint.trace.events import Choice, Fit, Loop, Score
+    from cvlint.trace.rowsets import RowSet
+    from cvlint.trace.table import Table
+    from cvlint.trace.values import Model
+
+# Keeps merging linear in a long notebook. The oldest marks go first.
+MOST_MARKS = 256
+
+
+class Mark:
+    __slots__ = ()
+
+
+Marks = tuple[Mark, ...]
+M = TypeVar("M", bound=Mark)
+
+
+def merge(left: Marks, right: Marks) -> Marks:
+    if not right or left is right:
+        return left
+    if not left:
+        return right
+    return tuple(dict.fromkeys(left + right))[-MOST_MARKS:]
+
+
+def merge_all(groups: Iterable[Marks]) -> Marks:
+    return tuple({mark: None for marks in groups for mark in marks})[-MOST_MARKS:]
+
+
+def having(marks: Marks, kind: type[M]) -> list[M]:
+    return [mark for mark in marks if isinstance(mark, kind)]
+
+
+def only(marks: Marks, *kinds: type[Mark]) -> Marks:
+    return marks and tuple(mark for mark in marks if isinstance(mark, kinds))
+
+
+def without(marks: Marks, *kinds: type[Mark]) -> Marks:
+    return marks and tuple(mark for mark in marks if not isinstance(mark, kinds))
+
+
+class StepKind(Enum):
+    SCALE = auto()
+    IMPUTE = auto()
+    LEARN = auto()  # any other step that learns from the features
+    ENCODE = auto()  # learns only which categories there are
+    SELECT = auto()  # learns from the labels
+    TRIM = auto()  # removes rows by a statistic of a column
+    RESAMPLE = auto()
+    COPY = auto()
+    WINDOW = auto()
+    LAG = auto()
+    ROLLING = auto()  # a window that includes the row itself
+    LEAD = auto()
+    PEEK = auto()  # reads later rows in passing: a backward fill, a centred window
+    STATELESS = auto()
+    OPAQUE = auto()  # code that cvlint cannot see
+
+
+@dataclass(eq=False, slots=True)
+class Step(Mark):
+    """Something done to rows. `call` is where it learned, or else where it was applied."""
+
+    kind: StepKind
+    name: str
+    call: Site
+    seen: RowSet | None = None
+    # The identities of the columns that it read or went by, where they are known.
+    reads: tuple[object, ...] = ()
+    # The transformer's fit; None for a step written by hand.
+    fit: Fit | None = None
+    # Its effect is too slight or too uncertain for a warning.
+    minor: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Statistic(Mark):
+    """A number learned from rows. It becomes a `Step` when it is applied to rows."""
+
+    name: str
+    call: Site
+    seen: RowSet
+    reads: tuple[object, ...] = ()
+    ranks_columns: bool = False
+    supervised: bool = False
+    per_group: bool = False
+    # For a correlation matrix: naming one of its columns narrows `reads`.
+    table: Table | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Prediction(Mark):
+    call: Site
+    model: Model
+    # The fit that was current when it was made.
+    fit: Fit | None
+    inputs: Table
+
+
+@dataclass(eq=False, slots=True)
+class Residual(Mark):
+    """Predictions set against the truth, row by row. Summing them up makes a score."""
+
+    predicted: Table
+    truth: Table
+    metric: str | None
+
+
+class Summary(Enum):
+    RAW = auto()
+    MEAN = auto()
+    SPREAD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Measured(Mark):
+    score: Score
+    summary: Summary = Summary.RAW
+    at: Site | None = None
+    # A standard deviation that divides by k.
+    population: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Winner(Mark):
+    """A setting, index or model that a choice picked."""
+
+    choice: Choice
+
+
+@dataclass(frozen=True, slots=True)
+class Best(Winner):
+    """The score that won a choice, and where the code took it."""
+
+    at: Site
+
+
+@dataclass(frozen=True, slots=True)
+class Varied(Mark):
+    """Depends on a loop's variable."""
+
+    loop: Loop
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt(Mark):
+    reason: str
+
+
+MAYBE = Doubt("it may not be in its container")
+DEFAULT = Doubt("it is a default that the user may override")

@@ -1,0 +1,208 @@
+"""The state of a frame, an array or a column at one moment. Tables never change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.evidence.view import Name, Operation, Scalar, View
+from cvlint.trace.marks import Marks, Step, StepKind, having, merge, merge_all
+from cvlint.trace.rowsets import RowSet
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+
+UNNAMED = ""
+
+
+class Classes(NamedTuple):
+    """Label counts that the code itself shows, largest first."""
+
+    counts: tuple[int, ...]
+    site: Site
+    source: str
+    approximate: bool = False
+
+
+class Column(NamedTuple):
+    # Columns with one identity hold the same information, however it is scaled or encoded.
+    identity: Hashable
+    marks: Marks = ()
+    # The identities of the columns that it was computed from.
+    inputs: frozenset[Hashable] = frozenset()
+    # False where a choice of columns that cvlint cannot follow may have removed it.
+    certain: bool = True
+    classes: Classes | None = None
+    distinct: int | None = None
+    # The first and the last value, or the only one.
+    samples: tuple[Scalar, ...] = ()
+    continuous: bool = False
+    one_hot: bool = False
+    is_time: bool = False
+    # Changes when values are merged or filled in, so that earlier counts no longer hold.
+    version: Hashable = None
+
+    def marked(self, marks: Marks) -> Column:
+        return self._replace(marks=merge(self.marks, marks)) if marks else self
+
+    def comes_from(self, identity: Hashable) -> bool:
+        return self.identity == identity or identity in self.inputs
+
+
+class Arrangement(Enum):
+    ORIGINAL = auto()
+    SORTED = auto()
+    SHUFFLED = auto()
+
+
+class Order(NamedTuple):
+    arrangement: Arrangement
+    site: Site | None = None
+    # For sorted rows: the column, its name, and a sentence on how they came to be sorted.
+    column: Column | None = None
+    name: Name | None = None
+    cause: str = ""
+    # Features drift within each class too, so stratifying is no cure.
+    within_classes: bool = False
+    # Equal for rows that were shuffled in step.
+    permutation: Hashable = None
+
+
+ORIGINAL = Order(Arrangement.ORIGINAL)
+
+
+class Form(Enum):
+    UNKNOWN = auto()
+    FRAME = auto()  # a pandas frame or series
+    ARRAY = auto()
+    LIST = auto()
+    MASK = auto()
+    INDEX = auto()  # labels or numbers of rows
+    POSITIONS = auto()  # what a splitter yields
+    BATCHES = auto()  # a data set or a loader
+
+
+class Entity(NamedTuple):
+    """A column of repeated ids that the code builds. It outlives the column itself."""
+
+    name: str
+    site: Site
+    distinct: int
+    in_blocks: bool
+
+
+class Table(NamedTuple):
+    rows: RowSet
+    # The columns that the code has named or made.
+    columns: Mapping[Name, Column]
+    # Stands for all other columns, apart from those in `absent`.
+    rest: Column | None = None
+    absent: frozenset[Name] = frozenset()
+    # One dimension: a series or a vector.
+    single: bool = False
+    form: Form = Form.UNKNOWN
+    order: Order | None = ORIGINAL
+    view: View | None = None
+    # What was done to whole rows.
+    row_marks: Marks = ()
+    entity: Entity | None = None
+    # A data set or a loader holds its labels too.
+    labels: Table | None = None
+
+    @property
+    def every_column(self) -> list[Column]:
+        return [*self.columns.values(), *([self.rest] if self.rest else [])]
+
+    @property
+    def marks(self) -> Marks:
+        if len(self.columns) + bool(self.rest) == 1:
+            return merge(self.row_marks, self.every_column[0].marks)
+        return merge_all([self.row_marks, *(column.marks for column in self.every_column)])
+
+    @property
+    def column(self) -> Column:
+        """The only column, or one that stands for them all."""
+        columns = self.every_column
+        if len(columns) == 1:
+            return columns[0]
+        identities = frozenset(column.identity for column in columns)
+        inputs = identities.union(*(column.inputs for column in columns))
+        return Column(identities, merge_all(column.marks for column in columns), inputs)
+
+    @property
+    def name(self) -> Name | None:
+        """The name of the only column."""
+        if len(self.columns) != 1 or self.rest:
+            return None
+        name = next(iter(self.columns))
+        return None if name == UNNAMED else name
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.rows.is_made_up
+
+    def steps(self, *kinds: StepKind) -> list[Step]:
+        return [step for step in having(self.marks, Step) if step.kind in kinds]
+
+    def holds(self, column: Column) -> bool:
+        """Whether this very column, or a recoding of it, is surely among the table's."""
+        identity = column.identity
+        if any(own.identity == identity and own.certain for own in self.columns.values()):
+            return True
+        if not (self.rest and self.rest.certain and isinstance(identity, tuple)):
+            return False
+        source, name = identity
+        is_named = isinstance(name, str | int) and name not in self.columns
+        return source == self.rest.identity and is_named and name not in self.absent
+
+    def get(self, name: Name) -> Column:
+        if name in self.columns:
+            return self.columns[name]
+        if self.rest is None:
+            # Made by code that cvlint did not follow, such as a one-hot encoding.
+            return Column((self.rows.root, name))
+        return Column((self.rest.identity, name), self.rest.marks, self.rest.inputs)
+
+    def each(self, change: Callable[[Column], Column]) -> Table:
+        columns = {name: change(column) for name, column in self.columns.items()}
+        return self._replace(columns=columns, rest=self.rest and change(self.rest))
+
+    def marked(self, marks: Marks) -> Table:
+        return self.each(lambda column: column.marked(marks)) if marks else self
+
+    def with_row_marks(self, marks: Marks) -> Table:
+        return self._replace(row_marks=merge(self.row_marks, marks)) if marks else self
+
+    def then(self, operation: Operation | None) -> Table:
+        """Records an operation for replay on the data. None is one that cannot be replayed."""
+        if self.view is None:
+            return self
+        return self._replace(view=operation and self.view.then(operation))
+
+    def holding(self, column: Column, name: Name = UNNAMED) -> Table:
+        """The same rows with one column."""
+        return self._replace(columns={name: column}, rest=None, absent=frozenset(), single=True)
+
+    def blended(self) -> Table:
+        """The same rows with new columns, each of which may depend on all the old ones."""
+        rest = computed([self.column])
+        return self._replace(columns={}, rest=rest, absent=frozenset(), single=False, view=None)
+
+
+def computed(inputs: Iterable[Column], marks: Marks = ()) -> Column:
+    columns = list(inputs)
+    identities = frozenset(column.identity for column in columns)
+    return Column(
+        object(),
+        merge_all([*(column.marks for column in columns), marks]),
+        identities.union(*(column.inputs for column in columns if len(column.inputs) < 64)),
+    )
+
+
+def unknown_table(rows: RowSet, marks: Marks = (), form: Form = Form.UNKNOWN) -> Table:
+    return Table(rows, {}, Column(object(), marks), form=form)
+
+
+def vector(rows: RowSet, column: Column, form: Form = Form.ARRAY) -> Table:
+    return Table(rows, {UNNAMED: column}, single=True, form=form)

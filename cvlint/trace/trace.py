@@ -1,0 +1,90 @@
+"""Everything that one run of the interpreter found out."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Split, UnpairedTest
+from cvlint.trace.marks import Best, Measured, Summary
+from cvlint.trace.values import Splitter, Trait
+
+if TYPE_CHECKING:
+    from cvlint.evidence.measures import Evidence
+    from cvlint.source.document import Document
+
+
+class Trace:
+    """The events, each kind in the order in which it happens. Rules ask questions of them."""
+
+    def __init__(self, document: Document, evidence: Evidence, max_fits: int | None) -> None:
+        self.document = document
+        self.evidence = evidence
+        self.max_fits = max_fits
+        self.splitters: list[Splitter] = []
+        self.splits: list[Split] = []
+        self.fits: list[Fit] = []
+        self.scores: list[Score] = []
+        self.choices: list[Choice] = []
+        self.reports: list[Report] = []
+        self.shown: list[Shown] = []
+        self.unpaired_tests: list[UnpairedTest] = []
+        self.imported: set[Path] = set()
+        self.routes_metadata = False
+        # Some code was not followed, so a rule that rests on an absence must be silent.
+        self.out_of_budget = False
+
+    @cached_property
+    def evaluations(self) -> list[Evaluation]:
+        """The splits that a model is fitted on one side of, and scored on the other."""
+        by_split: dict[Split, list[Score]] = {}
+        for score in self.scores:
+            if score.split and score.purpose is not Purpose.TRAINING:
+                by_split.setdefault(score.split, []).append(score)
+        return [Evaluation(self, split, scores) for split, scores in by_split.items()]
+
+    @cached_property
+    def _evaluations_by_split(self) -> dict[Split | None, Evaluation]:
+        return {evaluation.split: evaluation for evaluation in self.evaluations}
+
+    def evaluation_of(self, score: Score) -> Evaluation | None:
+        return self._evaluations_by_split.get(score.split)
+
+    @cached_property
+    def held_out(self) -> list[Score]:
+        """The scores of supervised models on rows that they are not known to be fitted on."""
+        return [
+            score
+            for score in self.scores
+            if score.purpose is not Purpose.TRAINING
+            and not score.model.core.traits & Trait.UNSUPERVISED
+            and not score.is_in_sample
+        ]
+
+    @cached_property
+    def _showings(self) -> dict[Score | Choice, list[tuple[Report, Measured | Best]]]:
+        index: dict[Score | Choice, list[tuple[Report, Measured | Best]]] = {}
+        for report in self.reports:
+            for measured in report.measured:
+                index.setdefault(measured.score, []).append((report, measured))
+            for best in report.best:
+                index.setdefault(best.choice, []).append((report, best))
+        return index
+
+    def reports_of(self, score: Score, *summaries: Summary) -> list[Report]:
+        """Where a score is shown, in any form or in one of the given ones."""
+        return [
+            report
+            for report, mark in self._showings.get(score, ())
+            if isinstance(mark, Measured) and (not summaries or mark.summary in summaries)
+        ]
+
+    def best_reports(self, choice: Choice) -> list[tuple[Report, Best]]:
+        """Where the winning score is shown once the choice is over."""
+        return [
+            (report, mark)
+            for report, mark in self._showings.get(choice, ())
+            if isinstance(mark, Best) and not report.is_inside(choice.loop)
+        ]

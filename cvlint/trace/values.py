@@ -1,0 +1,370 @@
+"""The abstract values that stand for a program's objects."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, Flag, auto
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cvlint.trace.marks import Doubt, Marks, Step, Varied, Winner, merge, merge_all, without
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+    from cvlint.trace.events import Choice, Fit, Pass, Split
+    from cvlint.trace.table import Table
+
+tick = count().__next__
+
+
+class Value:
+    marks: Marks = ()
+
+
+class Mutable:
+    """Lives on the heap. A branch need not undo changes to what was born inside it."""
+
+    def __init__(self) -> None:
+        self.born = tick()
+
+
+class Unknown(Value):
+    """Any value. Use can show it to be rows or a model, which it then stays: `revealed`."""
+
+    revealed: Value | None = None
+    children: dict[Hashable, Value] | None = None
+    # The value that this one is an item of, and its key there.
+    parent: tuple[Unknown, Hashable] | None = None
+
+    def __init__(self, marks: Marks = (), sources: tuple[Table, ...] = ()) -> None:
+        self.marks = marks
+        # The rows that unknown code made it from.
+        self.sources = sources
+
+    def child(self, key: Hashable) -> Value:
+        """An attribute or an item, which is the same value each time."""
+        if self.children and key in self.children:
+            return self.children[key]
+        child = Unknown(self.marks, self.sources)
+        child.parent = (self, key)
+        self.set_child(key, child)
+        return child
+
+    def set_child(self, key: Hashable, value: Value) -> None:
+        if self.children is None:
+            self.children = {}
+        self.children[key] = value
+
+
+class Unseen(Unknown):
+    """An argument that a caller may or may not have given."""
+
+
+class Text(Unknown):
+    """A string of which only `literal` is known."""
+
+    def __init__(self, literal: str, marks: Marks) -> None:
+        super().__init__(marks)
+        self.literal = literal
+
+
+class Digest(Unknown):
+    """A description of rows whose printed form is evidence: their "classes" or their "size"."""
+
+    def __init__(self, kind: str, table: Table, marks: Marks = ()) -> None:
+        super().__init__(marks)
+        self.kind = kind
+        self.table = table
+
+
+class Const(Value):
+    def __init__(self, value: Any, marks: Marks = ()) -> None:
+        self.value = value
+        self.marks = marks
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether it stands for the many values of a loop that was not unrolled."""
+        return any(isinstance(mark, Varied) and not mark.loop.unrolled for mark in self.marks)
+
+    @property
+    def is_sure(self) -> bool:
+        if not self.marks:
+            return True
+        return not self.is_sample and not any(isinstance(m, Doubt | Winner) for m in self.marks)
+
+
+NONE = Const(None)
+
+
+class Items(NamedTuple):
+    """The contents of a sequence. Unless `complete`, the values are samples of them."""
+
+    values: tuple[Value, ...]
+    complete: bool = True
+    length: int | None = None
+    # Set when the values are the folds of a split.
+    split: Split | None = None
+
+    @staticmethod
+    def of(values: Iterable[Value]) -> Items:
+        known = tuple(values)
+        return Items(known, True, len(known))
+
+
+class Seq(Value, Mutable):
+    """A list, a tuple, a set or an iterator."""
+
+    def __init__(self, items: Items, is_tuple: bool = False) -> None:
+        self.born = tick()
+        self.items = items
+        self.is_tuple = is_tuple
+
+
+def tuple_of(*values: Value) -> Seq:
+    return Seq(Items.of(values), is_tuple=True)
+
+
+class Dict(Value, Mutable):
+    """Keyed by constants, or by the unknown values themselves."""
+
+    def __init__(self, entries: dict[Hashable, Value], complete: bool = True) -> None:
+        self.born = tick()
+        self.entries = entries
+        self.complete = complete
+
+
+class Records(Dict):
+    """A frame of results, by column. `ranking` is the choice that its first row wins."""
+
+    ranking: Choice | None = None
+
+
+class Slice(Value):
+    def __init__(self, start: Value, stop: Value, step: Value) -> None:
+        self.start, self.stop, self.step = start, stop, step
+
+
+class Rows(Value, Mutable):
+    """A frame, a series, an array, a tensor or a loader."""
+
+    def __init__(self, table: Table) -> None:
+        self.born = tick()
+        self.table = table
+        # The frame and the name that a column was taken from, for `inplace=True`.
+        self.owner: tuple[Rows, Value] | None = None
+
+
+class External(Value):
+    """A module, function or class that is not the project's own, by its dotted name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Handle(Value, Mutable):
+    """A library object that needs no class of its own here: a study, a callback, a file."""
+
+    def __init__(self, kind: str, site: Site, **fields: Value) -> None:
+        self.born = tick()
+        self.kind = kind
+        self.site = site
+        self.fields: dict[Hashable, Value] = {name: value for name, value in fields.items()}  # noqa: C416
+
+
+class Method(Value):
+    """A library object's method, not yet called."""
+
+    def __init__(self, receiver: Value, name: str) -> None:
+        self.receiver = receiver
+        self.name = name
+
+
+class OneOf(Value):
+    def __init__(self, options: tuple[Value, ...]) -> None:
+        self.options = options
+
+
+class Object(Value, Mutable):
+    """An instance of one of the project's classes, or a namespace."""
+
+    def __init__(self) -> None:
+        self.born = tick()
+        self.fields: dict[Hashable, Value] = {}
+        # The dotted names of the library classes that it inherits from, in order.
+        self.external_bases: tuple[str, ...] = ()
+
+
+class Trait(Flag):
+    """What the library tables know about an estimator."""
+
+    NONE = 0
+    CLASSIFIER = auto()
+    REGRESSOR = auto()
+    UNSUPERVISED = auto()
+    SAMPLER = auto()
+    PIPELINE = auto()
+    COLUMNS = auto()  # its members work side by side, each on some columns
+    SEARCH = auto()
+    WRAPPER = auto()  # takes its task from the estimator that it is given
+    OWN_CV = auto()
+    TREES = auto()
+    LEAST_SQUARES = auto()
+    KEEPS_WEIGHTS = auto()
+    WARM_START_LEAKS = auto()
+    BASELINE = auto()
+
+
+class Model(Value, Mutable):
+    """An estimator, a transformer, a sampler, a pipeline, a search or a network."""
+
+    def __init__(self, name: str, site: Site | None, traits: Trait = Trait.NONE) -> None:
+        self.born = tick()
+        self.name = name  # such as "sklearn.SVC"; empty when unknown
+        self.site = site
+        self.traits = traits
+        self.params: dict[Hashable, Value] = {}
+        # Whether it was given arguments that cvlint cannot name.
+        self.has_unknown_params = False
+        # The steps of a pipeline, or the estimator inside a search or a wrapper.
+        self.members: tuple[Model, ...] = ()
+        self.fit: Fit | None = None
+        self.passes: tuple[Pass, ...] = ()
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def core(self) -> Model:
+        """The estimator that predicts, inside any pipelines and searches."""
+        if self.members and self.traits & (Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER):
+            return self.members[-1].core
+        return self
+
+    def parts(self) -> list[Model]:
+        return [self, *(part for member in self.members for part in member.parts())]
+
+    def copy(self, marks: Marks = ()) -> Model:
+        twin = Model(self.name, self.site)
+        vars(twin).update(vars(self), born=twin.born, params=dict(self.params))
+        twin.marks = merge(self.marks, marks)
+        return twin
+
+
+class Scheme(Enum):
+    K_FOLD = auto()
+    RANDOM = auto()  # independent draws, or one hold-out
+    TIME = auto()
+    LEAVE_ONE_OUT = auto()
+    OTHER = auto()
+
+
+@dataclass(eq=False)
+class Splitter(Value):
+    """A way to cut rows. None means unknown, except for `seed`, where it means not given."""
+
+    name: str
+    site: Site
+    scheme: Scheme
+    stratified: bool | None = False
+    grouped: bool | None = False
+    shuffle: bool | None = False
+    n_splits: int | None = None
+    n_repeats: int | None = 1
+    test_size: float | None = None  # a share, or a number of rows when it is an int
+    seed: Value | None = None
+    # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
+    implicit: bool = False
+    arguments: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """What to call it in a message."""
+        if not self.implicit:
+            return self.name
+        return f"the {self.name} behind cv={self.n_splits or 'n'}"
+
+    def tested_share(self, rows: int | None) -> float | None:
+        """The share of the rows that one fold tests."""
+        if self.scheme is Scheme.K_FOLD:
+            return 1 / self.n_splits if self.n_splits else None
+        size = 1 if self.scheme is Scheme.LEAVE_ONE_OUT else self.test_size
+        if isinstance(size, int):
+            return size / rows if rows else None
+        return size if size and 0 < size < 1 else None
+
+
+def resolved(value: Value) -> Value:
+    return value.revealed or value if isinstance(value, Unknown) else value
+
+
+def contents(value: Value) -> list[Value]:
+    """The value itself or, for containers, everything inside them."""
+    if not isinstance(value, Seq | Dict | OneOf):
+        return [resolved(value)]
+    found: list[Value] = []
+    seen: set[Value] = set()
+    pending: list[Value] = [value]
+    while pending:
+        item = pending.pop()
+        if not isinstance(item, Seq | Dict | OneOf):
+            found.append(resolved(item))
+        elif item not in seen:
+            seen.add(item)
+            if isinstance(item, Dict):
+                pending.extend(reversed(item.entries.values()))
+            else:
+                pending.extend(
+                    reversed(item.items.values if isinstance(item, Seq) else item.options)
+                )
+    return found
+
+
+def marks_of(value: Value) -> Marks:
+    """Everything that went into a value, apart from the steps that stay with rows."""
+    if type(value) is Const:
+        return value.marks
+    if isinstance(value, Rows):
+        return without(value.table.marks, Step)
+    if isinstance(value, Seq | Dict | OneOf):
+        return merge_all([value.marks, *map(marks_of, contents(value))])
+    if isinstance(value, Unknown) and value.revealed:
+        return marks_of(value.revealed)
+    if isinstance(value, Slice):
+        return merge(marks_of(value.start), marks_of(value.stop))
+    return value.marks
+
+
+def constant(value: Value | None, default: Any = None) -> Any:
+    return value.value if isinstance(value, Const) else default
+
+
+def integer(value: Value | None) -> int | None:
+    """A whole number that is the same in every pass of a loop."""
+    if isinstance(value, Const) and type(value.value) is int and not value.is_sample:
+        return value.value
+    return None
+
+
+def truth(value: Value | None) -> bool | None:
+    """Whether `if value:` is taken, or None when that is unknown."""
+    if isinstance(value, Const):
+        return bool(value.value) if value.is_sure else None
+    if isinstance(value, Seq) and value.items.complete and value.items.length is not None:
+        return value.items.length > 0
+    if type(value) is Dict and value.complete:
+        return bool(value.entries)
+    return True if isinstance(value, Model | Splitter) else None
+
+
+def key_of(value: Value) -> Hashable:
+    """Equal for values that are surely equal."""
+    if isinstance(value, Const):
+        return value.value  # type: ignore[no-any-return]
+    if isinstance(value, Seq) and value.is_tuple and len(value.items.values) < 8:
+        items = value.items.values
+        if all(isinstance(item, Const) for item in items):
+            return tuple(map(key_of, items))
+    return value

@@ -1,0 +1,96 @@
+"""What becomes of the winner of a choice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
+from cvlint.trace.marks import Summary, Varied
+from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.values import Const, Dict, Model, Seq, contents
+
+if TYPE_CHECKING:
+    from cvlint.trace.trace import Trace
+
+GRID_PARAMETERS = ("param_grid", "param_distributions", "search_spaces")
+
+
+def later_results(trace: Trace, choice: Choice) -> Iterator[Score]:
+    """Scores that come after the candidates' own."""
+    last = choice.scores[-1]
+    for score in trace.scores:
+        is_candidate = choice.loop and any(each.loop is choice.loop for each in score.passes)
+        if score.time > last.time and score.purpose is Purpose.RESULT and not is_candidate:
+            yield score
+
+
+def is_scored_independently(trace: Trace, choice: Choice) -> bool:
+    """Whether the winner gets a score on rows that had no say in the choice, or may get one."""
+    if choice.escaped or trace.out_of_budget:
+        return True
+    if choice.search and any(
+        score.per_fold and score.fit and score.fit.choice and score.fit.choice.site == score.call
+        for score in trace.scores
+        if score.model.core.site == choice.scores[0].model.core.site
+    ):
+        return True
+    names = {score.model.core.name for score in choice.scores}
+    for score in later_results(trace, choice):
+        name = score.model.core.name
+        may_be_winner = choice.among is not Among.THRESHOLDS and (
+            not name or bool({name, ""} & names)
+        )
+        is_fresh = not score.is_in_sample and not shares_rows(choice.rows, score.test.rows)
+        if is_fresh and (may_be_winner or choice in score.chosen_by):
+            return True
+    return False
+
+
+def mean_is_shown(trace: Trace, choice: Choice) -> bool:
+    """Whether the best score stands beside the mean or the spread of all."""
+    return any(
+        not report.is_inside(choice.loop)
+        and len({m.score for m in report.measured} & set(choice.scores))
+        >= min(2, len(choice.scores))
+        for score in choice.scores
+        for report in trace.reports_of(score, Summary.MEAN, Summary.SPREAD)
+    )
+
+
+def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object]]:
+    """The settings that a search or a sweep tries, with their values where those are known."""
+    tried: dict[str, Sequence[object]] = {}
+    for name in GRID_PARAMETERS:
+        grid = model.params.get(name)
+        for part in grid.items.values if isinstance(grid, Seq) else (grid,):
+            for key, values in part.entries.items() if isinstance(part, Dict) else ():
+                is_listed = isinstance(values, Seq) and values.items.complete
+                listed = [item.value for item in contents(values) if isinstance(item, Const)]
+                setting = str(key).rpartition("__")[2]
+                tried[setting] = [*tried.get(setting, ()), *listed] if is_listed else ()
+    for key, value in model.core.params.items() if loop else ():
+        if loop and Varied(loop) in value.marks and key != "random_state":
+            tried[str(key)] = loop.values
+    return tried
+
+
+def is_retyped(model: Model, tuned: Model, loop: Loop | None) -> bool:
+    """Whether a model is one of the candidates of a search or a sweep, written out again."""
+    core = model.core
+    if not core.name or core.name != tuned.core.name or core.site == tuned.core.site:
+        return False
+    tried = tried_settings(tuned, loop)
+    typed = {name: core.params[name] for name in tried if name in core.params}
+    return bool(typed) and all(
+        isinstance(value, Const)
+        and not value.marks
+        and (not tried[name] or value.value in tried[name])
+        for name, value in typed.items()
+    )
+
+
+def retypes_winner(score: Score, choice: Choice) -> bool:
+    if score.fit and score.fit.choice:
+        return False
+    return is_retyped(score.model, choice.search or choice.scores[-1].model, choice.loop)

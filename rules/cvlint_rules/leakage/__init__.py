@@ -1,0 +1,1 @@
+"""CV2xx: test rows reach training."""

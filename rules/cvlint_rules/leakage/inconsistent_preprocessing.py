@@ -1,0 +1,97 @@
+"""The test rows are not prepared in the same way as the training rows.
+
+## Why it matters
+
+A model's weights belong to the scale and the codes that it was trained on. A step that is fitted
+again gives the same raw value another meaning, and a skipped step feeds the model the wrong units.
+The score can move either way.
+
+## What is reported
+
+A transformer or category encoder fitted again on the test rows, test rows filled or scaled with
+their own statistics, and test rows that skip a step that the training rows got.
+
+Left alone: stateless steps such as `Normalizer`, and an unlabelled file that is predicted but never
+scored.
+
+## Example
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=400, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = MinMaxScaler()
+X_train = scaler.fit_transform(X_train)
+X_test = scaler.fit_transform(X_test)
+model = SVC().fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Use instead
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=400, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = MinMaxScaler()
+X_train = scaler.fit_transform(X_train)
+X_test = scaler.transform(X_test)
+model = SVC().fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Fix
+
+Call `transform` on the test rows, with the step that was fitted on the training rows. A `Pipeline`
+does this by itself.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule, trail
+from cvlint.fix.test_rows import add_missing_step, reuse_training_step
+from cvlint.trace.marks import StepKind
+from cvlint.trace.rowsets import shares_rows
+
+LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
+
+
+@rule("CV204", "inconsistent-preprocessing", Level.WARNING, supersedes=["CV201"])
+def check(trace: Trace) -> Iterator[Finding]:
+    for score in trace.held_out:
+        if score.fit is None or score.per_fold:
+            continue
+        train, test = score.fit.features, score.test
+        trained, tested = train.steps(*LEARNED), test.steps(*LEARNED)
+        for step in tested:
+            is_own = shares_rows(step.seen, test.rows) and not shares_rows(step.seen, train.rows)
+            if is_own and step not in trained:
+                yield Finding(
+                    at=step.call,
+                    subjects=[score],
+                    message=f"{step.name} is learned anew from the test rows, so they are not prepared as the training rows were",
+                    evidence=trail(score),
+                    help="reuse what was learned from the training rows: call transform, not fit_transform",
+                    fixes=partial(reuse_training_step, trace, step, score),
+                    advice=step.minor,
+                )
+        is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))
+        scaled = [step for step in trained if step.kind is StepKind.SCALE and not step.minor]
+        if scaled and is_seen and score.split and not test.steps(StepKind.SCALE):
+            yield Finding(
+                at=score.call,
+                subjects=[score],
+                message=f"the model was fitted on rows scaled by {scaled[0].name}, but the test rows skip that step",
+                evidence=notes((scaled[0].call, "the training rows are scaled here")),
+                help="put the test rows through the same step",
+                fixes=partial(add_missing_step, trace, scaled[0], score),
+            )

@@ -1,0 +1,87 @@
+"""A step that learns from the features is fitted on rows that are later tested.
+
+## Why it matters
+
+The test rows help to set the means, ranges, components or vocabulary that the model is trained
+with, which new rows never can. The effect is usually small, and grows when rows are few or have
+outliers.
+
+## What is reported
+
+A scaler, imputer, decomposition, vectorizer or correlation filter, or the same arithmetic by hand,
+fitted before a split or a cross-validation.
+
+Left alone: steps in a `Pipeline`, row-wise steps such as `Normalizer` or a logarithm, encoders that
+learn only the categories, and results that are only plotted. It is advice when a scaler feeds only
+trees or plain least squares, or when only an inner search is touched and the reported hold-out
+stays clean.
+
+## Example
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import cross_val_score
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=200, random_state=0)
+X = StandardScaler().fit_transform(X)
+model = SVC()
+scores = cross_val_score(model, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=200, random_state=0)
+model = make_pipeline(StandardScaler(), SVC())
+scores = cross_val_score(model, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Move the step into a `Pipeline`, so that each fold fits its own. With a hold-out, fit it on the
+training rows and only `transform` the test rows.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, rule, trail
+from cvlint.fix.steps import move_into_training
+from cvlint.trace.leaks import feature_steps, leaks
+from cvlint.trace.marks import StepKind
+from cvlint.trace.values import Trait
+
+
+@rule("CV201", "preprocessing-before-split", Level.WARNING)
+def check(trace: Trace) -> Iterator[Finding]:
+    for leak in leaks(trace):
+        step, score = leak.step, leak.score
+        if leak.supervised or step.kind is StepKind.TRIM:
+            continue
+        ignores_scale = score.model.core.traits & (Trait.TREES | Trait.LEAST_SQUARES)
+        is_last = not any(s.kind is StepKind.LEARN and s.fit for s in feature_steps(score))
+        is_nil = step.kind is StepKind.SCALE and bool(ignores_scale) and is_last
+        effect = (
+            "this model is not affected, but another would be"
+            if is_nil
+            else "the effect is usually small"
+        )
+        yield Finding(
+            at=step.call,
+            subjects=score.subjects,
+            message=f"{step.name} learns from rows that are later used for testing; {effect}",
+            evidence=trail(score),
+            help="fit it on the training rows only, or make it a step of a Pipeline",
+            fixes=partial(move_into_training, trace, step, score),
+            advice=is_nil or step.minor or leak.spares_result,
+        )

@@ -1,0 +1,80 @@
+"""Rows are over- or under-sampled before they are tested.
+
+## Why it matters
+
+Oversampling puts copies or blends of the test rows into training. Either kind of resampling also
+changes the class shares of the test rows, so precision and F1 describe a population that the model
+will never meet.
+
+## What is reported
+
+An imbalanced-learn sampler, or resampling by hand with a class mask, `resample` or `sample` and
+`concat`, before a split or a cross-validation, or applied to the test rows.
+
+Left alone: a sampler in an imbalanced-learn `Pipeline`, and resampling the training rows of a
+hold-out or of one fold.
+
+## Example
+
+```python
+from imblearn.over_sampling import SMOTE
+from sklearn.datasets import make_classification
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+X, y = make_classification(n_samples=600, weights=[0.9], random_state=0)
+X, y = SMOTE(random_state=0).fit_resample(X, y)
+model = KNeighborsClassifier()
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+scores = cross_val_score(model, X, y, cv=folds, scoring="f1")
+print(f"F1: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from sklearn.datasets import make_classification
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+X, y = make_classification(n_samples=600, weights=[0.9], random_state=0)
+model = make_pipeline(SMOTE(random_state=0), KNeighborsClassifier())
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+scores = cross_val_score(model, X, y, cv=folds, scoring="f1")
+print(f"F1: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Put the sampler in an imbalanced-learn `Pipeline`, which resamples only while fitting, or resample
+the training rows after the split.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, rule, trail
+from cvlint.fix.steps import move_into_training
+from cvlint.trace.events import Purpose
+from cvlint.trace.leaks import reads_labels
+from cvlint.trace.marks import StepKind
+
+
+@rule("CV203", "resampling-before-split", Level.ERROR, supersedes=["CV108", "CV101", "CV102"])
+def check(trace: Trace) -> Iterator[Finding]:
+    for score in trace.held_out:
+        for step in score.test.steps(StepKind.RESAMPLE):
+            if step.fit or reads_labels(step, score):
+                evaluation = trace.evaluation_of(score)
+                is_watched = score.purpose is Purpose.MONITOR
+                yield Finding(
+                    at=step.call,
+                    subjects=score.subjects,
+                    message=f"{step.name} resamples rows that are used for testing",
+                    evidence=trail(score),
+                    help="resample only the training rows, as an imbalanced-learn Pipeline does",
+                    fixes=partial(move_into_training, trace, step, score),
+                    advice=is_watched and bool(evaluation and evaluation.is_inner),
+                )

@@ -1,0 +1,109 @@
+"""The reported score uses rows that the model was fitted on.
+
+## Why it matters
+
+A model can reproduce labels that it has seen without having learned anything that carries over. The
+score measures memory, and favours the model that overfits most.
+
+## What is reported
+
+A model fitted on all rows and scored on the test part, a model fitted on the test rows, a fold loop
+that ignores its indices, and stacking on in-sample predictions.
+
+Left alone: a score captioned as a training score, a training score in a file that also gives a test
+score, and a refit on all rows after the predictions were taken.
+
+## Example
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeClassifier
+
+X, y = make_classification(n_samples=400, flip_y=0.2, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+model = DecisionTreeClassifier(random_state=0).fit(X, y)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Use instead
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeClassifier
+
+X, y = make_classification(n_samples=400, flip_y=0.2, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+model = DecisionTreeClassifier(random_state=0).fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Fix
+
+Fit on the training rows only. If the final model should learn from every row, refit it after
+scoring.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.training import fit_on_training_rows
+from cvlint.trace.captions import TRAINING
+from cvlint.trace.events import Purpose, Score
+from cvlint.trace.marks import Prediction, having
+from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.values import Trait
+
+
+@rule("CV205", "scored-on-training-rows", Level.ERROR)
+def check(trace: Trace) -> Iterator[Finding]:
+    results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
+    tested_fits = {score.fit for score in results}
+    for score in trace.scores:
+        reports = trace.reports_of(score)
+        fit, traits = score.fit, score.model.core.traits
+        if (
+            not (fit and reports)
+            or score.purpose is not Purpose.RESULT
+            or traits & Trait.UNSUPERVISED
+        ):
+            continue
+        if any(TRAINING.search(report.caption) for report in reports):
+            continue
+        if not score.is_in_sample:
+            yield from _stacked(score)
+            continue
+        if fit in tested_fits:
+            continue
+        # Where the rows were never set aside, calling them training rows is an honest claim.
+        is_candid = (
+            results
+            or any(r.is_return for r in reports)
+            or TRAINING.search(score.call.statement.text)
+        )
+        if score.is_on_test_part or not (is_candid or trace.out_of_budget):
+            yield Finding(
+                at=score.call,
+                subjects=[score],
+                message="this score is computed on rows that the model was fitted on",
+                evidence=notes((fit.call, "fitted here")),
+                help="fit on the training rows and score on the others, or call it a training score",
+                fixes=partial(fit_on_training_rows, trace, score),
+                advice=not trace.splits and bool(traits & Trait.REGRESSOR),
+            )
+
+
+def _stacked(score: Score) -> Iterator[Finding]:
+    for base in having(score.test.marks, Prediction):
+        is_supervised = base.fit and base.fit.labels and not base.model.traits & Trait.UNSUPERVISED
+        if base.fit and is_supervised and score.test.rows.is_within(base.inputs.rows):
+            if shares_rows(base.fit.features.rows, score.test.rows):
+                yield Finding(
+                    at=score.call,
+                    subjects=[score],
+                    message="the test rows hold predictions from a model that was fitted on them",
+                    evidence=notes((base.fit.call, "fitted here"), (base.call, "predicted here")),
+                    help="stack out-of-fold predictions, such as those of cross_val_predict",
+                )

@@ -1,0 +1,83 @@
+"""A step that learns from the labels is fitted on rows that are later tested.
+
+## Why it matters
+
+Among many columns, some match the test labels by chance, and a step that sees those labels keeps
+exactly these. The model can then score well on pure noise.
+
+## What is reported
+
+Columns picked by `feature_importances_`, `coef_`, `scores_` or correlation with the target;
+selectors such as `SelectKBest` and `RFE`; target encoding, fills per class and supervised
+projections such as LDA; each when it sees rows that are later tested.
+
+Left alone: the same steps in a `Pipeline` or on the training rows only, and importances that are
+only printed or plotted. It is advice when outliers are removed by their target value, and at most
+advice for `TargetEncoder.fit_transform`, which cross-fits.
+
+## Example
+
+```python
+import numpy as np
+from sklearn.feature_selection import SelectKBest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+
+rng = np.random.default_rng(0)
+X, y = rng.normal(size=(100, 2000)), rng.integers(0, 2, size=100)
+X = SelectKBest(k=20).fit_transform(X, y)
+model = LogisticRegression()
+scores = cross_val_score(model, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+import numpy as np
+from sklearn.feature_selection import SelectKBest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+
+rng = np.random.default_rng(0)
+X, y = rng.normal(size=(100, 2000)), rng.integers(0, 2, size=100)
+model = make_pipeline(SelectKBest(k=20), LogisticRegression())
+scores = cross_val_score(model, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Move the step into a `Pipeline`. A ranking by importances or coefficients becomes a
+`SelectFromModel` step.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, rule, trail
+from cvlint.fix.steps import move_into_training
+from cvlint.trace.leaks import leaks
+from cvlint.trace.marks import StepKind
+
+
+@rule("CV202", "selection-before-split", Level.ERROR)
+def check(trace: Trace) -> Iterator[Finding]:
+    for leak in leaks(trace):
+        step, score = leak.step, leak.score
+        if not leak.supervised:
+            continue
+        trims = step.kind is StepKind.TRIM
+        what = (
+            "rows are removed by their target value, using" if trims else f"{step.name} learns from"
+        )
+        yield Finding(
+            at=step.call,
+            subjects=score.subjects,
+            message=f"{what} the labels of rows that are later used for testing",
+            evidence=trail(score),
+            help="do it on the training rows only, or make it a step of a Pipeline",
+            fixes=partial(move_into_training, trace, step, score),
+            advice=trims or leak.spares_result or (step.minor and step.fit is not None),
+        )

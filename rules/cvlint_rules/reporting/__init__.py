@@ -1,0 +1,1 @@
+"""CV4xx: the report hides the uncertainty."""

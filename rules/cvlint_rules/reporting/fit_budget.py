@@ -1,0 +1,45 @@
+"""An evaluation needs more fits than the configured `max-fits`.
+
+## Why it matters
+
+Grids, folds and nesting multiply: a nested search fits outer folds × (settings × inner folds + 1)
+models. One more value in a grid can add hours, and the code does not show it.
+
+## What is reported
+
+A cross-validation or search whose number of fits is known and exceeds `max-fits`. The examples
+below assume `max-fits = 100`.
+
+Left alone: everything when no budget is configured, and evaluations whose size is unknown.
+
+## Example
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=100, flip_y=0.2, random_state=0)
+search = GridSearchCV(SVC(), {"C": [0.1, 1, 10], "gamma": [0.01, 0.1]}, cv=5)
+scores = cross_val_score(search, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=100, flip_y=0.2, random_state=0)
+search = GridSearchCV(SVC(), {"C": [0.1, 1, 10], "gamma": [0.01, 0.1]}, cv=3)
+scores = cross_val_score(search, X, y, cv=5)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Use fewer folds or fewer settings; the message names fold counts that fit the budget.
+`RandomizedSearchCV` caps the settings at `n_iter`.
+"""

@@ -1,0 +1,1 @@
+"""CV3xx: the reported score was also used to choose."""

@@ -1,0 +1,128 @@
+"""The test rows help to choose the model that they then score.
+
+## Why it matters
+
+Rows that took part in a choice no longer give an independent test. The winner is the candidate that
+happens to suit these rows, and its score on them is too good.
+
+## What is reported
+
+A search fitted on rows that include the test rows, and a setting, threshold or feature set chosen
+by its test score when that score is reported. A winner that is typed in again as a literal and
+scored on the same rows counts too.
+
+Left alone: a choice made on a separate validation split, and a table of a few fixed models from
+which the code picks none. It is advice when the code only picks among a few fixed models.
+
+## Example
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=200, flip_y=0.3, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+search = GridSearchCV(SVC(), {"C": [0.1, 1, 10], "gamma": [0.001, 0.01, 0.1]}, cv=3)
+search.fit(X, y)
+model = SVC(**search.best_params_).fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Use instead
+
+```python
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=200, flip_y=0.3, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+search = GridSearchCV(SVC(), {"C": [0.1, 1, 10], "gamma": [0.001, 0.01, 0.1]}, cv=3)
+search.fit(X_train, y_train)
+model = SVC(**search.best_params_).fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Fix
+
+Make every choice on the training rows, by cross-validation or with a validation split, and score
+the test rows once.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.tuning import tune_on_training_rows
+from cvlint.trace.captions import VALIDATION, all_say
+from cvlint.trace.events import Among, Choice, Purpose
+from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.winners import is_retyped, is_scored_independently, later_results, retypes_winner
+
+WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold", Among.MODELS: "model"}
+HELP = "choose on a validation split or by cross-validation, and score the test rows once"
+
+
+@rule("CV303", "tuned-on-test", Level.ERROR, supersedes=["CV205", "CV301", "CV302"])
+def check(trace: Trace) -> Iterator[Finding]:
+    for choice in trace.choices:
+        if choice.among in WHAT and choice.candidates != 1:
+            yield from _from_choice(trace, choice)
+    yield from _from_sweeps_read_by_eye(trace)
+
+
+def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
+    in_folds = choice.is_cross_validated
+    rescored = [
+        score
+        for score in later_results(trace, choice)
+        if trace.reports_of(score)
+        and (choice in score.chosen_by or retypes_winner(score, choice))
+        and (score.is_on_hold_out if in_folds else not score.per_fold)
+        and (score.is_on_test_part or not score.is_in_sample)
+        and shares_rows(choice.rows, score.test.rows)
+    ]
+    reports = [report for score in rescored for report in trace.reports_of(score)]
+    if not in_folds:
+        reports += [report for report, _ in trace.best_reports(choice)]
+    if not reports or is_scored_independently(trace, choice):
+        return
+    yield Finding(
+        at=choice.site,
+        subjects=[choice, *rescored],
+        message="this search sees the rows that its winner is later tested on"
+        if in_folds
+        else f"a {WHAT[choice.among]} is chosen by its score on the test rows, and that score is reported",
+        evidence=notes(
+            (choice.scores[-1].call, "the candidates are scored here"),
+            (reports[0].site, "reported here"),
+        ),
+        help="search on the training rows only" if in_folds else HELP,
+        fixes=partial(tune_on_training_rows, trace, choice, rescored),
+        advice=choice.among is Among.MODELS or (not in_folds and all_say(reports, VALIDATION)),
+    )
+
+
+def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
+    results = [s for s in trace.held_out if s.purpose is Purpose.RESULT and s.is_on_hold_out]
+    chosen = {choice.loop for choice in trace.choices if trace.best_reports(choice)}
+    swept = {
+        each.loop: score for score in results for each in score.passes if each.loop not in chosen
+    }
+    for loop, tried in swept.items():
+        for score in results:
+            is_again = score.time > tried.time and score.test.rows.key == tried.test.rows.key
+            if is_again and trace.reports_of(score) and is_retyped(score.model, tried.model, loop):
+                choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
+                if score.model.site and not is_scored_independently(trace, choice):
+                    yield Finding(
+                        at=score.model.site,
+                        subjects=[score],
+                        message="this setting comes from a sweep over the same test rows that now score it",
+                        evidence=notes(
+                            (tried.call, "the sweep is scored here"),
+                            (score.call, "scored again here"),
+                        ),
+                        help=HELP,
+                    )

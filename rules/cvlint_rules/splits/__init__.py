@@ -1,0 +1,1 @@
+"""CV1xx: the split does not fit the data."""

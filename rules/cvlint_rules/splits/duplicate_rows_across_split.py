@@ -1,0 +1,102 @@
+"""Copies of a row can land on both sides of a split.
+
+## Why it matters
+
+A test row whose copy is in the training set is not new to the model. The score then rewards memory,
+most of all for flexible models such as forests and nearest neighbours.
+
+## What is reported
+
+Rows that are copied, augmented or cut into overlapping windows before a shuffled split, and a data
+file in which a tenth or more of the rows are copies, counted on the columns in use.
+
+Left alone: copies made from the training rows only, `drop_duplicates` before the split, and tables
+of a few discrete columns, where equal rows are natural.
+
+## Example
+
+```python
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+
+rng = np.random.default_rng(0)
+X, y = make_classification(n_samples=400, flip_y=0.3, random_state=0)
+X = np.vstack([X, X + rng.normal(0, 0.05, X.shape)])
+y = np.concatenate([y, y])
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+model = KNeighborsClassifier(1).fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Use instead
+
+```python
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+
+rng = np.random.default_rng(0)
+X, y = make_classification(n_samples=400, flip_y=0.3, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+X_train = np.vstack([X_train, X_train + rng.normal(0, 0.05, X_train.shape)])
+y_train = np.concatenate([y_train, y_train])
+model = KNeighborsClassifier(1).fit(X_train, y_train)
+print(f"accuracy: {model.score(X_test, y_test):.2f}")
+```
+
+## Fix
+
+Split first and augment the training rows only, or drop the copies before the split.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.copies import split_before_copying
+from cvlint.trace.marks import StepKind
+from cvlint.trace.values import Scheme
+
+
+@rule("CV108", "duplicate-rows-across-split", Level.WARNING, needs_data=True)
+def check(trace: Trace) -> Iterator[Finding]:
+    for evaluation in trace.evaluations:
+        splitter, features, labels = evaluation.splitter, evaluation.features, evaluation.labels
+        scatters = evaluation.is_shuffled or splitter.scheme in (
+            Scheme.K_FOLD,
+            Scheme.LEAVE_ONE_OUT,
+        )
+        if splitter.grouped is not False or not scatters:
+            continue
+        kinds = (StepKind.COPY, StepKind.WINDOW) if evaluation.is_shuffled else (StepKind.COPY,)
+        steps = [step for step in features.steps(*kinds) if step in evaluation.fit.features.marks]
+        for step in steps:
+            what = "windows overlap" if step.kind is StepKind.WINDOW else "rows are copied"
+            yield Finding(
+                at=step.call,
+                subjects=[evaluation.split, *evaluation.scores],
+                message=f"{what} before the split, so test rows have near twins among the training rows",
+                evidence=notes((evaluation.call, "split here")),
+                help="split first, then copy or cut only within each part",
+                fixes=partial(split_before_copying, evaluation, step),
+                advice=evaluation.only_guides,
+            )
+        if (
+            not steps
+            and features.view
+            and (found := trace.evidence.copies(features.view, labels and labels.view))
+        ):
+            yield Finding(
+                at=splitter.site,
+                subjects=[evaluation.split, *evaluation.scores],
+                message=f"{found.copies:,} of {found.rows:,} rows are copies of others, and the split puts twins on both sides",
+                evidence=notes(
+                    (evaluation.source, f"{found.source}, counted on the columns in use")
+                ),
+                help="drop the copies before the split",
+                fixes=partial(split_before_copying, evaluation, None),
+                advice=found.circumstantial or evaluation.only_guides,
+            )

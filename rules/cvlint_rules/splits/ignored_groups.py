@@ -1,0 +1,91 @@
+"""Rows of one entity land on both sides of a split.
+
+## Why it matters
+
+Rows from the same patient, machine or speaker resemble each other. A model can recognise the entity
+and recall its label, so the score says little about an entity that it has never seen.
+
+## What is reported
+
+A split that takes no notice of groups when `groups=` is passed to it anyway, the configuration
+declares a group column, or an entity column repeats. An entity column is named `<entity>_id`, or
+has a name such as `subject` or `tail_number` and other columns are constant within it.
+
+Left alone: unique ids, ordinary categories, rows aggregated to one per entity, group splitters, and
+a forecast that is split by time.
+
+## Example
+
+```python
+import numpy as np
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+rng = np.random.default_rng(0)
+patient = rng.integers(0, 40, size=400)
+X = rng.normal(size=(40, 5))[patient] + rng.normal(0, 0.3, size=(400, 5))
+y = rng.integers(0, 2, size=40)[patient]
+
+folds = KFold(5, shuffle=True, random_state=0)
+scores = cross_val_score(KNeighborsClassifier(), X, y, groups=patient, cv=folds)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+import numpy as np
+from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+rng = np.random.default_rng(0)
+patient = rng.integers(0, 40, size=400)
+X = rng.normal(size=(40, 5))[patient] + rng.normal(0, 0.3, size=(400, 5))
+y = rng.integers(0, 2, size=40)[patient]
+
+folds = GroupKFold(5)
+scores = cross_val_score(KNeighborsClassifier(), X, y, groups=patient, cv=folds)
+print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Use `GroupKFold`, `StratifiedGroupKFold` or `GroupShuffleSplit`, and pass the entity column as
+`groups=`.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint.trace.values import Scheme
+
+
+@rule("CV104", "ignored-groups", Level.WARNING, supersedes=["CV101", "CV102"], needs_data=True)
+def check(trace: Trace) -> Iterator[Finding]:
+    for evaluation in trace.evaluations:
+        splitter = evaluation.splitter
+        if splitter.grouped is not False or splitter.scheme in (Scheme.TIME, Scheme.OTHER):
+            continue
+        grouping = evaluation.grouping
+        if grouping is None:
+            continue
+        # Contiguous cuts leave blocks whole, and a hold-out in file order is often one in time.
+        keeps_together = grouping.in_blocks or evaluation.split.is_hold_out
+        if (
+            keeps_together
+            and not evaluation.is_shuffled
+            and splitter.scheme is not Scheme.LEAVE_ONE_OUT
+        ):
+            continue
+        reason = grouping.reason
+        yield Finding(
+            at=splitter.site,
+            subjects=[evaluation.split],
+            message=f"{splitter.title} ignores {grouping.title}, so rows of one group are both trained on and tested",
+            evidence=notes((reason.at, reason.text)),
+            help="use a group splitter, such as GroupKFold, and pass it the groups",
+            fixes=partial(fit_splitter_to_rows, evaluation),
+            advice=reason.circumstantial or evaluation.only_guides,
+        )

@@ -1,0 +1,78 @@
+"""The parts of a split are mixed up, overlap or fall out of step.
+
+## Why it matters
+
+Code like this often runs without complaint. The model then trains on the small part, is tested on
+rows that it has seen, or learns from labels that belong to other rows.
+
+## What is reported
+
+- The result of `train_test_split` unpacked in the wrong order.
+- `for test, train in folds.split(...)`.
+- Training and test slices that overlap. A `.loc` slice includes both of its ends.
+- Features and labels that are shuffled or split separately, out of step.
+- Repeats that all produce the same folds.
+
+Left alone: unusual names that are used consistently, and separate calls that share an integer seed.
+
+## Example
+
+```python
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.model_selection import StratifiedKFold
+from sklearn.naive_bayes import GaussianNB
+
+X, y = make_classification(n_samples=300, random_state=0)
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+scores = []
+for test, train in folds.split(X, y):
+    model = GaussianNB().fit(X[train], y[train])
+    scores.append(model.score(X[test], y[test]))
+print(f"accuracy: {np.mean(scores):.2f} ± {np.std(scores, ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.model_selection import StratifiedKFold
+from sklearn.naive_bayes import GaussianNB
+
+X, y = make_classification(n_samples=300, random_state=0)
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+scores = []
+for train, test in folds.split(X, y):
+    model = GaussianNB().fit(X[train], y[train])
+    scores.append(model.score(X[test], y[test]))
+print(f"accuracy: {np.mean(scores):.2f} ± {np.std(scores, ddof=1):.2f}")
+```
+
+## Fix
+
+Put the names in the order that the library returns: training before test, for each array in turn.
+Shuffle and split features and labels in one call.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.defects import mend_folds
+from cvlint.trace.defects import defects
+
+
+@rule("CV109", "malformed-folds", Level.ERROR, supersedes=["*"])
+def check(trace: Trace) -> Iterator[Finding]:
+    for defect in defects(trace):
+        split = defect.split
+        related = [score for score in trace.scores if split in score.splits]
+        yield Finding(
+            at=split.call,
+            subjects=[split, *related],
+            message=defect.message,
+            evidence=notes((defect.reason.at, defect.reason.text)),
+            help=defect.help,
+            fixes=partial(mend_folds, trace, defect),
+        )

@@ -1,0 +1,95 @@
+"""A forecast is tested on rows that come before some of its training rows.
+
+## Why it matters
+
+A forecast in service knows only the past. With shuffled or k-fold splits the model trains on the
+days around each test day and fills in the gap, which is much easier than predicting what comes
+next.
+
+## What is reported
+
+A shuffled hold-out, or any k-fold split, when the task is a forecast: the code builds lagged or
+rolling features, a shifted target or sliding windows, or the configuration declares a `time`
+column.
+
+Left alone: `TimeSeriesSplit`, a hold-out taken from the end, and a table that merely has a date
+column.
+
+## Example
+
+```python
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import KFold, cross_val_score
+
+rng = np.random.default_rng(0)
+days = pd.DataFrame({"demand": rng.normal(size=300).cumsum()})
+days["yesterday"] = days["demand"].shift(1)
+days["last_week"] = days["demand"].shift(7)
+days = days.dropna()
+
+X, y = days[["yesterday", "last_week"]], days["demand"]
+model = RandomForestRegressor(20, random_state=0)
+folds = KFold(5, shuffle=True, random_state=0)
+errors = -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_absolute_error")
+print(f"MAE: {errors.mean():.2f} ± {errors.std(ddof=1):.2f}")
+```
+
+## Use instead
+
+```python
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+
+rng = np.random.default_rng(0)
+days = pd.DataFrame({"demand": rng.normal(size=300).cumsum()})
+days["yesterday"] = days["demand"].shift(1)
+days["last_week"] = days["demand"].shift(7)
+days = days.dropna()
+
+X, y = days[["yesterday", "last_week"]], days["demand"]
+model = RandomForestRegressor(20, random_state=0)
+folds = TimeSeriesSplit(5)
+errors = -cross_val_score(model, X, y, cv=folds, scoring="neg_mean_absolute_error")
+print(f"MAE: {errors.mean():.2f} ± {errors.std(ddof=1):.2f}")
+```
+
+## Fix
+
+Use `TimeSeriesSplit` on rows in time order, or `shuffle=False` for a hold-out. An unshuffled
+`KFold` is no cure, since it still trains on later rows.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint import Finding, Level, Trace, notes, rule
+from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint.trace.values import Scheme
+
+
+@rule(
+    "CV103", "shuffled-time-series", Level.WARNING, supersedes=["CV101", "CV102", "CV104", "CV108"]
+)
+def check(trace: Trace) -> Iterator[Finding]:
+    for evaluation in trace.evaluations:
+        splitter = evaluation.splitter
+        mixes = evaluation.is_shuffled or splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
+        if mixes and splitter.grouped is False and (reason := evaluation.forecast):
+            cure = (
+                "hold out the latest rows"
+                if evaluation.split.is_hold_out
+                else "use TimeSeriesSplit"
+            )
+            yield Finding(
+                at=splitter.site,
+                subjects=[evaluation.split],
+                message=f"this is a forecast, and {splitter.title} trains on rows later than those it tests",
+                evidence=notes((reason.at, reason.text)),
+                help=f"keep the rows in time order and {cure}",
+                fixes=partial(fit_splitter_to_rows, evaluation),
+                advice=reason.circumstantial or evaluation.only_guides,
+            )
