@@ -25,7 +25,10 @@ class Analysis(NamedTuple):
     trace: Trace | None = None
     evidence: Evidence | None = None
     evaluations: int = 0
-    evaluations_without_data: int = 0
+    # Their data file cannot be read, and is not in the snapshot.
+    missing_their_file: int = 0
+    # Their rows come from a caller, a query or a path that is only known at run time.
+    on_unknown_rows: int = 0
     # By code and place: where a mistake really is, if that is in an imported module.
     origins: Mapping[tuple[str, Span], Span] = {}
     # The ignore comments of imported modules that silenced something here.

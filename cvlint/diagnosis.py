@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from cvlint import notices
 from cvlint.analysis import Analysis
@@ -18,10 +17,10 @@ from cvlint.selection import codes, selected_rules
 from cvlint.source.document import Document
 from cvlint.source.modules import Modules
 from cvlint.source.span import Position, Span
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.rowsets import Origin
+from cvlint.trace.trace import Trace
 from cvlint.triage import Placed, Raised, triage
-
-if TYPE_CHECKING:
-    from cvlint.trace.trace import Trace
 
 
 def diagnose(document: Document, config: Config, modules: Modules, evidence: Evidence) -> Analysis:
@@ -49,8 +48,7 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
     shown = [each.diagnostic for each in kept.values()]
     if notices.UNUSED_IGNORE.code in active:
         lacks_data = bool(missing or evidence.unavailable or evidence.pending)
-        is_partial = trace.out_of_budget or any(chunk.error for chunk in document.chunks)
-        shown += ignores.complaints(active, _undecided(rules, lacks_data, is_partial))
+        shown += ignores.complaints(active, _undecided(rules, trace, lacks_data))
     return Analysis(
         document,
         sorted(shown, key=lambda each: (each.span.cell or 0, each.span.start, each.code)),
@@ -59,6 +57,7 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
         evidence,
         len(trace.evaluations),
         len(missing),
+        sum(map(_has_unknown_rows, trace.evaluations)),
         {key: each.origin for key, each in kept.items() if each.origin != each.diagnostic.span},
         ignores.borrowed(),
     )
@@ -68,13 +67,26 @@ def _per_file_ignores(config: Config, document: Document) -> set[str]:
     return codes(config.ignored_in(document.path), config.file)
 
 
-def _undecided(rules: Sequence[Rule], lacks_data: bool, is_partial: bool) -> set[str]:
+def _undecided(rules: Sequence[Rule], trace: Trace, lacks_data: bool) -> set[str]:
     """The codes whose silence in this run proves nothing."""
+    is_broken = any(chunk.error for chunk in trace.document.chunks)
+    # Another file may supply the rows, or do the scoring.
+    is_part = any(map(_has_unknown_rows, trace.evaluations)) or (
+        not trace.evaluations and bool(trace.splitters or trace.splits or trace.fits)
+    )
+    saw_all = not (trace.out_of_budget or is_broken or is_part)
     return {
         rule.code
         for rule in rules
-        if rule.check and (is_partial or (rule.needs_data and lacks_data))
+        if rule.check and (not saw_all or (rule.needs_data and lacks_data))
     }
+
+
+def _has_unknown_rows(evaluation: Evaluation) -> bool:
+    """They come from no file that the code names, and are not bundled or made in the code."""
+    root = evaluation.rows.root
+    is_made = root.size is not None or (isinstance(root, Origin) and root.synthetic)
+    return evaluation.data_file is None and not is_made
 
 
 def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:

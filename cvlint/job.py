@@ -81,7 +81,8 @@ class Job(NamedTuple):
         result.origins = dict(analysis.origins)
         result.borrowed_ignores = analysis.borrowed_ignores
         result.evaluations = analysis.evaluations
-        result.evaluations_without_data = analysis.evaluations_without_data
+        result.evaluations_without_data = analysis.missing_their_file + analysis.on_unknown_rows
+        result.on_unknown_rows = analysis.on_unknown_rows
         if evidence := analysis.evidence:
             from cvlint.evidence.locating import file_name
 

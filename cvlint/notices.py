@@ -54,7 +54,7 @@ A comment left behind would hide the next real mistake in that statement. Remove
 it that the message names.
 
 A comment is not called unused when its rule is turned off, when the rule lacked the data to decide,
-or when part of the file could not be analysed.
+when part of the file could not be analysed, or when another file may supply the rows or the score.
 """,
 )
 

@@ -40,6 +40,8 @@ class FileResult:
         self.borrowed_ignores: frozenset[Span] = frozenset()
         self.evaluations = 0
         self.evaluations_without_data = 0
+        # Those of them that name no file.
+        self.on_unknown_rows = 0
         # Findings that were fixed, or given an ignore comment.
         self.resolved = 0
         # For a diff: before and after.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from cvlint.cli.terminal import note, print_failure, shown_path, with_progress
+from cvlint.cli.terminal import counted, note, print_failure, shown_path, with_progress
 from cvlint.cli.workers import run_all
 from cvlint.discovery import Discovery
 from cvlint.engine import Session
@@ -41,6 +41,9 @@ def print_problems(report: Report, verbose: bool) -> None:
             where = shown_path(result.path)
             if result.is_skipped:
                 note("note", f"{where}: not parsed, since it holds no machine-learning code")
+            if result.on_unknown_rows:
+                some = counted(result.on_unknown_rows, "evaluation")
+                note("note", f"{where}: the rows of {some} come from no file that cvlint can name")
             for file, why in sorted(result.unavailable):
                 note("note", f"{where}: no evidence from {file}: {why}")
     for failure in report.failures:

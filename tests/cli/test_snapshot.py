@@ -52,6 +52,14 @@ def test_missing_data_is_counted_explained_and_can_be_required(project):
     assert "there is no data for 1 evaluation" in project.run("snapshot").err
 
 
+def test_rows_of_unknown_origin_count_as_without_data_but_cannot_be_required(project):
+    project.write("train.py", project.read("train.py").replace('"flights.csv"', "input()"))
+    outcome = project.check("--verbose", "--require-data")
+    assert outcome.status == 0
+    assert "1 evaluation (1 without the data)" in outcome.out
+    assert "the rows of 1 evaluation come from no file" in outcome.err
+
+
 def test_the_secret_in_a_url_is_not_printed(project):
     url = "https://user:secret@data.invalid/flights.csv?token=secret"
     project.write("train.py", project.read("train.py").replace("flights.csv", url))

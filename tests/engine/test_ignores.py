@@ -90,6 +90,17 @@ def test_a_comment_is_not_unused_where_the_rule_could_not_decide(toy):
     assert codes(toy, body, "--no-data") == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"def evaluate(X, y):\n    return {call('f1')}  {IGNORE}",
+        f"from sklearn.model_selection import KFold\ncv = KFold()  {IGNORE}",
+    ],
+)
+def test_a_comment_is_not_unused_in_code_that_another_file_completes(toy, body):
+    assert codes(toy, body) == []
+
+
 def test_in_a_notebook_a_comment_stays_in_its_cell(toy):
     cells = [HEADER + IGNORE, APPLE, f"%%time\n!ls (\n{IGNORE}\n{APPLE}"]
     toy.write("a.ipynb", notebook(*cells))

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cvlint
-from scratch_project import script
+from scratch_project import REPOSITORY, script
 
 
 def test_every_export_is_declared_for_type_checkers_and_can_be_imported():
@@ -48,3 +49,13 @@ def test_a_file_without_machine_learning_imports_nothing_heavy(project):
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     heavy = {"libcst", "pandas", "cvlint_rules", "importlib.metadata", "pathspec", "dataclasses"}
     assert heavy.isdisjoint(loaded)
+
+
+def test_the_examples_in_the_manual_run(monkeypatch, capsys):
+    monkeypatch.chdir(REPOSITORY)
+    manual = Path("docs/python-api.md").read_text(encoding="utf-8")
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, {})
+    printed = capsys.readouterr().out
+    assert printed.startswith("rare_labels.py 8 CV102 ")
+    assert "cv = StratifiedKFold(" in printed
