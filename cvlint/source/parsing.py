@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from cvlint.source.positions import Layout
+from cvlint.source.positions import Layout, lay_out
 from cvlint.source.repair import repair, variables_in
 from cvlint.source.stack import on_large_stack
 from cvlint.source.strict_parse import Problem, parse_strictly
@@ -33,5 +33,5 @@ class Parse:
     @property
     def layout(self) -> Layout:
         if self._layout is None:
-            self._layout = on_large_stack(lambda: Layout(self.code, self.statements))
+            self._layout = on_large_stack(lambda: lay_out(self.code, self.statements))
         return self._layout

@@ -102,6 +102,24 @@ class Layout:
             )
 
 
+def lay_out(code: str, statements: Sequence[cst.BaseStatement]) -> Layout:
+    try:
+        return Layout(code, statements)
+    except RecursionError:
+        # Python 3.12 and 3.13 cap calls that pass through C, whatever the recursion limit is, and
+        # libcst makes one for each level of the tree. `_generate` is the same step without it.
+        from unittest.mock import patch
+
+        with patch.object(cst.CSTNode, "_codegen", _generate):
+            return Layout(code, statements)
+
+
+def _generate(node: cst.CSTNode, state: Any, **options: Any) -> None:
+    state.before_codegen(node)
+    type(node)._codegen_impl(node, state, **options)
+    state.after_codegen(node)
+
+
 def _parentheses(node: cst.CSTNode, side: str) -> Sequence[cst.CSTNode]:
     found = getattr(node, side, ())
     return found if isinstance(found, Sequence) else ()
