@@ -1,0 +1,116 @@
+"""Finding a call's arguments, and changing a list of items in the layout that it has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+import libcst as cst
+
+from cvlint.fix.syntax import CannotFix, between, require
+from cvlint.source.site import Site
+from cvlint.source.span import Edit, Position, Span
+
+_COMMA = re.compile(r"[ \t]*,")
+
+
+def arguments_of(call: Site) -> Sequence[cst.Arg]:
+    if not isinstance(call.node, cst.Call):
+        raise CannotFix
+    return call.node.args
+
+
+def positional(call: Site) -> list[Site]:
+    require(not any(each.star == "*" for each in arguments_of(call)))
+    return [call.at(each.value) for each in arguments_of(call) if not (each.keyword or each.star)]
+
+
+def keywords(call: Site) -> dict[str, Site]:
+    return {each.keyword.value: call.at(each.value) for each in arguments_of(call) if each.keyword}
+
+
+def argument(call: Site, name: str, position: int | None = None) -> Site | None:
+    """An argument's value. Gives up where it may be hidden in `*args` or `**options`."""
+    if found := keywords(call).get(name):
+        return found
+    if position is not None and position < len(given := positional(call)):
+        return given[position]
+    require(not any(each.star == "**" for each in arguments_of(call)))
+    return None
+
+
+def keyword_text(call: Site, name: str, value: str) -> str:
+    """`name=value`, or `name = value` where the call is written so."""
+    signs = [each.equal for each in arguments_of(call) if isinstance(each.equal, cst.AssignEqual)]
+    is_spaced = signs and not any(sign.whitespace_before.empty for sign in signs)
+    return f"{name} = {value}" if is_spaced else f"{name}={value}"
+
+
+def _before(item: Site) -> str:
+    span = item.outer_span
+    return item.chunk.document.lines(span.cell)[span.start.row - 1][: span.start.column - 1]
+
+
+def _after(item: Site) -> str:
+    span = item.outer_span
+    return item.chunk.document.lines(span.cell)[span.end.row - 1][span.end.column - 1 :]
+
+
+def _has_own_row(item: Site) -> bool:
+    rest = _after(item).partition("#")[0].strip()
+    return not _before(item).strip() and rest in ("", ",")
+
+
+def _separator(item: Site) -> str:
+    """What goes between an item and a new one beside it."""
+    before = _before(item)
+    return ", " if before.strip() or "\\" in _after(item) else f",\n{before}"
+
+
+def inserted_before(item: Site, texts: Sequence[str]) -> Edit:
+    span = item.outer_span
+    separator = _separator(item) if _has_own_row(item) else ", "
+    return Edit(span._replace(end=span.start), "".join(text + separator for text in texts))
+
+
+def inserted_after(item: Site, texts: Sequence[str]) -> Iterator[Edit]:
+    span, rest = item.outer_span, _after(item)
+    end = span._replace(start=span.end)
+    if not (_has_own_row(item) and "#" in rest):
+        is_last_on_row = not rest.lstrip(" ,)]") or _has_own_row(item)
+        separator = _separator(item) if is_last_on_row else ", "
+        yield Edit(end, "".join(separator + text for text in texts))
+        return
+    # The comment stays with the item that it is about.
+    comma = "," if _COMMA.match(rest) else ""
+    if not comma:
+        yield Edit(end, ",")
+    row_end = Position(span.end.row, span.end.column + len(rest))
+    rows = ",".join(f"\n{_before(item)}{text}" for text in texts)
+    yield Edit(between(span, row_end, row_end), rows + comma)
+
+
+def removed(items: Sequence[Site], unwanted: Collection[Site]) -> Iterator[Edit]:
+    """Takes items out of a list, with their commas and without their comments."""
+    for index, item in enumerate(items):
+        if item in unwanted:
+            is_followed = any(later not in unwanted for later in items[index + 1 :])
+            yield Edit(_extent(items, index, is_followed), "")
+
+
+def _extent(items: Sequence[Site], index: int, is_followed: bool) -> Span:
+    item = items[index]
+    span, document, rest = item.outer_span, item.chunk.document, _after(item)
+    gap = None
+    if is_followed:
+        gap = between(span, span.end, items[index + 1].outer_span.start)
+    elif index:
+        gap = between(span, items[index - 1].outer_span.end, span.start)
+    if gap and "#" not in document.text(gap) and not (_has_own_row(item) and "#" in rest):
+        return between(span, min(span.start, gap.start), max(span.end, gap.end))
+    comma = _COMMA.match(rest)
+    require(comma or not is_followed)
+    if _has_own_row(item) and "#" not in rest:
+        return between(span, Position(span.start.row, 1), Position(span.end.row + 1, 1))
+    width = len(rest) - len(rest[comma.end() if comma else 0 :].lstrip())
+    return span._replace(end=Position(span.end.row, span.end.column + width))

@@ -1,0 +1,208 @@
+"""Spells library names as a file can reach them, and keeps its imports in step with a fix."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+from cvlint.fix import statements
+from cvlint.fix.arguments import inserted_after, inserted_before, removed
+from cvlint.fix.names import binder, bindings, reaching, scope_of, surely_precedes
+from cvlint.fix.syntax import CannotFix, ancestors, block_of, enclosing, holds, place, require, walk
+from cvlint.source.document import Document
+from cvlint.source.site import Site
+from cvlint.source.span import Edit
+
+# Libraries that are imported whole, by custom.
+_CUSTOMARY = {"numpy": "np", "pandas": "pd"}
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+class Imported(NamedTuple):
+    line: Site
+    # None for `*`.
+    alias: Site | None
+    dotted: str
+    spelling: str
+
+    @property
+    def module(self) -> str | None:
+        """What it is imported from."""
+        is_from = isinstance(self.line.node, cst.ImportFrom)
+        return self.dotted.rpartition(".")[0] if is_from else None
+
+
+def _imported_by(line: Site) -> Iterator[Imported]:
+    node, prefix = line.node, ""
+    if isinstance(node, cst.ImportFrom):
+        module = get_full_name_for_node(node.module) if node.module else ""
+        prefix = f"{'.' * len(node.relative)}{module}."
+    if not isinstance(node, cst.Import | cst.ImportFrom):
+        return
+    if isinstance(node.names, cst.ImportStar):
+        yield Imported(line, None, f"{prefix}*", "*")
+        return
+    for alias in node.names:
+        name = alias.evaluated_name
+        yield Imported(line, line.at(alias), prefix + name, alias.evaluated_alias or name)
+
+
+def imports_of(document: Document) -> list[Imported]:
+    chunks = [chunk for chunk in document.chunks if "import" in chunk.parse.code]
+    sites = (s for chunk in chunks for node in chunk.statements for s in walk(Site(chunk, node)))
+    return [each for site in sites for each in _imported_by(site)]
+
+
+def dotted_name(expression: Site) -> str | None:
+    """What `np.std` or `KFold` stands for, by the import that it comes from."""
+    is_plain = isinstance(expression.node, cst.Name | cst.Attribute)
+    first, dot, rest = expression.text.partition(".")
+    bound = [binder(each) for each in reaching(first, expression)] if is_plain else []
+    found = {
+        first if "." in each.spelling else each.dotted
+        for alias in bound
+        if alias and alias.parent
+        for each in _imported_by(alias.parent)
+        if each.alias == alias
+    }
+    return found.pop() + dot + rest if len(found) == 1 else None
+
+
+class Imports:
+    """The imports that one fix needs."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._existing = imports_of(document)
+        # By the import that they join, or the statement that they go beside.
+        self._joining: dict[Site, list[str]] = {}
+        self._new: dict[tuple[Site, str], list[str]] = {}
+
+    def _in_effect(self, at: Site) -> list[Imported]:
+        """In a function too, only those above it: it may be called before a later one has run."""
+        return [
+            each
+            for each in self._existing
+            if surely_precedes(each.line, at)
+            and ((scope := scope_of(each.line)) is None or holds(scope, at))
+        ]
+
+    def _is_intact(self, imported: Imported, at: Site) -> bool:
+        """Whether its name still means what was imported."""
+        name = imported.spelling.partition(".")[0]
+        same = [e.alias for e in self._existing if e[2:] == imported[2:] or "." in e.spelling]
+        return all(binder(each) in same for each in reaching(name, at))
+
+    def spell(self, dotted: str, at: Site, alias: str | None) -> str:
+        module, _, name = dotted.rpartition(".")
+        usable = self._in_effect(at)
+        for each in usable:
+            if each.dotted == dotted and self._is_intact(each, at):
+                return each.spelling
+        siblings = [each for each in usable if each.module == module]
+        if any(each.alias is None for each in siblings) and not bindings(name, at):
+            return name
+        for each in usable:
+            if each.dotted == module and not siblings and self._is_intact(each, at):
+                return f"{each.spelling}.{name}"
+        if short := _CUSTOMARY.get(module):
+            self._require_free(short, module, at)
+            self._add_line(f"import {module} as ", short, module, usable, at)
+            return f"{short}.{name}"
+        try:
+            self._require_free(name, dotted, at)
+            entry = name
+        except CannotFix:
+            require(alias and not bindings(alias, at))
+            entry = f"{name} as {alias}"
+        lines = [each.line for each in siblings if each.alias and each.line.chunk.is_verbatim]
+        if lines:
+            self._joining.setdefault(lines[-1], []).append(entry)
+        else:
+            self._add_line(f"from {module} import ", entry, module, usable, at)
+        return entry.rpartition(" ")[2]
+
+    def _require_free(self, name: str, dotted: str, at: Site) -> None:
+        same = [each.alias for each in self._existing if each.dotted == dotted]
+        require(all(binder(each) in same for each in bindings(name, at)))
+
+    def _add_line(
+        self, start: str, entry: str, module: str, usable: Sequence[Imported], at: Site
+    ) -> None:
+        usable = [e for e in usable if e.line.chunk.is_verbatim and _is_own_line(e.line)]
+        library = module.partition(".")[0]
+        related = [each for each in usable if each.dotted.partition(".")[0] == library]
+        if related:
+            earlier = [each for each in related if (each.module or each.dotted) <= module]
+            neighbour = (earlier or related)[-1].line.statement
+        elif usable:
+            neighbour = _end_of_run(usable[0].line.statement, at)
+        else:
+            neighbour = statements.line_of([at, *ancestors(at)][-1])
+        self._new.setdefault((neighbour, start), []).append(entry)
+
+    def edits(self, others: Sequence[Edit]) -> Iterator[Edit]:
+        """Adds what was asked for, and drops the names that the other edits leave unused."""
+        unused = self._left_unused(others)
+        for line in dict.fromkeys([*self._joining, *(each.line for each in unused)]):
+            unwanted = [each.alias for each in unused if each.line == line and each.alias]
+            yield from self._changed(line, sorted(set(self._joining.get(line, ()))), unwanted)
+        for (neighbour, start), entries in self._new.items():
+            text = start + ", ".join(sorted(set(entries)))
+            if any(each.line.statement == neighbour for each in self._existing):
+                yield statements.put_after(neighbour, text)
+            else:
+                yield statements.put_before(neighbour, text, above_comments=True)
+
+    def _changed(self, line: Site, new: list[str], unwanted: list[Site]) -> Iterator[Edit]:
+        aliases = [each.alias for each in _imported_by(line) if each.alias]
+        if new and unwanted:
+            yield Edit(unwanted[0].span, ", ".join(new))
+            yield from removed(aliases, unwanted[1:])
+        elif new:
+            names = [alias.text for alias in aliases]
+            later = [a for a in aliases if a.text > new[0]] if names == sorted(names) else []
+            if later:
+                yield inserted_before(later[0], new)
+            else:
+                yield from inserted_after(aliases[-1], new)
+        elif len(unwanted) < len(aliases):
+            yield from removed(aliases, unwanted)
+        elif all(neighbour != line.statement for neighbour, _ in self._new) and _can_go(line):
+            yield statements.deleted(line.statement, with_comments=False)
+
+    def _left_unused(self, edits: Sequence[Edit]) -> list[Imported]:
+        document = self._document
+        gone = {word for edit in edits for word in _WORD.findall(document.text(edit.span))}
+        doubtful = [each for each in self._existing if each.module and each.spelling in gone]
+        if not doubtful or document.path.name == "__init__.py":
+            return []
+        code = "\n".join(cell.text for cell in document.edited(edits).cells)
+        words = _WORD.findall(re.sub(r"(?m)^[ \t]*#.*", "", code))
+        return [e for e in doubtful if words.count(e.spelling) == 1 and e.line.chunk.is_verbatim]
+
+
+def _is_own_line(line: Site) -> bool:
+    parent = line.parent and line.parent.node
+    is_alone = isinstance(parent, cst.SimpleStatementLine) and len(parent.body) == 1
+    return is_alone and not enclosing(line, cst.With)
+
+
+def _can_go(line: Site) -> bool:
+    return _is_own_line(line) and len(block_of(line.statement)) > 1
+
+
+def _end_of_run(first: Site, at: Site) -> Site:
+    """The last of the imports that follow one another."""
+    block = block_of(first)
+    for statement in block[block.index(first) + 1 :]:
+        body = statement.node.body if isinstance(statement.node, cst.SimpleStatementLine) else ()
+        is_import = len(body) == 1 and isinstance(body[0], cst.Import | cst.ImportFrom)
+        if not (is_import and statement.chunk.is_verbatim) or place(statement) > place(at):
+            break
+        first = statement
+    return first

@@ -1,0 +1,216 @@
+"""Where a variable is bound and read, across the cells of a document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import libcst as cst
+
+from cvlint.fix.syntax import COMPREHENSIONS, ancestors, enclosing, holds, place, walk
+from cvlint.source.chunk import Chunk
+from cvlint.source.document import Document
+from cvlint.source.site import Site
+
+_UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)
+_BINDERS = (cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr)
+_DEFINERS = (cst.FunctionDef, cst.ClassDef, cst.Param, cst.AsName, cst.MatchAs, cst.MatchStar)
+
+
+def _is_variable(name: Site) -> bool:
+    """Not an attribute, a keyword, or a part of what is imported."""
+    parent = name.parent and name.parent.node
+    if name.node in (getattr(parent, "attr", None), getattr(parent, "keyword", None)):
+        return False
+    if isinstance(parent, cst.AsName) or not enclosing(name, cst.Import, cst.ImportFrom):
+        return True
+    alias = enclosing(name, cst.ImportAlias)
+    return bool(alias and isinstance(alias.node, cst.ImportAlias) and not alias.node.asname)
+
+
+def binder(name: Site) -> Site | None:
+    """The node that binds this occurrence of a name, or None where it is only read."""
+    target = name
+    for parent in ancestors(name):
+        node = parent.node
+        if isinstance(node, _BINDERS + (cst.Del,)):  # noqa: RUF005
+            return parent if getattr(node, "target", None) is target.node else None
+        if isinstance(node, _DEFINERS):
+            return parent if node.name is target.node else None
+        if not isinstance(node, _UNPACKING):
+            break
+        target = parent
+    return enclosing(name, cst.ImportAlias)
+
+
+def variables(site: Site) -> list[Site]:
+    """Every occurrence of a variable inside a node."""
+    return [each for each in walk(site) if isinstance(each.node, cst.Name) and _is_variable(each)]
+
+
+def _is_read(name: Site) -> bool:
+    bound = binder(name)
+    return bound is None or isinstance(bound.node, cst.AugAssign | cst.Del)
+
+
+def read_in(site: Site) -> set[str]:
+    return {name.text for name in variables(site) if _is_read(name)}
+
+
+def bound_in(site: Site) -> set[str]:
+    return {name.text for name in variables(site) if binder(name)}
+
+
+@lru_cache(maxsize=256)
+def _variables_of(chunk: Chunk) -> dict[str, list[Site]]:
+    found: dict[str, list[Site]] = {}
+    for statement in chunk.statements:
+        for name in variables(Site(chunk, statement)):
+            assert isinstance(name.node, cst.Name)
+            found.setdefault(name.node.value, []).append(name)
+    return found
+
+
+def everywhere(document: Document, name: str) -> list[Site]:
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    chunks = (c for c in document.chunks if name in c.parse.code and word.search(c.parse.code))
+    return [site for chunk in chunks for site in _variables_of(chunk).get(name, ())]
+
+
+def _scopes(site: Site) -> Iterator[Site]:
+    """The scopes whose variables a node can see, innermost first."""
+    inner, is_first = site, True
+    for outer in ancestors(site):
+        node = outer.node
+        is_parameter = isinstance(inner.node, cst.Parameters) and bool(
+            isinstance(site.node, cst.Name) and binder(site)
+        )
+        if isinstance(node, COMPREHENSIONS):
+            is_inside = not holds(outer.at(node.for_in.iter), site)
+        elif isinstance(node, cst.FunctionDef | cst.Lambda):
+            is_inside = inner.node is node.body or is_parameter
+        else:
+            is_inside = is_first and isinstance(node, cst.ClassDef) and inner.node is node.body
+        if is_inside:
+            is_first = False
+            yield outer
+        inner = outer
+
+
+def scope_of(site: Site) -> Site | None:
+    """The function, class or comprehension that a node runs in. None is the top level."""
+    return next(_scopes(site), None)
+
+
+def _owner(name: str, at: Site) -> Site | None:
+    for scope in _scopes(at):
+        own = [each for each in _variables_of(at.chunk).get(name, ()) if scope_of(each) == scope]
+        if any(enclosing(each, cst.Global) for each in own):
+            return None
+        if any(map(binder, own)) and not any(enclosing(each, cst.Nonlocal) for each in own):
+            return scope
+    return None
+
+
+def occurrences(name: str, at: Site) -> list[Site]:
+    """All occurrences of the variable that a name means at some place, in order."""
+    owner = _owner(name, at)
+    sites = _variables_of(at.chunk)[name] if owner else everywhere(at.chunk.document, name)
+    return sorted((site for site in sites if _owner(name, site) == owner), key=place)
+
+
+def bindings(name: str, at: Site) -> list[Site]:
+    return [site for site in occurrences(name, at) if binder(site)]
+
+
+def uses(name: str, at: Site) -> list[Site]:
+    return [site for site in occurrences(name, at) if _is_read(site)]
+
+
+def _takes_effect(binding: Site) -> tuple[int, tuple[int, int]]:
+    """An assignment binds only after its value has been worked out."""
+    bound = binder(binding)
+    assert bound
+    last = binding
+    if isinstance(bound.node, cst.For):
+        last = bound.at(bound.node.iter)
+    elif isinstance(bound.node, cst.AssignTarget) and bound.parent:
+        last = bound.parent
+    elif isinstance(bound.node, _BINDERS):
+        last = bound
+    return last.span.cell or 0, last.span.end
+
+
+def surely_precedes(first: Site, second: Site) -> bool:
+    """Whether no run gets to the second without passing the first."""
+    if place(first) > place(second):
+        return False
+    blocks = (each for each in ancestors(first) if isinstance(each.node, cst.BaseSuite))
+    return all(holds(b, second) or _is_with_block(b) for b in blocks)
+
+
+def _is_with_block(block: Site) -> bool:
+    return bool(block.parent and isinstance(block.parent.node, cst.With))
+
+
+def reaching(name: str, at: Site) -> list[Site]:
+    """The bindings that a name may have its value from, at some place."""
+    every, owner = bindings(name, at), _owner(name, at)
+    function = enclosing(at, cst.FunctionDef)
+    is_local = function is None or (owner is not None and holds(function, owner))
+    if not is_local or (owner and isinstance(owner.node, COMPREHENSIONS)):
+        return every
+    own = [each for each in every if scope_of(each) == owner]
+    earlier = [each for each in own if _takes_effect(each) <= place(at)]
+    sure = [each for each in earlier if surely_precedes(each, at) and not _may_skip(each, at)]
+    found = earlier[earlier.index(sure[-1]) :] if sure else earlier
+    for loop in ancestors(at):
+        if isinstance(loop.node, cst.For | cst.While) and not (sure and holds(loop, sure[-1])):
+            is_repeated = not isinstance(loop.node, cst.For) or not holds(at.at(loop.node.iter), at)
+            found += [each for each in own if is_repeated and holds(loop, each)]
+    return [each for each in every if each in found or each not in own]
+
+
+def _may_skip(binding: Site, at: Site) -> bool:
+    bound = binder(binding)
+    return bool(bound and isinstance(bound.node, cst.For) and not holds(bound, at))
+
+
+def readers(binding: Site) -> list[Site]:
+    """The uses that may see the value of one binding."""
+    name = binding.text
+    return [use for use in uses(name, binding) if binding in reaching(name, use)]
+
+
+def value_of(binding: Site) -> Site | None:
+    """`value` in `binding = value`."""
+    bound = binding.parent
+    line = bound.parent if bound and isinstance(bound.node, cst.AssignTarget) else bound
+    if line and isinstance(line.node, cst.Assign | cst.AnnAssign) and line.node.value:
+        return line.at(line.node.value) if binder(binding) else None
+    return None
+
+
+def definition(use: Site) -> Site | None:
+    """The expression that a name was surely assigned."""
+    found = reaching(use.text, use) if isinstance(use.node, cst.Name) else []
+    return value_of(found[0]) if len(found) == 1 else None
+
+
+def origin(expression: Site) -> Site:
+    """An expression itself or, through any number of plain assignments, what it stands for."""
+    seen = {expression}
+    while (earlier := definition(expression)) and earlier not in seen:
+        seen.add(expression := earlier)
+    return expression
+
+
+def means_the_same(expression: Site, at: Site) -> bool:
+    """Whether the variables of an expression have the same bindings at another place."""
+    outside = [
+        name
+        for name in variables(expression)
+        if not ((owner := _owner(name.text, name)) and holds(expression, owner))
+    ]
+    return all(reaching(name.text, name) == reaching(name.text, at) for name in outside)

@@ -1,0 +1,127 @@
+"""Finding one's way in a chunk's tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import TypeVar
+
+import libcst as cst
+
+from cvlint.source.site import Site
+from cvlint.source.span import Position, Span
+
+T = TypeVar("T")
+COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
+_TRIVIA = ("whitespace", "leading_lines", "lpar", "rpar", "comma", "header", "footer")
+_ATOMS = (cst.Name, cst.Attribute, cst.Subscript, cst.Call, cst.List, cst.ListComp)
+
+
+class CannotFix(Exception):
+    """No edit is certain to run."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise CannotFix
+
+
+def known(value: T | None) -> T:
+    if value is None:
+        raise CannotFix
+    return value
+
+
+@cache
+def _parts(kind: type[cst.CSTNode]) -> list[str]:
+    return [f.name for f in fields(kind) if not any(word in f.name for word in _TRIVIA)]
+
+
+def walk(site: Site) -> Iterator[Site]:
+    """A node and all that it holds, parents first."""
+    pending = [site.node]
+    while pending:
+        node = pending.pop()
+        yield site.at(node)
+        for part in reversed(_parts(type(node))):
+            value = getattr(node, part)
+            if isinstance(value, cst.CSTNode):
+                pending.append(value)
+            elif isinstance(value, list | tuple):
+                pending.extend(reversed(value))
+
+
+def ancestors(site: Site) -> Iterator[Site]:
+    """What holds a node, innermost first."""
+    while parent := site.parent:
+        yield (site := parent)
+
+
+def enclosing(site: Site, *kinds: type[cst.CSTNode]) -> Site | None:
+    return next((each for each in ancestors(site) if isinstance(each.node, kinds)), None)
+
+
+def holds(outer: Site, inner: Site) -> bool:
+    return outer == inner or (outer.chunk is inner.chunk and outer in ancestors(inner))
+
+
+def place(site: Site) -> tuple[int, Position]:
+    """Sorts sites as they stand in the document."""
+    span = site.span
+    return span.cell or 0, span.start
+
+
+def between(like: Span, start: Position, end: Position) -> Span:
+    return like._replace(start=start, end=end)
+
+
+def block_of(statement: Site) -> Sequence[Site]:
+    """A statement and its siblings. At the top level they are those of all cells."""
+    parent = statement.parent
+    if parent and isinstance(parent.node, cst.IndentedBlock):
+        return [statement.at(node) for node in parent.node.body]
+    chunks = statement.chunk.document.chunks
+    return [Site(chunk, node) for chunk in chunks for node in chunk.statements]
+
+
+def callee(call: Site) -> str:
+    """The last name of what is called: "fit" for `model.fit(X)`. Empty for anything else."""
+    function = call.node.func if isinstance(call.node, cst.Call) else None
+    name = function.attr if isinstance(function, cst.Attribute) else function
+    return name.value if isinstance(name, cst.Name) else ""
+
+
+def receiver(site: Site) -> Site | None:
+    """`a` in `a.f(...)`, `a.f` and `a[...]`."""
+    node = site.node.func if isinstance(site.node, cst.Call) else site.node
+    return site.at(node.value) if isinstance(node, cst.Attribute | cst.Subscript) else None
+
+
+def method_call_on(site: Site) -> Site | None:
+    """`a.f(...)`, given `a`."""
+    call = site.parent and site.parent.parent
+    return call if call and isinstance(call.node, cst.Call) and receiver(call) == site else None
+
+
+def assigned_to(value: Site) -> Site | None:
+    """`target` in `target = value`."""
+    node = value.parent and value.parent.node
+    if isinstance(node, cst.Assign) and node.value is value.node and len(node.targets) == 1:
+        return value.at(node.targets[0].target)
+    is_annotated = isinstance(node, cst.AnnAssign) and node.value is value.node
+    return value.at(node.target) if isinstance(node, cst.AnnAssign) and is_annotated else None
+
+
+def elements(site: Site | None) -> list[Site]:
+    """The items of a written tuple or list that has no `*`."""
+    if not site or not isinstance(site.node, cst.Tuple | cst.List):
+        return []
+    items = site.node.elements
+    is_plain = all(isinstance(item, cst.Element) for item in items)
+    return [site.at(item.value) for item in items] if is_plain else []
+
+
+def operand(site: Site) -> str:
+    """An expression's text, ready to take `.attribute` or `[index]`."""
+    return site.text if isinstance(site.node, _ATOMS) else f"({site.text})"
