@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from cvlint import on_large_stack
 from cvlint_server.buffers import Buffer, Buffers
+from cvlint_server.garbage import Collector
 from cvlint_server.review import Review
 from cvlint_server.reviewer import Reviewer
 
@@ -28,6 +29,7 @@ class Scheduler:
         self._buffers = buffers
         self._publish = publish
         self._thread = ThreadPoolExecutor(max_workers=1)
+        self._collector = Collector()
         self._reviews: dict[str, Review] = {}
         # The URIs that wait for an analysis, longest wait first, and the one that is having it.
         self._waiting: dict[str, None] = {}
@@ -108,6 +110,8 @@ class Scheduler:
                 await self._review(buffer)
             self._running = None
             self._has_progressed.set()
+            if not self._waiting:
+                self._thread.submit(self._collector.collect)
 
     async def _review(self, buffer: Buffer) -> None:
         previous = self._reviews.get(buffer.uri)

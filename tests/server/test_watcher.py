@@ -1,5 +1,6 @@
 """No test here tells the server of a change, because JupyterLab does not."""
 
+import asyncio
 import json
 
 import pytest
@@ -12,6 +13,17 @@ from sklearn.datasets import make_classification
 
 def load():
     note = '😀'; return make_classification(1000, weights=[0.95], flip_y=0, random_state=0)
+"""
+SLOW_DISK = """\
+import pathlib, time, pandas
+
+def read_csv(*arguments, read=pandas.read_csv, **options):
+    while pathlib.Path(__file__).with_name("busy").exists():
+        pathlib.Path(__file__).with_name("waiting").touch()
+        time.sleep(0.05)
+    return read(*arguments, **options)
+
+pandas.read_csv = read_csv
 """
 
 
@@ -63,17 +75,40 @@ async def test_a_configuration_that_changed_while_nothing_was_open(editor, sorte
     await editor.open(sorted_labels, "other.py").diagnostics([])
 
 
-async def test_a_data_file_is_read_in_the_background_and_watched(editor, case):
+async def test_a_data_file_is_noticed_when_made_and_deleted(editor, case):
     data = editor.folder / "flights.csv"
     tab = editor.open(case("rare-labels-in-file.py"))
     assert await tab.diagnostics() == []
-    editor.history.clear()
     data.write_text(case("flights.csv"))
     await tab.diagnostics(["CV102"])
-    # The server answered once without the file's counts, so it did not wait for them.
-    assert not editor.history[0].diagnostics
     data.unlink()
     await tab.diagnostics([])
+
+
+async def test_a_slow_data_file_delays_nothing_and_its_finding_stays_meanwhile(
+    start_editor, tmp_path, case, sorted_labels
+):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_DISK)
+    data, busy, waiting = tmp_path / "flights.csv", tmp_path / "busy", tmp_path / "waiting"
+    data.write_text(case("flights.csv"))
+    busy.touch()
+    async with start_editor(PYTHONPATH=str(tmp_path)) as editor:
+        editor.folder = tmp_path
+        tab = editor.open(case("rare-labels-in-file.py"))
+        await tab.diagnostics([])
+        tab.splice(0, 0, sorted_labels)
+        await tab.diagnostics(["CV101"])
+        busy.unlink()
+        await tab.diagnostics(["CV101", "CV102"])
+
+        busy.touch()
+        waiting.unlink(missing_ok=True)
+        data.write_text(case("flights.csv") + "\n")
+        async with asyncio.timeout(120):
+            while not waiting.exists():
+                await asyncio.sleep(0.05)
+        tab.splice(0, 0, "\n")
+        assert [each.code for each in await tab.diagnostics()] == ["CV101", "CV102"]
 
 
 async def test_an_imported_module_is_watched_and_is_part_of_the_trail(editor, uses_loader):
