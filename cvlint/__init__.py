@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from cvlint.findings import notes as notes
     from cvlint.findings import trail as trail
     from cvlint.ignores import ignore_edit as ignore_edit
+    from cvlint.plan import Plan as Plan
+    from cvlint.plan import plans as plans
     from cvlint.registry import Rule as Rule
     from cvlint.registry import all_rules as all_rules
     from cvlint.registry import find_rule as find_rule
@@ -50,6 +52,7 @@ _EXPORTS = {
     "explain": ["page"],
     "findings": ["Diagnostic", "Finding", "Fix", "Level", "Note", "Remark", "notes", "trail"],
     "ignores": ["ignore_edit"],
+    "plan": ["Plan", "plans"],
     "registry": ["Rule", "all_rules", "find_rule", "rule"],
     "report": ["Failure", "Report"],
     "run": ["check"],

@@ -9,13 +9,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cvlint.cli import check, explain, snapshot
+from cvlint.cli import check, explain, plan, snapshot
 from cvlint.cli.terminal import print_failure
 from cvlint.errors import ConfigError
 from cvlint.report import Failure
 
 # Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
-COMMANDS = (check, explain, snapshot)
+COMMANDS = (check, explain, plan, snapshot)
 _INTERRUPTED = 130
 # A syntax tree is a great many objects and no cycle, so the default of 700 only wastes time.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000

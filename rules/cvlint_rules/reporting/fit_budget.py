@@ -43,3 +43,27 @@ print(f"accuracy: {scores.mean():.2f} ± {scores.std(ddof=1):.2f}")
 Use fewer folds or fewer settings; the message names fold counts that fit the budget.
 `RandomizedSearchCV` caps the settings at `n_iter`.
 """
+
+from collections.abc import Iterator
+
+from cvlint import Finding, Level, Trace, notes, plans, rule
+from cvlint.plan.budget import cheaper
+
+
+@rule("CV407", "fit-budget", Level.WARNING, needs_data=True)
+def check(trace: Trace) -> Iterator[Finding]:
+    budget = trace.max_fits
+    for plan in plans(trace) if budget else ():
+        if not (budget and plan.fits and plan.fits > budget):
+            continue
+        costliest = max(plan.terms, key=lambda term: term.fits or 0)
+        options = ", or ".join(cheaper(plan.terms, budget))
+        yield Finding(
+            at=costliest.site,
+            message=f"this evaluation takes {plan.fits:,} fits, and max-fits is {budget:,}",
+            label=" + ".join(map(str, plan.terms[:4])) + " + ..." * (len(plan.terms) > 4),
+            evidence=notes(
+                (None if plan.split.call == costliest.site else plan.split.call, "split here")
+            ),
+            help=f"within the budget: {options}" if options else "try fewer settings or models",
+        )

@@ -1,0 +1,86 @@
+"""`cvlint plan`."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvlint.cli.options import Subparsers
+from cvlint.cli.terminal import harmless, note, print_failure, shown_path
+from cvlint.config import Overrides, absolute
+from cvlint.engine import Session
+from cvlint.report import Failure
+from cvlint.source.reading import SourceError, read_document
+
+if TYPE_CHECKING:
+    from cvlint.trace.trace import Trace
+
+
+def add_parser(subparsers: Subparsers) -> None:
+    summary = "show the folds, rows and fits of each evaluation"
+    parser = subparsers.add_parser("plan", help=summary, description=summary)
+    parser.set_defaults(run=run)
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a script or a notebook")
+    add("--output-format", choices=["text", "json"], default="text", help="(default: text)")
+    add("--no-data", action="store_true", help="open no data file")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--config", type=Path, metavar="FILE", help="use this configuration")
+    source.add_argument("--isolated", action="store_true", help="use no configuration")
+
+
+def run(options: argparse.Namespace) -> int:
+    from cvlint.source.stack import on_large_stack
+
+    try:
+        document = read_document(absolute(options.file))
+    except SourceError as error:
+        print_failure(Failure(error.path, error.cause))
+        return 2
+    overrides = Overrides(
+        select=[],
+        read_data=False if options.no_data else None,
+        config=options.config,
+        isolated=options.isolated,
+    )
+    trace = Session(overrides).analyze(document).trace
+    print(on_large_stack(partial(_json if options.output_format == "json" else _text, trace)))
+    if trace:
+        _warn_of_gaps(trace)
+    return 0
+
+
+def _text(trace: Trace | None) -> str:
+    from cvlint.plan import plans
+    from cvlint.plan.wording import lines
+
+    blocks = []
+    for plan in plans(trace) if trace else ():
+        path, cell, (row, column), _ = plan.spans[0]
+        heading = f"{shown_path(path)}:{f'cell {cell}:' if cell else ''}{row}:{column}"
+        block = [f"{heading}: {plan.title}", *(f"  {line}" for line in lines(plan))]
+        blocks.append("\n".join(map(harmless, block)))
+    return "\n\n".join(blocks) or "Found no evaluation."
+
+
+def _json(trace: Trace | None) -> str:
+    import json
+
+    from cvlint.cli.formats.json import _place
+    from cvlint.plan import plans
+    from cvlint.plan.record import record
+
+    found = plans(trace) if trace else []
+    return json.dumps([{**_place(plan.spans[0]), **record(plan)} for plan in found], indent=2)
+
+
+def _warn_of_gaps(trace: Trace) -> None:
+    from cvlint.evidence.locating import file_name
+
+    reasons = trace.evidence.unavailable.items()
+    for name, why in sorted({(file_name(file.path), why) for file, why in reasons}):
+        note("note", f"no counts from {name}: {why}")
+    if trace.out_of_budget or any(chunk.error for chunk in trace.document.chunks):
+        note("warning", "part of the file was not analysed; `cvlint check` says which")
