@@ -11,18 +11,19 @@ from cvlint.flow.assignments import assign
 from cvlint.flow.machine import STATEMENTS, Exit, Machine, handles
 from cvlint.trace.heap import MISSING, Changes
 from cvlint.trace.join import join_slot
-from cvlint.trace.marks import Marks, Statistic, Winner, merge
+from cvlint.trace.marks import Marks, Prediction, Statistic, Winner, merge
 from cvlint.trace.values import Unknown, Value, marks_of, truth
 
 Branch = Callable[[], Exit | None]
 
 
 def control_marks(condition: Value) -> Marks:
-    """What a branch's effects come to depend on: a choice, or a ranking of columns."""
+    """What a branch's effects come to depend on: a choice, a prediction, or a ranking of columns."""
     return tuple(
         mark
         for mark in marks_of(condition)
-        if type(mark) is Winner or (isinstance(mark, Statistic) and mark.ranks_columns)
+        if type(mark) in (Winner, Prediction)
+        or (isinstance(mark, Statistic) and mark.ranks_columns)
     )
 
 

@@ -13,7 +13,8 @@ from cvlint.libraries.arithmetic import LONGEST_LIST, LONGEST_TEXT
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
 from cvlint.trace.join import join, join_all
-from cvlint.trace.marks import Marks, merge
+from cvlint.trace.marks import Marks, Prediction, Winner, merge, only
+from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -207,6 +208,8 @@ def comparison(machine: Machine, node: cst.Comparison) -> Value:
     results = []
     for target in node.comparisons:
         right, kind = machine.evaluate(target.comparator), type(target.operator)
+        if kind in (cst.NotEqual, cst.NotIn) and arithmetic.leaves_out(left, right):
+            return Const(True)
         if kind in (cst.Is, cst.IsNot):
             result = arithmetic.is_same(left, right)
         elif kind in (cst.In, cst.NotIn):
@@ -236,9 +239,11 @@ def boolean_operation(machine: Machine, node: cst.BooleanOperation) -> Value:
 
 @handles(EXPRESSIONS, cst.IfExp)
 def conditional(machine: Machine, node: cst.IfExp) -> Value:
-    is_true = truth(machine.evaluate(node.test))
+    condition = machine.evaluate(node.test)
+    is_true = truth(condition)
     if is_true is None:
-        return join(machine.evaluate(node.body), machine.evaluate(node.orelse))
+        either = join(machine.evaluate(node.body), machine.evaluate(node.orelse))
+        return tagged(either, only(marks_of(condition), Prediction, Winner))
     return machine.evaluate(node.body if is_true else node.orelse)
 
 

@@ -10,6 +10,7 @@ from cvlint.evidence.measures import Evidence
 
 # These enter their handlers in the machine's tables.
 from cvlint.flow import loops, statements  # noqa: F401
+from cvlint.flow.broken import may_change
 from cvlint.flow.calls import call_value, run_function
 from cvlint.flow.imports import project_module
 from cvlint.flow.machine import Machine
@@ -64,8 +65,8 @@ class Interpreter(Machine):
             self._run_chunk(chunk)
 
     def _run_chunk(self, chunk: Chunk) -> None:
-        for name in chunk.names:
-            self._forget(name, chunk)
+        if chunk.names:
+            self._skip_broken(chunk)
         lines = chunk.statements
         last = lines[-1] if lines and chunk.displays else None
         if isinstance(last, cst.SimpleStatementLine) and isinstance(
@@ -76,12 +77,15 @@ class Interpreter(Machine):
         else:
             self.execute(lines)
 
-    def _forget(self, name: str, chunk: Chunk) -> None:
-        """A broken chunk may have done anything to the data and the models that it names."""
-        value = self.frame.scope.names.get(name)
-        if value is not None and not isinstance(value, KEPT_WHEN_BROKEN):
-            escape(Call(self, Site(chunk, cst.Pass()), [], {}), value)
-            self.bind(name, Unknown())
+    def _skip_broken(self, chunk: Chunk) -> None:
+        """A broken chunk may score any model that it names."""
+        call, changed = Call(self, Site(chunk, cst.Pass()), [], {}), may_change(chunk)
+        for name in chunk.names:
+            value = self.frame.scope.names.get(name)
+            if value is not None and not isinstance(value, KEPT_WHEN_BROKEN):
+                escape(call, value)
+                if name in changed:
+                    self.bind(name, Unknown())
 
     def scope_of(self, module: Module) -> Scope:
         if module.scope is None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from cvlint.evidence.view import Compare, Recode
 from cvlint.libraries.choosing import compare_scores
+from cvlint.libraries.columns import Names, OtherName
 from cvlint.libraries.conversion import constant_rows, some_table, stack
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
@@ -149,7 +150,9 @@ def _on_sequences(symbol: str, left: Value, right: Value, site: Site) -> Value |
     if symbol == "+":
         items = [v.items if isinstance(v, Seq) else Items((v,), False) for v in (left, right)]
         return Seq(concatenated(*items))
-    if symbol == "-" and isinstance(left, Seq) and isinstance(right, Seq):
+    if isinstance(left, Seq) and (
+        isinstance(right, Seq) if symbol == "-" else symbol == "!=" and isinstance(left, Names)
+    ):
         return Seq(excluding(left.items, right))
     return None
 
@@ -166,7 +169,8 @@ def excluding(items: Items, removed: Value) -> Items:
     gone = removed.items if isinstance(removed, Seq) else Items.of([removed])
     keys = {key_of(value) for value in gone.values}
     kept = tuple(value for value in items.values if key_of(value) not in keys)
-    if gone.complete and all(isinstance(value, Const) for value in gone.values):
+    if gone.complete and all(isinstance(value, Const) and value.is_sure for value in gone.values):
+        kept = tuple(OtherName(v.excluded | keys) if isinstance(v, OtherName) else v for v in kept)
         return Items(kept, items.complete, None if items.length is None else len(kept))
     return Items((Unknown(merge(marks_of(Seq(items)), marks_of(removed))),), complete=False)
 
@@ -178,10 +182,10 @@ def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
         return stack([some_table(left, site), some_table(right, site)], site)
     form = Form.MASK if symbol in COMPARISONS else None
     is_predicted = [bool(having(marks_of(v), Prediction)) for v in (left, right)]
-    if symbol in ("==", "!=", "-") and sum(is_predicted) == 1:
+    if symbol in ("==", "!=", "-", "&") and sum(is_predicted) == 1:
         predicted, actual = (left, right) if is_predicted[0] else (right, left)
         is_number = isinstance(actual, Const) or having(marks_of(actual), Statistic)
-        if not is_number:
+        if not is_number and _is_truth(some_table(actual, site), predicted):
             return residual(some_table(predicted, site), some_table(actual, site), symbol)
     if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
         return _combine(tables[0], tables[1], form)
@@ -197,6 +201,16 @@ def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
     return derive(table, marks)
 
 
+def _is_truth(table: Table, predicted: Value) -> bool:
+    """Whether rows may hold what a model was fitted to predict."""
+    fit = having(marks_of(predicted), Prediction)[-1].fit
+    if not (fit and fit.labels) or fit.labels.rows.root is not table.rows.root:
+        return True
+    ours, label = table.column, fit.labels.column
+    is_related = ours.comes_from(label.identity) or label.comes_from(ours.identity)
+    return is_related or not ours.certain or bool(table.steps(StepKind.OPAQUE))
+
+
 def _is_lookup(table: Table, other: Table) -> bool:
     """Whether a table holds statistics, such as means by group, of the other's rows."""
     return table.rows.key != other.rows.key and bool(having(table.marks, Statistic))
@@ -205,7 +219,9 @@ def _is_lookup(table: Table, other: Table) -> bool:
 def residual(predicted: Table, actual: Table, symbol: str) -> Table:
     mark = Residual(predicted, actual, "accuracy" if symbol in ("==", "!=") else "error")
     column = Column(object(), (mark, *having(predicted.marks, Prediction)))
-    return actual.holding(column)._replace(view=None, form=Form.ARRAY)
+    return actual.holding(column)._replace(
+        view=None, form=Form.ARRAY if symbol == "-" else Form.MASK
+    )
 
 
 def derive(table: Table, marks: Marks = ()) -> Table:
@@ -251,6 +267,19 @@ def unary(symbol: str, operand: Value) -> Value:
         return Rows(derive(operand.table) if symbol == "~" else operand.table.then(Recode()))
     marks = marks_of(operand)
     return Negated(marks) if symbol == "-" and not having(marks, Measured) else Unknown(marks)
+
+
+def leaves_out(name: Value, unwanted: Value) -> bool:
+    """Takes `name != "id"` to hold for a frame's unnamed columns, which then lack that one."""
+    items = unwanted.items if isinstance(unwanted, Seq) else Items.of([unwanted])
+    if (
+        isinstance(name, OtherName)
+        and items.complete
+        and all(isinstance(v, Const) for v in items.values)
+    ):
+        name.excluded |= frozenset(map(key_of, items.values))
+        return True
+    return False
 
 
 def is_same(left: Value, right: Value) -> Value:

@@ -15,6 +15,7 @@ from cvlint.trace.values import (
     Digest,
     External,
     Items,
+    Method,
     Rows,
     Seq,
     Unknown,
@@ -77,12 +78,8 @@ def repeat(call: Call) -> Value:
         return Rows(constant_rows(source, integer(times), call.site))
     table = as_table(source, call.site)
     if table is None or not (table.is_synthetic and table.single):
-        return call.state.invoke(
-            call.state.attribute(source, call.short_name, call.site),
-            call.site,
-            call.args[1:],
-            call.keywords,
-        )
+        method = Method(call.first(), call.short_name)
+        return call.state.invoke(method, call.site, call.args[1:], call.keywords)
     distinct = table.column.distinct or table.rows.size
     each = (
         [integer(n) for n in times.items.values]

@@ -48,7 +48,7 @@ def compare_scores(state: State, site: Site, marks: Marks) -> Marks:
     scores = {mark.score for mark in having(marks, Measured)}
     is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
     choice = choose(state, site, marks) if is_contest else None
-    rest = without(marks, Measured, Winner)
+    rest = without(marks, Measured, Best)
     return (*rest, Winner(choice)) if choice else rest
 
 
@@ -82,9 +82,15 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     if first.fit and last.fit and any(fit is first.fit for fit in last.fit.chain()):
         if not _same_rows(first, last):
             return None
-        return Among.THRESHOLDS if first.fit is last.fit else Among.EPOCHS
+        if first.fit is not last.fit:
+            return Among.EPOCHS
     if first.model is last.model and first.fit is last.fit:
-        return Among.THRESHOLDS if first.prediction is last.prediction else Among.EPOCHS
+        if first.prediction is last.prediction or (
+            first.fit and first.prediction.inputs is last.prediction.inputs
+        ):
+            return Among.THRESHOLDS
+        # Unseen code trains the model, or else its inputs are altered, as for an importance.
+        return None if first.fit else Among.EPOCHS
     if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
         return Among.MODELS
     if _only_seeds_vary(loop, first, last):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from cvlint.evidence.view import (
     Assign,
     Drop,
@@ -38,6 +40,10 @@ from cvlint.trace.values import (
 
 class OtherName(Unknown):
     """In a list of a frame's column names, stands for all those that the code never spells."""
+
+    def __init__(self, excluded: frozenset[Hashable] = frozenset()) -> None:
+        super().__init__()
+        self.excluded = excluded
 
 
 class Names(Seq):
@@ -99,10 +105,16 @@ def _select_listed(table: Table, items: Items) -> Table:
         chosen = table._replace(columns=columns, rest=None, absent=frozenset(), single=False)
         is_sure = all(column.certain for column in columns.values())
         return chosen.then(Select(tuple(columns)) if is_sure else UnknownColumns())
+    if items.complete and len(unnamed) == 1 and isinstance(others := unnamed[0], OtherName):
+        left_out = [name for name in (*table.columns, *others.excluded) if name not in columns]
+        kept = drop(table, Seq(Items.of(Const(name) for name in sorted(set(left_out), key=str))))
+        is_sure = all(column.certain for column in columns.values())
+        return (
+            kept._replace(columns=columns)
+            if is_sure
+            else kept._replace(columns=columns).then(UnknownColumns())
+        )
     vague = doubtful(table)
-    if items.complete and all(isinstance(item, OtherName) for item in unnamed):
-        left_out = frozenset(table.columns) - frozenset(columns)
-        return vague._replace(columns=columns, absent=table.absent | left_out)
     return vague._replace(columns={**vague.columns, **columns})
 
 

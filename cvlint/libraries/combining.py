@@ -5,9 +5,9 @@ from __future__ import annotations
 from cvlint.evidence.entities import looks_like_entity
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.conversion import as_table, side_by_side, some_table, stack
+from cvlint.libraries.conversion import as_table, holds_scores, side_by_side, some_table, stack
 from cvlint.libraries.frames import row_method
-from cvlint.libraries.results import ScoreSeries, as_records, holds_scores
+from cvlint.libraries.results import ScoreSeries, as_records
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, without
@@ -53,7 +53,7 @@ def with_entity(table: Table, site: Site) -> Table:
 def data_frame(call: Call) -> Value:
     data, names = call.get(0, "data"), call.get(2, "columns")
     if data is not None and holds_results(data):
-        return as_records(data, names)
+        return as_records(data, names) if holds_scores(data) else Unknown(marks_of(data))
     table = as_table(data, call.site)
     if table is None:
         return Rows(Table(Origin(call.site, synthetic=True), {}, form=Form.FRAME))
@@ -84,7 +84,7 @@ def concatenate(call: Call) -> Value:
     name = call.short_name
     parts = Seq(Items.of(call.args[:2])) if name == "append" else call.first()
     if holds_results(parts):
-        return as_records(parts, None)
+        return as_records(parts, None) if holds_scores(parts) else Unknown(marks_of(parts))
     if not isinstance(parts, Seq):
         return Rows(some_table(parts, call.site))
     given = [resolved(item) for item in parts.items.values]

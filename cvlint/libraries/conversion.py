@@ -11,13 +11,16 @@ from cvlint.libraries.offsets import distance
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
     MAYBE,
+    Best,
     Doubt,
     Marks,
+    Measured,
     Statistic,
     Step,
     StepKind,
     merge,
     merge_all,
+    only,
     without,
 )
 from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union
@@ -59,6 +62,12 @@ def known_tables(value: Value) -> list[Table]:
     return tables
 
 
+def holds_scores(value: Value) -> bool:
+    if isinstance(value, Rows) and not value.table.rows.root.is_made_up:
+        return False
+    return bool(only(marks_of(value), Measured, Best))
+
+
 def reveal(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:
     marks = without(value.marks, Statistic, Doubt)
     if value.sources:
@@ -92,7 +101,9 @@ def as_table(value: Value | None, site: Site) -> Table | None:
     if isinstance(value, Unknown):
         return reveal(value, site).table
     if isinstance(value, Seq):
-        return _from_sequence(value, site)
+        if value.as_rows is None or value.as_rows[0] is not value.items:
+            value.as_rows = value.items, _from_sequence(value, site)
+        return value.as_rows[1]
     if isinstance(value, Dict):
         return from_columns(value.entries, site)
     if isinstance(value, Object):

@@ -18,7 +18,7 @@ from cvlint.libraries import (  # noqa: F401
 )
 from cvlint.libraries.call import FUNCTIONS, HANDLE_METHODS, Call, table_key, words
 from cvlint.libraries.containers import DICT_METHODS, LIST_METHODS, text_method
-from cvlint.libraries.conversion import known_tables, reveal, some_table
+from cvlint.libraries.conversion import holds_scores, known_tables, reveal, some_table
 from cvlint.libraries.frames import ROW_METHODS, store
 from cvlint.libraries.members import get_item, is_plain
 from cvlint.libraries.metrics import measure
@@ -26,8 +26,9 @@ from cvlint.libraries.model_methods import MODEL_METHODS, is_prediction
 from cvlint.libraries.models import as_model, construct, spec_of
 from cvlint.libraries.networks import backward
 from cvlint.libraries.paths import path_method
+from cvlint.libraries.polars import Expression
 from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, show
-from cvlint.libraries.results import RESULT_METHODS, Ranked, holds_scores
+from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
 from cvlint.libraries.statistics import LOCATION_AND_SCALE
 from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
@@ -166,6 +167,8 @@ def call_method(call: Call) -> Value:
         receiver = call.receiver = _revealed_by(call, receiver)
     if isinstance(receiver, Model):
         return MODEL_METHODS[name](call, receiver) if name in MODEL_METHODS else Unknown()
+    if isinstance(receiver, Expression):
+        return Expression(receiver.column, (*receiver.calls, call))
     if isinstance(receiver, Splitter):
         return splitter_method(call, receiver)
     if isinstance(receiver, Seq) and name in LIST_METHODS:

@@ -77,7 +77,9 @@ def make_fit(
         fit.choice = _run_search(call, search, fit, groups, outer)
         fit.marks = merge(marks, (Winner(fit.choice),))
     elif model.traits & Trait.OWN_CV and isinstance(model.params.get("cv"), Splitter):
-        _inner_score(call, model, model, fit, groups, outer)
+        candidate = model.copy()
+        candidate.traits &= ~Trait.OWN_CV
+        _inner_score(call, model, candidate, fit, groups, outer)
     call.state.trace.fits.append(fit)
     return fit
 
@@ -136,7 +138,8 @@ def _run_search(
 def predict_folds(call: Call, split: Split, model: Model, groups: Value | None = None) -> Table:
     train, test = (part_of(split.features, split, is_test, None) for is_test in (False, True))
     labels = split.labels and part_of(split.labels, split, False, None)
-    fit = make_fit(call, model, train, labels, groups, outer=split)
+    is_frozen = model.traits & Trait.FROZEN
+    fit = model.fit if is_frozen else make_fit(call, model, train, labels, groups, outer=split)
     return predictions(call, model, fit, test)
 
 
@@ -202,9 +205,13 @@ def make_score(
         test = test._replace(rows=Subset(test.rows, opaque=True))
     marks = only(merge(fit.marks if fit else (), predicted.marks), Winner)
     score = Score(call.site, prediction, test, truth, metric, call.state.passes, marks)
+    if prediction.is_training:
+        score.purpose = Purpose.TRAINING
     if fit and (side := _test_side(fit.features.rows, test.rows)):
         score.side = side
         score.split = side.split if isinstance(side, Part) else _slicing(call, fit, side)
+        if seed := score.split.splitter.seed:
+            score.marks = merge(marks, only(seed.marks, Winner))
     call.state.trace.scores.append(score)
     return score
 

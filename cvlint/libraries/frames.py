@@ -52,7 +52,7 @@ def store(call: Call, table: Table) -> None:
     "copy clone deepcopy reshape ravel flatten squeeze unsqueeze view expand_dims contiguous to "
     "cpu cuda detach float long double half int type toarray todense tocsr to_pandas lazy collect "
     "infer_objects convert_dtypes rename_axis atleast_2d ascontiguousarray pad_sequences permute "
-    "item compute requires_grad_ view_as moveaxis swapaxes cast to_series get_column asfreq"
+    "item compute requires_grad_ view_as moveaxis swapaxes cast to_series asfreq"
 )
 def unchanged(call: Call, table: Table) -> Table:
     return table

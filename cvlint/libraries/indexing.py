@@ -18,7 +18,7 @@ from cvlint.libraries.columns import (
 from cvlint.libraries.conversion import as_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
-from cvlint.trace.marks import Step, StepKind, having, merge, without
+from cvlint.trace.marks import Prediction, Step, StepKind, having, merge, without
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -168,6 +168,15 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
         row_key, column_key = key.items.values[:2]
         if accessor == "loc" and isinstance(row_key, Slice) and row_key.start is row_key.stop:
             return assign(table, column_key, value, site)
+        is_whole = isinstance(row_key, Slice) and row_key.start is row_key.stop
+        if (
+            is_whole
+            and table.is_synthetic
+            and isinstance(value, Rows)
+            and not having(value.table.marks, Prediction)
+        ):
+            # An empty array that is filled column by column holds the rows of those columns.
+            return value.table.blended()._replace(form=Form.ARRAY)
     elif not accessor and names_columns(table, key):
         return assign(table, key, value, site)
     if isinstance(value, Rows):

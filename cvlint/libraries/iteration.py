@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from cvlint.libraries.columns import Names
-from cvlint.libraries.results import holds_scores
+from cvlint.libraries.conversion import holds_scores
+from cvlint.libraries.indexing import some_rows
+from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.values import (
     Const,
     Dict,
+    Handle,
     Items,
     Rows,
     Seq,
@@ -15,6 +18,7 @@ from cvlint.trace.values import (
     Value,
     marks_of,
     resolved,
+    tuple_of,
 )
 
 
@@ -27,6 +31,9 @@ def iterate(value: Value) -> Items:
         return Items.of(keys) if value.complete else Items(keys or (Unknown(),), complete=False)
     if isinstance(value, Rows) and not holds_scores(value):
         return _iterate_rows(value.table)
+    if isinstance(value, Handle) and isinstance(frame := value.fields.get("frame"), Rows):
+        groups = (some_rows(frame.table, Subset(frame.table.rows)) for _ in range(2))
+        return Items(tuple(tuple_of(Unknown(), Rows(group)) for group in groups), complete=False)
     # The same value twice, so that an unknown loader holds the same rows in every epoch.
     item = value.child("item") if isinstance(value, Unknown) else Unknown(marks_of(value))
     return Items((item, item), complete=False)

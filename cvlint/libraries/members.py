@@ -9,17 +9,17 @@ from cvlint.libraries.arithmetic import derive
 from cvlint.libraries.call import Call, words
 from cvlint.libraries.combining import concatenate, with_entity
 from cvlint.libraries.containers import read_dict, read_sequence, write_dict, write_sequence
-from cvlint.libraries.conversion import reveal
+from cvlint.libraries.conversion import holds_scores, reveal
 from cvlint.libraries.grouping import narrowed
 from cvlint.libraries.iteration import batch_item
 from cvlint.libraries.models import model_attribute
 from cvlint.libraries.paths import PATH_ATTRIBUTES
-from cvlint.libraries.results import holds_scores, read_results
+from cvlint.libraries.results import read_results
 from cvlint.libraries.state import State
 from cvlint.libraries.summaries import size_of
 from cvlint.libraries.tuners import Tuner, tuner_attribute
 from cvlint.source.site import Site
-from cvlint.trace.marks import Marks, Statistic, having, merge
+from cvlint.trace.marks import Marks, Statistic, Winner, having, merge, only
 from cvlint.trace.table import Column, Form, Table, computed
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -154,13 +154,15 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
         if not is_plain(value):
             return _narrowed(value, key)
         if not _selects_rows(key):
-            return tagged(value.child(key_of(key)), tuple(having(marks_of(key), Statistic)))
+            return tagged(value.child(key_of(key)), only(marks_of(key), Statistic, Winner))
         value = reveal(value, site)
     if isinstance(value, Rows):
         if holds_scores(value):
             return read_results(Unknown(marks_of(value)), key)
         if value.table.form is Form.BATCHES and isinstance(key, Const):
             return batch_item(value.table, int(key.value != 0 and not isinstance(key.value, str)))
+        if value.table.is_synthetic and value.table.single and only(key.marks, Winner):
+            return Unknown(key.marks)
         return _column(value, key, indexing.read(value.table, accessor, key, site))
     if isinstance(value, Records):
         return read_results(value, key)

@@ -144,6 +144,13 @@ def clone(call: Call) -> Value:
     return twin
 
 
+@function("sklearn", "FrozenEstimator")
+def freeze(call: Call) -> Value:
+    frozen = as_model(call.first()).copy()
+    frozen.traits |= Trait.FROZEN
+    return frozen
+
+
 def ranking(model: Model, name: str) -> Value:
     """What a fitted model knows about its columns."""
     if model.fit is None:

@@ -99,8 +99,10 @@ def backward(call: Call) -> Value:
     """Minimising a loss fits the model that made it, on the rows that it was computed from."""
     for mark in having(marks_of(call.receiver), Measured):
         score, model = mark.score, mark.score.model
-        if score.purpose is not Purpose.TRAINING:
-            score.purpose = Purpose.TRAINING
+        if not score.prediction.is_training:
+            score.prediction.is_training = True
+            for each in call.state.trace.scores[-20:]:
+                each.purpose = Purpose.TRAINING if each.prediction.is_training else each.purpose
             fit = Fit(call.site, model, score.test, score.truth, call.state.passes, model.marks)
             fit.previous = model.fit
             call.state.trace.fits.append(fit)

@@ -6,8 +6,9 @@ from collections.abc import Hashable
 
 from cvlint.libraries.call import Call, Handler, function, listing
 from cvlint.libraries.choosing import choose
+from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
-from cvlint.trace.events import Choice, UnpairedTest
+from cvlint.trace.events import Choice, Loop, Pass, UnpairedTest
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import (
     Best,
@@ -18,7 +19,6 @@ from cvlint.trace.marks import (
     having,
     merge,
     merge_all,
-    only,
     without,
 )
 from cvlint.trace.tagging import crowned, tagged
@@ -26,7 +26,6 @@ from cvlint.trace.values import (
     Const,
     Dict,
     Records,
-    Rows,
     Seq,
     Slice,
     Text,
@@ -57,12 +56,6 @@ class Ranked(Unknown):
 
 class ScoreSeries(Unknown):
     """Scores in pandas, whose `std` divides by k - 1."""
-
-
-def holds_scores(value: Value) -> bool:
-    if isinstance(value, Rows) and not value.table.rows.root.is_made_up:
-        return False
-    return bool(only(marks_of(value), Measured, Best))
 
 
 def as_records(value: Value, names: Value | None) -> Value:
@@ -147,18 +140,26 @@ def spread(call: Call) -> Value:
     return result
 
 
+def _keys_of(call: Call, key: Value, items: list[Value]) -> list[Value]:
+    """Calls a key function on each item, as a loop would."""
+    state, loop = call.state, Loop(call.site, None, unrolled=False)
+    outer, keys = state.passes, []
+    for number, item in enumerate(items[:32]):
+        state.passes = (*outer, Pass(loop, number))
+        keys.append(state.invoke(key, call.site, [item]))
+    state.passes = outer
+    return keys
+
+
 def _judged(call: Call) -> tuple[Value, Choice | None]:
     """One item of the receiver, and the choice among its items by the call's key."""
     receiver = call.receiver
-    if isinstance(receiver, Seq):
-        items = list(receiver.items.values)
-    elif type(receiver) is Dict:
-        items = [key if isinstance(key, Value) else Const(key) for key in receiver.entries]
-    else:
-        items = [receiver]
+    key = call.keywords.get("key")
+    is_listed = key or isinstance(receiver, Seq) or type(receiver) is Dict
+    items = list(iterate(receiver).values) if is_listed else [receiver]
     judges: list[Value] = items
-    if key := call.keywords.get("key"):
-        judges = [call.state.invoke(key, call.site, [item]) for item in items]
+    if key:
+        judges = _keys_of(call, key, items)
     elif isinstance(receiver, Records):
         by = call.get(1 if call.name.startswith("n") else 0, "by", "columns")
         name = by.items.values[0] if isinstance(by, Seq) and by.items.values else by

@@ -21,6 +21,7 @@ from cvlint.trace.values import (
     Handle,
     Items,
     Model,
+    Object,
     Rows,
     Seq,
     Text,
@@ -221,6 +222,23 @@ def copy(call: Call) -> Value:
     if isinstance(value, Dict):
         return type(value)(dict(value.entries), value.complete)
     return Seq(value.items, value.is_tuple) if isinstance(value, Seq) else value
+
+
+@function("collections", "namedtuple")
+def named_tuple(call: Call) -> Value:
+    names = call.get(1, "field_names") or Unknown()
+    if isinstance(spelled := constant(names), str):
+        names = Seq(Items.of(map(Const, spelled.replace(",", " ").split())))
+    return Handle("named tuple", call.site, names=names)
+
+
+@handle_method("named tuple", "__call__")
+def make_named_tuple(call: Call) -> Value:
+    assert isinstance(call.receiver, Handle)
+    names = map(key_of, iterate(call.receiver.fields["names"]).values)
+    record = Object()
+    record.fields.update({**dict(zip(names, call.args, strict=False)), **call.keywords})
+    return record
 
 
 @function("functools", "partial")

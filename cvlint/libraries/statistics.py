@@ -41,8 +41,9 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
         return ()
     # One expression is one mistake, however many statistics of the same rows go into it.
     firsts = {(s.seen.key, s.reads): s for s in reversed(statistics)}.values()
-    # Dividing by the maximum is mostly a way to write a known constant, such as 255.
-    minor = minor or (kind is StepKind.SCALE and {s.name for s in statistics} <= {"max", "amax"})
+    # One extreme alone is mostly a way to write a constant: 255, or the first date.
+    names = {s.name.removeprefix("nan").removeprefix("a") for s in statistics}
+    minor = minor or (kind is not StepKind.IMPUTE and names in ({"max"}, {"min"}))
     steps = tuple(
         Step(
             kind,

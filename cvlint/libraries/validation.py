@@ -52,6 +52,8 @@ def _split(call: Call, via: Via) -> tuple[Split, Model, Value | None]:
     splitter = splitter_for(call, cv, model, labels)
     split = record_split(call, splitter, via, features, labels, groups_of(cv, groups))
     split.model = model
+    if isinstance(cv, Seq) and cv.items.split:
+        split.partition = cv.items.split.partition
     return split, model, inner_groups
 
 

@@ -12,6 +12,9 @@ VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])",
 FINAL = re.compile(
     r"final|expect|estimat(e|ed)\b|generali[sz]|unseen|(?<![a-z])test", re.IGNORECASE
 )
+HELD_OUT = re.compile(
+    r"(?<![a-z])(test|val|valid|validation|cv|held.out|hold.?out)(?![a-z])", re.IGNORECASE
+)
 TRAINING = re.compile(
     r"train|in.sample|resubst|apparent|goodness|(?<![a-z])(fit|tr)(?![a-z])", re.IGNORECASE
 )

@@ -57,8 +57,8 @@ def _difference(first: Split, second: Split) -> str | None:
         return None
     if ours.shuffle != theirs.shuffle:
         return "only one of them is shuffled"
-    if ours.shuffle and None in (ours.seed, theirs.seed):
-        return f"{theirs.name} has no seed, so it shuffles anew for each"
+    if ours.draws_anew or theirs.draws_anew:
+        return f"{theirs.name} has no integer seed, so it shuffles anew for each"
     seeds = [seed.value for seed in (ours.seed, theirs.seed) if isinstance(seed, Const)]
     return "the seeds differ" if len(seeds) == 2 and seeds[0] != seeds[1] else None
 
@@ -68,11 +68,13 @@ def comparisons(trace: Trace) -> Iterator[Comparison]:
     for evaluation in trace.evaluations:
         score = evaluation.score
         is_shown = score.purpose is Purpose.RESULT and trace.reports_of(score)
-        if is_shown and not evaluation.split.is_hold_out and score.model.core.site:
+        # Unknown models are rivals when a loop takes them from a collection.
+        is_listed = score.passes and not score.passes[-1].loop.values and score.per_fold
+        if is_shown and not evaluation.split.is_hold_out and (score.model.core.site or is_listed):
             label = evaluation.labels and evaluation.labels.column.identity
             entrants = contests.setdefault((evaluation.rows.key, label, score.metric), {})
             core = score.model.core
-            entrants.setdefault(core.name or core.site, []).append(score)
+            entrants.setdefault(core.name or core.site or core, []).append(score)
     for entrants in contests.values():
         for ours, theirs in pairwise(entrants.values()):
             pairs = [

@@ -53,12 +53,9 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
     ours, theirs = fit.features.rows, fit.labels.rows
     fitted = Reason(fit.call, "fitted on them here")
     if part := opposite_parts(ours, theirs):
-        if (
-            part.split.via is Via.HOLD_OUT
-            and fit.labels.column.identity == fit.features.column.identity
-        ):
+        if part.split.via is Via.HOLD_OUT:
             message = (
-                "the parts are unpacked in the wrong order, so test rows stand in for the labels"
+                "the parts are unpacked in the wrong order, so the labels belong to other rows"
             )
             cure = "the order is X_train, X_test, y_train, y_test"
             yield Defect(Flaw.UNPACKED_IN_PAIRS, part.split, message, cure, fitted)

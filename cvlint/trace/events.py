@@ -68,7 +68,7 @@ class Split:
 
     def __post_init__(self) -> None:
         splitter = self.splitter
-        repeatable = splitter.shuffle is False or splitter.seed is not None
+        repeatable = splitter.shuffle is False or (splitter.seed and not splitter.draws_anew)
         shape = (splitter.scheme, splitter.stratified, splitter.grouped, splitter.shuffle)
         sizes = (splitter.n_splits, splitter.n_repeats, splitter.test_size)
         seed = key_of(splitter.seed) if splitter.seed and splitter.shuffle else None
@@ -255,7 +255,8 @@ class Choice:
     def rows(self) -> RowSet:
         """The rows that had a say in it."""
         score = self.scores[-1]
-        return score.side.parent if score.side and self.is_cross_validated else score.test.rows
+        spans_all = self.is_cross_validated or self.among is Among.SEEDS
+        return score.side.parent if score.side and spans_all else score.test.rows
 
 
 @dataclass(eq=False)

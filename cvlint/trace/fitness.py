@@ -95,7 +95,9 @@ def grouping(evaluation: Evaluation) -> Grouping | None:
             Reason(built.site, text), built.name, in_blocks=built.in_blocks, title=built.name
         )
     labels = evaluation.labels
-    found = features.view and evidence.entity(features.view, labels and labels.view)
+    label_view = labels.view if labels else None
+    view = features.view or label_view
+    found = view and evidence.entity(view, label_view)
     if not found:
         return None
     what = f"{'the stem of ' * found.is_stem}{found.column or 'an id column'}"

@@ -35,10 +35,10 @@ MOST_DEPTH = 4
 
 def join_slot(left: Any, right: Any) -> Any:
     """Joins the contents of any heap slot."""
+    if left is MISSING or (left is None and right is not MISSING):
+        return right
     if left is right or right is MISSING or right is None:
         return left
-    if left is MISSING or left is None:
-        return right
     if isinstance(left, Value):
         return join(left, right)
     if isinstance(left, Table):

@@ -57,7 +57,14 @@ def leaks(trace: Trace) -> Iterator[Leak]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
-    for step, scores in touched.items():
+    # One formula is one mistake, however many statistics go into it.
+    formulas: dict[object, Step] = {}
+    for step in sorted(touched, key=lambda step: step.minor):
+        formulas.setdefault(
+            (step.fit or step.call.statement, step.kind, step.seen, step.reads), step
+        )
+    for step in formulas.values():
+        scores = touched[step]
         for score in scores:
             is_shown_alone = (
                 score.purpose is Purpose.RESULT and score.split and not score.split.is_hold_out

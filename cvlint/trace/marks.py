@@ -106,6 +106,8 @@ class Prediction(Mark):
     # The fit that was current when it was made.
     fit: Fit | None
     inputs: Table
+    # A loss on it is minimised.
+    is_training: bool = False
 
 
 @dataclass(eq=False, slots=True)

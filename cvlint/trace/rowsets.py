@@ -45,7 +45,12 @@ class RowSet:
         return isinstance(self, Origin) and self.synthetic
 
     def is_within(self, other: RowSet) -> bool:
-        return any(node.key == other.key for node in self.lineage())
+        key, node = other.key, self
+        while node.key != key:
+            if node.parent is None:
+                return isinstance(node, Union) and node.is_made_of(other)
+            node = node.parent
+        return True
 
     def under(self, parent: RowSet) -> RowSet:
         """The same choice of rows, made from other ones."""
@@ -172,13 +177,19 @@ class Union(RowSet):
         self.members = members
         sizes = [member.size for member in members if member.size is not None]
         self.size = sum(sizes) if len(sizes) == len(members) else None
+        self._made_of: dict[RowSet, bool] = {}
+
+    def is_made_of(self, other: RowSet) -> bool:
+        if other not in self._made_of:
+            self._made_of[other] = all(member.is_within(other) for member in self.members)
+        return self._made_of[other]
 
 
 def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
-    if left.is_within(right) or right.is_within(left):
-        return Overlap.YES
     if opposite_parts(left, right):
         return Overlap.NO
+    if left.is_within(right) or right.is_within(left):
+        return Overlap.YES
     if fork := find_fork(left, right):
         return _overlap_below(*fork)
     for one, other in ((left, right), (right, left)):

@@ -120,6 +120,8 @@ class Seq(Value, Mutable):
         self.born = tick()
         self.items = items
         self.is_tuple = is_tuple
+        # What these items were last read as, so that they are the same rows each time.
+        self.as_rows: tuple[Items, Table] | None = None
 
 
 def tuple_of(*values: Value) -> Seq:
@@ -214,6 +216,7 @@ class Trait(Flag):
     KEEPS_WEIGHTS = auto()
     WARM_START_LEAKS = auto()
     BASELINE = auto()
+    FROZEN = auto()  # keeps its fit when it is cloned
 
 
 class Model(Value, Mutable):
@@ -278,6 +281,11 @@ class Splitter(Value):
     # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
     implicit: bool = False
     arguments: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def draws_anew(self) -> bool:
+        """Only an integer seed repeats the folds; a generator object does not."""
+        return bool(self.shuffle) and (self.seed is None or isinstance(self.seed, External))
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
@@ -20,9 +21,17 @@ def later_results(trace: Trace, choice: Choice) -> Iterator[Score]:
     """Scores that come after the candidates' own."""
     last = choice.scores[-1]
     for score in trace.scores:
-        is_candidate = choice.loop and any(each.loop is choice.loop for each in score.passes)
-        if score.time > last.time and score.purpose is Purpose.RESULT and not is_candidate:
-            yield score
+        if score.time > last.time and score.purpose is Purpose.RESULT:
+            is_candidate = choice.loop and any(each.loop is choice.loop for each in score.passes)
+            if not is_candidate and not _is_in_another_pass(score, last, choice):
+                yield score
+
+
+def _is_in_another_pass(score: Score, candidate: Score, choice: Choice) -> bool:
+    """The next fold, say, has a choice of its own."""
+    around = takewhile(lambda each: each.loop is not choice.loop, candidate.passes)
+    pairs = zip(around, score.passes, strict=False)
+    return any(ours.loop is theirs.loop and ours != theirs for ours, theirs in pairs)
 
 
 def is_scored_independently(trace: Trace, choice: Choice) -> bool:
@@ -35,16 +44,30 @@ def is_scored_independently(trace: Trace, choice: Choice) -> bool:
         if score.model.core.site == choice.scores[0].model.core.site
     ):
         return True
-    names = {score.model.core.name for score in choice.scores}
-    for score in later_results(trace, choice):
-        name = score.model.core.name
-        may_be_winner = choice.among is not Among.THRESHOLDS and (
-            not name or bool({name, ""} & names)
-        )
-        is_fresh = not score.is_in_sample and not shares_rows(choice.rows, score.test.rows)
-        if is_fresh and (may_be_winner or choice in score.chosen_by):
-            return True
-    return False
+    rows, candidate = choice.rows, choice.scores[-1]
+    trained = candidate.fit.features.rows if candidate.fit else None
+    return any(
+        _may_be_winner(score, choice)
+        and not score.is_in_sample
+        and not shares_rows(rows, score.test.rows)
+        and not shares_rows(trained, score.test.rows)
+        for score in later_results(trace, choice)
+    )
+
+
+def _may_be_winner(score: Score, choice: Choice) -> bool:
+    if choice in score.chosen_by:
+        return True
+    if choice.among is Among.THRESHOLDS:
+        return False
+    model, candidate = score.model.core, choice.scores[-1]
+    if choice.among is Among.EPOCHS:
+        return not model.site or model.site == candidate.model.site
+    if not model.name or candidate.model.core.name in (model.name, ""):
+        return True
+    # Another model won a wider contest on the same rows, and only that one needs a score.
+    rival_rows = score.fit.features.rows if score.fit else None
+    return choice.is_cross_validated and shares_rows(rival_rows, choice.rows)
 
 
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:

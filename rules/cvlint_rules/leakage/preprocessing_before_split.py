@@ -78,7 +78,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         )
         yield Finding(
             at=step.call,
-            subjects=score.subjects,
+            subjects=[score],
             message=f"{step.name} learns from rows that are later used for testing; {effect}",
             evidence=trail(score),
             help="fit it on the training rows only, or make it a step of a Pipeline",

@@ -62,7 +62,7 @@ from cvlint.trace.leaks import reads_labels
 from cvlint.trace.marks import StepKind
 
 
-@rule("CV203", "resampling-before-split", Level.ERROR, supersedes=["CV108", "CV101", "CV102"])
+@rule("CV203", "resampling-before-split", Level.ERROR, supersedes=["CV108"])
 def check(trace: Trace) -> Iterator[Finding]:
     for score in trace.held_out:
         for step in score.test.steps(StepKind.RESAMPLE):

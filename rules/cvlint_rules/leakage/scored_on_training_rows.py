@@ -50,7 +50,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, notes, rule
 from cvlint.fix.training import fit_on_training_rows
-from cvlint.trace.captions import TRAINING
+from cvlint.trace.captions import HELD_OUT, TRAINING
 from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Prediction, having
 from cvlint.trace.rowsets import shares_rows
@@ -81,9 +81,10 @@ def check(trace: Trace) -> Iterator[Finding]:
         is_candid = (
             results
             or any(r.is_return for r in reports)
-            or TRAINING.search(score.call.statement.text)
+            or "train" in score.call.statement.text.lower()
         )
-        if score.is_on_test_part or not (is_candid or trace.out_of_budget):
+        is_claimed = score.is_on_test_part or any(HELD_OUT.search(r.caption) for r in reports)
+        if is_claimed or not (is_candid or trace.out_of_budget):
             yield Finding(
                 at=score.call,
                 subjects=[score],

@@ -74,7 +74,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         )
         yield Finding(
             at=step.call,
-            subjects=score.subjects,
+            subjects=[score],
             message=f"{what} the labels of rows that are later used for testing",
             evidence=trail(score),
             help="do it on the training rows only, or make it a step of a Pipeline",
