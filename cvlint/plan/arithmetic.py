@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # The others, such as `learning_curve`, run their folds several times.
 SINGLE_RUNS = ("cross_val_score", "cross_validate", "cv")
+# No run ends with more, so the code cannot mean what it seems to.
+MOST_FITS = 10**15
 SINGULARS = {"passes": "pass"}
 
 
@@ -52,7 +54,8 @@ class Term(NamedTuple):
     @property
     def fits(self) -> int | None:
         numbers = [factor.number for factor in self.factors if factor.number is not None]
-        return prod(numbers) if len(numbers) == len(self.factors) else None
+        is_known = len(numbers) == len(self.factors) and prod(numbers) <= MOST_FITS
+        return prod(numbers) if is_known else None
 
     def __str__(self) -> str:
         return " × ".join(map(str, self.factors)) or "1 fit"
@@ -194,6 +197,11 @@ class Counter:
             refit = choice.search.params.get("refit")
             refits = truth(refit) if refit else None if choice.search.has_unknown_params else True
             factors.append(Factor(0 if refits is False else 1, "refits", is_bound=refits is None))
+            # The trace does not follow a refit that is itself a search.
+            if refits is not False and any(
+                p.traits & Trait.SEARCH for p in choice.search.parts()[1:]
+            ):
+                factors.append(Factor(None, "fits"))
         return tuple(factors)
 
     def _settings(self, split: Split) -> Factor:
