@@ -2,21 +2,67 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from lsprotocol import types
 
-from cvlint import find_rule, page
-from cvlint_server.review import Review
+from cvlint import Position, Span, find_rule, page
+from cvlint_server.review import Hint, Review
 from cvlint_server.text import meet
+
+_STILL_READING = "\nThe data is being read. Hover again for its counts.\n"
 
 
 def hover(params: types.HoverParams, review: Review) -> types.Hover | None:
     uri, point = params.text_document.uri, types.Range(params.position, params.position)
-    topics = [
-        (shown.diagnostic.range, page(find_rule(str(shown.diagnostic.code))))
-        for shown in review.shown
-        if shown.diagnostic.code and shown.uri == uri and meet(shown.diagnostic.range, point)
-    ]
+    topics = [*_plans_at(review, uri, point), *_pages_at(review, uri, point)]
     if not topics:
         return None
-    markdown = "\n\n---\n\n".join(dict.fromkeys(text for _, text in topics))
+    markdown = "\n---\n\n".join(dict.fromkeys(text for _, text in topics))
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, markdown), topics[0][0])
+
+
+def inlay_hints(params: types.InlayHintParams, review: Review) -> list[types.InlayHint]:
+    held = {(hint.uri, repr(hint.position)): hint for hint in review.hints}
+    fresh = {(hint.uri, repr(hint.position)): hint for hint in _fit_counts(review)}
+    review.hints = list((held | fresh).values())
+    return [
+        types.InlayHint(hint.position, hint.label, padding_left=True)
+        for hint in review.hints
+        if hint.uri == params.text_document.uri
+        and params.range.start <= hint.position <= params.range.end
+    ]
+
+
+def _fit_counts(review: Review) -> Iterator[Hint]:
+    for plan in review.plans:
+        # That a hold-out fits once is no news.
+        if plan.headline and plan.fits != 1:
+            call = plan.spans[0]
+            text = review.buffer.code[call.cell]
+            yield Hint(text.uri, text.position_of(call.end), plan.headline)
+
+
+def _pages_at(review: Review, uri: str, point: types.Range) -> Iterator[tuple[types.Range, str]]:
+    for shown in review.shown:
+        place, code = shown.diagnostic.range, shown.diagnostic.code
+        if code and shown.uri == uri and meet(place, point):
+            yield place, page(find_rule(str(code)))
+
+
+def _plans_at(review: Review, uri: str, point: types.Range) -> Iterator[tuple[types.Range, str]]:
+    for plan in review.plans:
+        for span in plan.spans:
+            text = review.buffer.code[span.cell]
+            if text.uri != uri:
+                continue
+            place = text.range_of(_callee(span, text.lines[span.start.row - 1]))
+            if meet(place, point):
+                yield place, plan.markdown() + (_STILL_READING if review.awaits_data else "")
+
+
+def _callee(call: Span, first_line: str) -> Span:
+    """Stops at the bracket, so that the arguments keep the hovers of other tools to themselves."""
+    row, column = call.start
+    name = first_line[column - 1 :].partition("(")[0]
+    return call._replace(end=min(call.end, Position(row, column + len(name))))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
 
+import cvlint
 from cvlint import Analysis, Diagnostic
 from cvlint_server.buffers import Buffer
 
@@ -41,6 +43,15 @@ class Review:
     # The text of each chunk that does not parse.
     broken: frozenset[str] = frozenset()
     is_half_typed: bool = False
+
+    @cached_property
+    def plans(self) -> list[cvlint.Plan]:
+        # Looked up late, so that a file without ML code never imports the analyzer.
+        return cvlint.plans(self.analysis.trace) if self.analysis and self.analysis.trace else []
+
+    @property
+    def awaits_data(self) -> bool:
+        return bool(self.analysis and self.analysis.evidence and self.analysis.evidence.pending)
 
     def diagnostics_by_uri(self) -> dict[str, list[types.Diagnostic]]:
         by_uri = defaultdict(list)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from cvlint import Cell, ConfigError, Document, Session, SourceError, read_document
 from cvlint_server.buffers import Buffer
@@ -14,6 +15,7 @@ from cvlint_server.review import Review
 from cvlint_server.saved_outputs import saved_cells, with_saved_outputs
 from cvlint_server.watcher import Watcher
 
+_Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
 
 
@@ -40,6 +42,15 @@ class Reviewer:
             review.dependencies |= previous.dependencies
         self._watcher.watch(review.dependencies)
         return review
+
+    def answer(self, job: Callable[[Review], _Result], review: Review) -> _Result:
+        """A plan or a fix may ask about a data file that no rule needed."""
+        result = job(review)
+        if review.analysis and review.analysis.evidence:
+            # A new set, because the event loop may be reading the old one.
+            review.dependencies = review.dependencies | review.analysis.evidence.dependencies
+            self._watcher.watch(review.dependencies)
+        return result
 
     def notice_changes(self) -> set[Path]:
         return self._forget(self._watcher.changes())
@@ -74,7 +85,7 @@ class Reviewer:
             review.broken = broken_code(document)
         if previous:
             review.is_half_typed = is_half_typed(review, previous)
-            if review.is_half_typed or (analysis.evidence and analysis.evidence.pending):
+            if review.is_half_typed or review.awaits_data:
                 hold_over(review, previous)
 
     def _saved_cells(self, path: Path) -> Sequence[Cell]:

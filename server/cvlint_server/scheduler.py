@@ -65,7 +65,7 @@ class Scheduler:
             await self._has_progressed.wait()
         if not self._is_current(buffer):
             return None
-        result = await self._run(partial(job, self._reviews[buffer.uri]))
+        result = await self._run(partial(self.reviewer.answer, job, self._reviews[buffer.uri]))
         return result if self._is_current(buffer) else None
 
     async def look_at_disk(self) -> None:
@@ -87,7 +87,8 @@ class Scheduler:
             self._request_users_of({buffer.path}, but=buffer.uri)
 
     def _request_users_of(self, paths: set[Path], but: str | None = None) -> None:
-        users = [uri for uri, each in self._reviews.items() if paths & each.dependencies]
+        reviews = self._reviews.items()
+        users = [uri for uri, each in reviews if paths & each.dependencies or each.awaits_data]
         # What the running analysis depends on is not known yet.
         for uri in [*users, self._running]:
             if uri and uri != but:

@@ -50,6 +50,11 @@ def create_server(version: str) -> LanguageServer:
     def publish(review: Review | None, previous: Review | None) -> None:
         for params in _publications(review, previous):
             server.text_document_publish_diagnostics(params)
+        # An editor asks again for the hints of the text that it edited, but not for others'.
+        if review and previous and (review.buffer.is_notebook or review.buffer is previous.buffer):
+            workspace = server.client_capabilities.workspace
+            if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+                server.workspace_inlay_hint_refresh(None)
 
     buffers = Buffers()
     scheduler = Scheduler(buffers, publish)
@@ -134,3 +139,8 @@ def _answer_requests(server: LanguageServer, buffers: Buffers, scheduler: Schedu
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
         return await scheduler.answer(params.text_document.uri, partial(explanations.hover, params))
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
+        job = partial(explanations.inlay_hints, params)
+        return await scheduler.answer(params.text_document.uri, job)

@@ -149,6 +149,7 @@ class Editor:
         self.client = LanguageClient()
         self.tabs, self.published, self.history, self.messages = {}, {}, [], []
         self.folder = None
+        self.hint_refreshes = 0
         self._opened = []
         self._news = asyncio.Event()
 
@@ -161,6 +162,11 @@ class Editor:
         @self.client.feature(types.WINDOW_SHOW_MESSAGE)
         def on_message(params):
             self.messages.append(params.message)
+
+        @self.client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)
+        def on_refresh(params):
+            self.hint_refreshes += 1
+            self._news.set()
 
     async def initialize(self, profile="visual-studio-code"):
         """That profile takes a code action's edit at once, and "neovim" asks for it later."""
