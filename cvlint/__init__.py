@@ -64,11 +64,19 @@ _EXPORTS = {
     "trace.trace": ["Trace"],
 }
 
-if not TYPE_CHECKING:
-    _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
-    __all__ = sorted(_MODULES)
 
-    def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module 'cvlint' has no attribute {name!r}")
-        return getattr(import_module(f"cvlint.{_MODULES[name]}"), name)
+def lazy_exports(package: str, exports: dict[str, list[str]]) -> object:
+    """A package's `__getattr__`, given the names that each of its modules defines."""
+    modules = {name: module for module, names in exports.items() for name in names}
+
+    def find(name: str) -> object:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{modules[name]}"), name)
+
+    return find
+
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _EXPORTS.values() for name in names)
+    __getattr__ = lazy_exports(__name__, _EXPORTS)

@@ -72,20 +72,23 @@ def first_existing(paths: Iterable[Path], settings: DataSettings) -> Located:
     raise Missing
 
 
-def is_foreign(path: str, settings: DataSettings) -> bool:
-    """Whether a path that leads nowhere was written for another machine."""
+def search_area(path: str, folder: Path, settings: DataSettings) -> Path | None:
+    """Where to look by name for a path that leads nowhere, if it is from another machine."""
     path = with_slashes(path)
-    if _HOSTED_NOTEBOOK.match(path):
-        return True
-    return bool(_ABSOLUTE.match(path)) and not _is_inside(Path(os.path.normpath(path)), settings)
+    is_elsewhere = _ABSOLUTE.match(path) and not _is_inside(Path(os.path.normpath(path)), settings)
+    if is_elsewhere or _HOSTED_NOTEBOOK.match(path):
+        return settings.root
+    # A file that was uploaded beside a hosted notebook is often kept in a folder below it.
+    return None if "/" in path else folder
 
 
 def find_by_name(
-    path: str, settings: DataSettings, index: Callable[[Path], FilesByName]
+    path: str, within: Path, settings: DataSettings, index: Callable[[Path], FilesByName]
 ) -> Located:
-    matches = index(settings.root).get(file_name(path), ())
+    named = index(settings.root).get(file_name(path), ())
+    matches = [match for match in named if match.is_relative_to(within)]
     if len(matches) > 1:
-        raise Unavailable("the path is from another machine, and several files have its name")
+        raise Unavailable("the path leads nowhere, and several files have its name")
     return first_existing(matches, settings)._replace(by_name=True)
 
 

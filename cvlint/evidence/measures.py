@@ -209,9 +209,11 @@ class Evidence:
         try:
             return self._find(file.path, file.folders)
         except Missing:
-            if not locating.is_foreign(file.path, self._settings):
+            within = locating.search_area(file.path, self._document.path.parent, self._settings)
+            if within is None:
                 raise
-        located = locating.find_by_name(file.path, self._settings, self._cache.files_by_name)
+        index = self._cache.files_by_name
+        located = locating.find_by_name(file.path, within, self._settings, index)
         self.dependencies.add(located.path)
         return located
 

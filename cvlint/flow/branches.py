@@ -18,7 +18,7 @@ Branch = Callable[[], Exit | None]
 
 
 def control_marks(condition: Value) -> Marks:
-    """What a branch's effects come to depend on: a choice, a prediction, or a ranking of columns."""
+    """What a branch's effects come to depend on: a choice, a prediction or a ranking."""
     return tuple(
         mark
         for mark in marks_of(condition)

@@ -22,7 +22,8 @@ def run_uncalled(machine: Machine) -> None:
     done: set[Function | Class] = set()
     # Callers mostly stand below what they call, and running one may define more.
     while pending := [each for each in machine.definitions.values() if each not in done]:
-        for definition in sorted(reversed(pending), key=lambda each: not _is_main(each)):
+        pending.reverse()
+        for definition in sorted(pending, key=lambda each: not _is_main(each)):
             done.add(definition)
             machine.renew_budget()
             checkpoint = machine.heap.checkpoint()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, constant_rows
 from cvlint.libraries.indexing import some_rows
@@ -128,7 +130,7 @@ def random_numbers(call: Call) -> Value:
     return Rows(_made_up(call, shape, column))
 
 
-def _expected(call: Call, shape: Value | None, shares: list[object]) -> Classes | None:
+def _expected(call: Call, shape: Value | None, shares: Sequence[object]) -> Classes | None:
     size = _length(shape)
     numbers = [share for share in shares if isinstance(share, float)]
     if not size or not numbers or len(numbers) < len(shares):

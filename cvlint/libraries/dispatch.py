@@ -32,7 +32,16 @@ from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
 from cvlint.libraries.statistics import LOCATION_AND_SCALE
 from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
-from cvlint.trace.marks import Statistic, Winner, merge_all, without
+from cvlint.trace.marks import (
+    Best,
+    Measured,
+    Prediction,
+    Statistic,
+    Winner,
+    merge_all,
+    only,
+    without,
+)
 from cvlint.trace.table import Form, Table
 from cvlint.trace.values import (
     NONE,
@@ -141,6 +150,9 @@ def call_unknown(call: Call) -> Value:
 def escape(call: Call, value: Value) -> None:
     for item in contents(value):
         marks = marks_of(item)
+        if only(marks, Prediction, Measured, Best):
+            # A result cannot be scored again.
+            continue
         if isinstance(item, Model) and item.fit:
             marks += item.fit.marks
             if item.traits & Trait.KEEPS_WEIGHTS:
@@ -202,6 +214,8 @@ def _revealed_by(call: Call, value: Unknown) -> Value:
         return as_model(value)
     if name == "__call__" and len(call.values) == 1 and is_batch(call.first()):
         return as_model(value)
+    if name in ("parameters", "eval") and not call.values:
+        return as_model(value)
     if name in SERIES_METHODS | LOCATION_AND_SCALE and value.parent:
         parent, key = value.parent
         # A dict of data sets looks the same as a frame, but for the names in it.
@@ -227,7 +241,8 @@ def is_batch(value: Value) -> bool:
 def _call_on_unknown(call: Call, receiver: Unknown) -> Value:
     name = call.name
     if name == "split" and (
-        isinstance(call.first(), Rows) or len(call.args) > 1 and not isinstance(call.first(), Const)
+        isinstance(call.first(), Rows)
+        or (len(call.args) > 1 and not isinstance(call.first(), Const))
     ):
         return folds(call, unknown_splitter(call))
     if (

@@ -111,7 +111,10 @@ _add("category_encoders", "TargetEncoder WOEEncoder MEstimateEncoder", step=Step
 _add("category_encoders", "JamesSteinEncoder LeaveOneOutEncoder", step=StepKind.SELECT)
 _add("mne", "CSP", step=StepKind.SELECT)
 
-SORTING_SAMPLERS = "RandomUnderSampler NearMiss ClusterCentroids EditedNearestNeighbours OneSidedSelection SMOTEENN"
+SORTING_SAMPLERS = (
+    "RandomUnderSampler NearMiss ClusterCentroids "
+    "EditedNearestNeighbours OneSidedSelection SMOTEENN"
+)
 _add("imblearn", SORTING_SAMPLERS, Trait.SAMPLER, StepKind.RESAMPLE)
 _add("imblearn", "SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE", Trait.SAMPLER, StepKind.RESAMPLE)
 _add("imblearn", "SVMSMOTE KMeansSMOTE RandomOverSampler", Trait.SAMPLER, StepKind.RESAMPLE)

@@ -305,7 +305,7 @@ def apply(call: Call, table: Table) -> Table | Value:
     if call.name == "pipe":
         return call.state.invoke(function, call.site, [Rows(table), *call.args[1:]], call.keywords)
     by_row = call.constant(None, "axis") in (1, "columns")
-    if table.single and not call.state.grouping or call.name == "applymap" or by_row:
+    if (table.single and not call.state.grouping) or call.name == "applymap" or by_row:
         # The function sees one value or one row, so it can learn nothing from the others.
         used = marks_of(call.state.invoke(function, call.site, [Unknown()]))
         marks = learned_steps(Unknown(used), StepKind.IMPUTE)

@@ -57,4 +57,4 @@ def batch_item(table: Table, position: int) -> Rows:
         return Rows(features)
     if table.labels:
         return Rows(table.labels._replace(rows=table.rows))
-    return Rows(features.holding(Column(object()))._replace(view=None))
+    return Rows(features.holding(Column("the labels of a batch"))._replace(view=None))

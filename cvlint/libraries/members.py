@@ -147,7 +147,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     value, key = resolved(value), resolved(key)
     accessor = ""
     if isinstance(value, Method) and value.name in ACCESSORS:
-        value, accessor = value.receiver, ACCESSORS[value.name]
+        accessor, value = ACCESSORS[value.name], value.receiver
     if isinstance(value, Unknown):
         if isinstance(value, Digest) and value.kind == "shape":
             return size_of(state, value.table) if constant(key) == 0 else Unknown()
@@ -198,14 +198,11 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
     target, key = resolved(target), resolved(key)
     accessor = ""
     if isinstance(target, Method) and target.name in ACCESSORS:
-        target, accessor = target.receiver, ACCESSORS[target.name]
+        accessor, target = ACCESSORS[target.name], target.receiver
     if isinstance(target, Rows):
         table = target.table
-        if (
-            holds_scores(value)
-            or not table.every_column
-            and not accessor
-            and isinstance(value, Rows)
+        if holds_scores(value) or (
+            not table.every_column and not accessor and isinstance(value, Rows)
         ):
             table = _stored_in_empty(table, key, value, site)
         else:

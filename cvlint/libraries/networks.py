@@ -1,4 +1,4 @@
-"""Data sets, losses and saved weights, as PyTorch, Keras and the boosters' own interfaces have them."""
+"""Data sets, losses and saved weights in PyTorch, Keras and the boosters' own interfaces."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.conversion import some_table
+from cvlint.libraries.conversion import as_table, some_table
 from cvlint.trace.events import Split, Via
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Arrangement, Column, Form, Order, Table
@@ -101,10 +101,12 @@ def make_splitter(call: Call) -> Value:
     return splitter
 
 
-# The splitters of this long-gone module took other arguments.
-@function("sklearn.cross_validation", "KFold StratifiedKFold ShuffleSplit StratifiedShuffleSplit")
 def unknown_splitter(call: Call) -> Splitter:
     return Splitter("the splitter", call.site, Scheme.OTHER, None, None, None)
+
+
+# The splitters of this long-gone module took other arguments.
+function("sklearn.cross_validation", " ".join(SPLITTERS))(unknown_splitter)
 
 
 def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | None) -> Splitter:
@@ -157,8 +159,7 @@ def part_of(table: Table, split: Split, is_test: bool, fold: int | None) -> Tabl
 def folds(call: Call, splitter: Splitter) -> Value:
     """`splitter.split(X, y, groups)`. Two folds stand for them all."""
     features = some_table(call.get(0, "X"), call.site)
-    given = call.get(1, "y")
-    labels = given and some_table(given, call.site)
+    labels = as_table(call.get(1, "y"), call.site)
     split = record_split(call, splitter, Via.LOOP, features, labels, call.get(2, "groups"))
     positions = features.holding(Column(object()))
     positions = positions._replace(form=Form.POSITIONS, view=None, row_marks=())

@@ -20,6 +20,7 @@ from cvlint.trace.values import (
     Dict,
     Handle,
     Items,
+    Method,
     Model,
     Object,
     Rows,
@@ -55,9 +56,8 @@ def length(call: Call) -> Value:
 def make_range(call: Call) -> Value:
     if not 1 <= len(call.args) <= 3:
         return Unknown()
-    start, stop, step = ([Const(0), *call.args] if len(call.args) == 1 else call.args)[:2] + [
-        call.args[2] if len(call.args) == 3 else Const(1)
-    ]
+    given = [Const(0), *call.args] if len(call.args) == 1 else call.args
+    start, stop, step = [*given, Const(1)][:3]
     first, last, stride = integer(start), integer(stop), integer(step)
     if first is not None and last is not None and stride:
         numbers = range(first, last, stride)
@@ -97,6 +97,14 @@ def collect(call: Call) -> Value:
     if isinstance(value, Range):
         return Range(value.items, value.numbers)
     return copy_list(call, value) if isinstance(value, Seq) else Seq(iterate(value))
+
+
+@function("six", "iteritems itervalues")
+@function("future", "iteritems itervalues")
+def iterate_dict(call: Call) -> Value:
+    return call.state.invoke(
+        Method(call.first(), call.short_name.removeprefix("iter")), call.site, []
+    )
 
 
 @function("builtins", "next")
@@ -237,7 +245,7 @@ def make_named_tuple(call: Call) -> Value:
     assert isinstance(call.receiver, Handle)
     names = map(key_of, iterate(call.receiver.fields["names"]).values)
     record = Object()
-    record.fields.update({**dict(zip(names, call.args, strict=False)), **call.keywords})
+    record.fields.update(zip(names, call.args, strict=False), **call.keywords)
     return record
 
 

@@ -43,7 +43,7 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     firsts = {(s.seen.key, s.reads): s for s in reversed(statistics)}.values()
     # One extreme alone is mostly a way to write a constant: 255, or the first date.
     names = {s.name.removeprefix("nan").removeprefix("a") for s in statistics}
-    minor = minor or (kind is not StepKind.IMPUTE and names in ({"max"}, {"min"}))
+    minor = minor or names in ({"max"}, {"min"})
     steps = tuple(
         Step(
             kind,

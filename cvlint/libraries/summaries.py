@@ -42,16 +42,10 @@ def summarise(call: Call, table: Table) -> Table | Value:
     return Digest("mean", table, learned) if call.name == "mean" else Unknown(learned)
 
 
-@row_method("value_counts bincount Counter")
+@row_method("value_counts bincount Counter unique")
 def value_counts(call: Call, table: Table) -> Value:
-    if not table.single and len(table.every_column) > 1:
-        return Unknown()
-    return Digest("classes", table)
-
-
-@row_method("unique")
-def unique(call: Call, table: Table) -> Value:
-    return value_counts(call, table) if "return_counts" in call.keywords else Unknown()
+    is_counted = call.name != "unique" or "return_counts" in call.keywords
+    return Digest("classes", table) if is_counted and len(table.every_column) == 1 else Unknown()
 
 
 @row_method("size numel")

@@ -12,6 +12,7 @@ from cvlint.libraries.fitting import (
     score_folds,
     search_in,
 )
+from cvlint.libraries.grids import length_of
 from cvlint.libraries.models import as_model, setting_marks
 from cvlint.libraries.results import ScoreSeries
 from cvlint.libraries.splitters import record_split, splitter_for
@@ -102,7 +103,11 @@ def cross_val_predict(call: Call) -> Value:
 @function("sklearn", "validation_curve learning_curve")
 def curve(call: Call) -> Value:
     marks = _scores(call)
-    if call.short_name == "learning_curve":
+    points = call.get(None, "train_sizes", "param_range")
+    is_learning = call.short_name == "learning_curve"
+    if split := marks[0].score.split:
+        split.runs = length_of(points) if points else 5 if is_learning else None
+    if is_learning:
         return Unknown()
     marks[0].score.is_curve = True
     return tuple_of(Unknown(), Unknown((marks[0],)))
@@ -111,6 +116,9 @@ def curve(call: Call) -> Value:
 @function("sklearn", "permutation_test_score")
 def permutation_test_score(call: Call) -> Value:
     score = _scores(call)[0].score
+    permutations = integer(call.get(None, "n_permutations") or Const(100))
+    if score.split:
+        score.split.runs = permutations and permutations + 1
     return tuple_of(Unknown((Measured(score, Summary.MEAN, call.site),)), Unknown(), Unknown())
 
 

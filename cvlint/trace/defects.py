@@ -96,16 +96,18 @@ def _swapped(evaluation: Evaluation) -> Iterator[Defect]:
 
 
 def _overlapping(evaluation: Evaluation) -> Iterator[Defect]:
-    fork = find_fork(evaluation.fit.features.rows, evaluation.score.test.rows)
-    train, test = (fork[0][-1], fork[1][-1]) if fork else (None, None)
+    tested = evaluation.score.test
+    fork = find_fork(evaluation.fit.features.rows, tested.rows)
     # The first windows of a test period rightly reach back into the training period.
+    if fork is None or len(fork[1]) > 1 or tested.steps(StepKind.WINDOW):
+        return
+    train, test = fork[0][-1], fork[1][-1]
     if isinstance(train, Range) and isinstance(test, Range) and train.runs_into(test):
-        if not evaluation.score.test.steps(StepKind.WINDOW) and fork and len(fork[1]) == 1:
-            cause = ": a slice by label includes both of its ends" if train.includes_stop else ""
-            message = f"the training and the test slice overlap{cause}"
-            reason = Reason(train.site, "the training slice")
-            cure = "start the test slice where the training slice ends"
-            yield Defect(Flaw.OVERLAPPING_SLICES, evaluation.split, message, cure, reason)
+        cause = ": a slice by label includes both of its ends" if train.includes_stop else ""
+        message = f"the training and the test slice overlap{cause}"
+        reason = Reason(train.site, "the training slice")
+        cure = "start the test slice where the training slice ends"
+        yield Defect(Flaw.OVERLAPPING_SLICES, evaluation.split, message, cure, reason)
 
 
 def _same_repeats(trace: Trace) -> Iterator[Defect]:

@@ -59,6 +59,8 @@ class Split:
     passes: tuple[Pass, ...] = ()
     # The evaluation that runs this one on each of its training parts.
     outer: Split | None = None
+    # How often each fold is fitted: once for each point of a curve, say. None is unknown.
+    runs: int | None = 1
     # Whether a global seed was set earlier.
     globally_seeded: bool = False
     # The names that its parts were unpacked into, each with whether it got test rows.

@@ -146,8 +146,13 @@ class Range(Side):
         self.site = site
         self.start, self.stop = bounds
         self.includes_stop = includes_stop
-        if parent.size is not None and all(b is None or type(b) is int for b in bounds):
-            self.size = len(range(parent.size)[slice(*bounds)])
+        start, stop = bounds
+        if (
+            parent.size is not None
+            and isinstance(start, int | None)
+            and isinstance(stop, int | None)
+        ):
+            self.size = len(range(parent.size)[start:stop])
 
     def under(self, parent: RowSet) -> RowSet:
         return Range(parent, self.order, self.site, (self.start, self.stop))

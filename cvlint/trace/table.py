@@ -178,7 +178,7 @@ class Table(NamedTuple):
         """Records an operation for replay on the data. None is one that cannot be replayed."""
         if self.view is None:
             return self
-        return self._replace(view=operation and self.view.then(operation))
+        return self._replace(view=self.view.then(operation) if operation else None)
 
     def holding(self, column: Column, name: Name = UNNAMED) -> Table:
         """The same rows with one column."""

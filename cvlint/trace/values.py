@@ -131,7 +131,7 @@ def tuple_of(*values: Value) -> Seq:
 class Dict(Value, Mutable):
     """Keyed by constants, or by the unknown values themselves."""
 
-    def __init__(self, entries: dict[Hashable, Value], complete: bool = True) -> None:
+    def __init__(self, entries: dict[Any, Value], complete: bool = True) -> None:
         self.born = tick()
         self.entries = entries
         self.complete = complete
@@ -172,7 +172,7 @@ class Handle(Value, Mutable):
         self.born = tick()
         self.kind = kind
         self.site = site
-        self.fields: dict[Hashable, Value] = {name: value for name, value in fields.items()}  # noqa: C416
+        self.fields = fields
 
 
 class Method(Value):
@@ -193,7 +193,7 @@ class Object(Value, Mutable):
 
     def __init__(self) -> None:
         self.born = tick()
-        self.fields: dict[Hashable, Value] = {}
+        self.fields: dict[Any, Value] = {}
         # The dotted names of the library classes that it inherits from, in order.
         self.external_bases: tuple[str, ...] = ()
 
@@ -227,7 +227,7 @@ class Model(Value, Mutable):
         self.name = name  # such as "sklearn.SVC"; empty when unknown
         self.site = site
         self.traits = traits
-        self.params: dict[Hashable, Value] = {}
+        self.params: dict[str, Value] = {}
         # Whether it was given arguments that cvlint cannot name.
         self.has_unknown_params = False
         # The steps of a pipeline, or the estimator inside a search or a wrapper.

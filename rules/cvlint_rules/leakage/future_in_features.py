@@ -61,8 +61,7 @@ Shift the feature so that it reads earlier rows only, and fill gaps with `ffill`
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.features import use_earlier_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.marks import Step, StepKind, having
 from cvlint.trace.values import Scheme
 
@@ -95,6 +94,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     message=message,
                     evidence=notes((evaluation.fit.call, "fitted on it here")),
                     help="build the feature from earlier rows only",
-                    fixes=partial(use_earlier_rows, trace, step),
+                    fixes=partial(fix.use_earlier_rows, trace, step),
                     advice=step.kind is StepKind.PEEK and step.name == "interpolation",
                 )

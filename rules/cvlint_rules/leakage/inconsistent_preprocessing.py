@@ -57,10 +57,10 @@ does this by itself.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule, trail
-from cvlint.fix.test_rows import add_missing_step, reuse_training_step
-from cvlint.trace.marks import StepKind
-from cvlint.trace.rowsets import shares_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule, trail
+from cvlint.trace.marks import Step, StepKind
+from cvlint.trace.rowsets import Overlap, overlap, shares_rows
+from cvlint.trace.table import Table
 
 LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
 
@@ -73,15 +73,20 @@ def check(trace: Trace) -> Iterator[Finding]:
         train, test = score.fit.features, score.test
         trained, tested = train.steps(*LEARNED), test.steps(*LEARNED)
         for step in tested:
-            is_own = shares_rows(step.seen, test.rows) and not shares_rows(step.seen, train.rows)
-            if is_own and step not in trained:
+            if step not in trained and _is_learned_from_test(step, train, test):
                 yield Finding(
                     at=step.call,
                     subjects=[score],
-                    message=f"{step.name} is learned anew from the test rows, so they are not prepared as the training rows were",
+                    message=(
+                        f"{step.name} is learned anew from the test rows, "
+                        "so they are not prepared as the training rows were"
+                    ),
                     evidence=trail(score),
-                    help="reuse what was learned from the training rows: call transform, not fit_transform",
-                    fixes=partial(reuse_training_step, trace, step, score),
+                    help=(
+                        "reuse what was learned from the training rows: "
+                        "call transform, not fit_transform"
+                    ),
+                    fixes=partial(fix.reuse_training_step, trace, step, score),
                     advice=step.minor,
                 )
         is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))
@@ -90,8 +95,20 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=score.call,
                 subjects=[score],
-                message=f"the model was fitted on rows scaled by {scaled[0].name}, but the test rows skip that step",
+                message=(
+                    f"the model was fitted on rows scaled by {scaled[0].name}, "
+                    "but the test rows skip that step"
+                ),
                 evidence=notes((scaled[0].call, "the training rows are scaled here")),
                 help="put the test rows through the same step",
-                fixes=partial(add_missing_step, trace, scaled[0], score),
+                fixes=partial(fix.add_missing_step, trace, scaled[0], score),
             )
+
+
+def _is_learned_from_test(step: Step, train: Table, test: Table) -> bool:
+    if step.seen is None:
+        return False
+    with_training = overlap(step.seen, train.rows)
+    if with_training is Overlap.UNKNOWN:
+        return shares_rows(step.seen, test.rows)
+    return with_training is Overlap.NO and overlap(step.seen, test.rows) is not Overlap.NO

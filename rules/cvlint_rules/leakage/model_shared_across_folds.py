@@ -57,8 +57,7 @@ Build the model inside the fold loop, together with its optimizer and callbacks.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.training import rebuild_in_loop
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.rowsets import Part
 from cvlint.trace.values import Scheme
 
@@ -75,11 +74,14 @@ def check(trace: Trace) -> Iterator[Finding]:
                 yield Finding(
                     at=site,
                     subjects=[score],
-                    message="this model keeps its weights from fold to fold, so it has already trained on each later test fold",
+                    message=(
+                        "this model keeps its weights from fold to fold, "
+                        "so it has already trained on each later test fold"
+                    ),
                     evidence=notes(
                         (earlier.call, "trained further in every fold"), (score.call, "scored here")
                     ),
                     help="build the model inside the fold loop",
-                    fixes=partial(rebuild_in_loop, trace, score),
+                    fixes=partial(fix.rebuild_in_loop, trace, score),
                 )
                 break

@@ -55,8 +55,7 @@ training rows and only `transform` the test rows.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule, trail
-from cvlint.fix.steps import move_into_training
+from cvlint import Finding, Level, Trace, fix, rule, trail
 from cvlint.trace.leaks import feature_steps, leaks
 from cvlint.trace.marks import StepKind
 from cvlint.trace.values import Trait
@@ -82,6 +81,6 @@ def check(trace: Trace) -> Iterator[Finding]:
             message=f"{step.name} learns from rows that are later used for testing; {effect}",
             evidence=trail(score),
             help="fit it on the training rows only, or make it a step of a Pipeline",
-            fixes=partial(move_into_training, trace, step, score),
+            fixes=partial(fix.move_into_training, trace, step, score),
             advice=is_nil or step.minor or leak.spares_result,
         )

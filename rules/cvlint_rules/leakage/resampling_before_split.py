@@ -55,8 +55,7 @@ the training rows after the split.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule, trail
-from cvlint.fix.steps import move_into_training
+from cvlint import Finding, Level, Trace, fix, rule, trail
 from cvlint.trace.events import Purpose
 from cvlint.trace.leaks import reads_labels
 from cvlint.trace.marks import StepKind
@@ -75,6 +74,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     message=f"{step.name} resamples rows that are used for testing",
                     evidence=trail(score),
                     help="resample only the training rows, as an imbalanced-learn Pipeline does",
-                    fixes=partial(move_into_training, trace, step, score),
+                    fixes=partial(fix.move_into_training, trace, step, score),
                     advice=is_watched and bool(evaluation and evaluation.is_inner),
                 )

@@ -48,8 +48,7 @@ scoring.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.training import fit_on_training_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import HELD_OUT, TRAINING
 from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Prediction, having
@@ -90,21 +89,25 @@ def check(trace: Trace) -> Iterator[Finding]:
                 subjects=[score],
                 message="this score is computed on rows that the model was fitted on",
                 evidence=notes((fit.call, "fitted here")),
-                help="fit on the training rows and score on the others, or call it a training score",
-                fixes=partial(fit_on_training_rows, trace, score),
+                help=(
+                    "fit on the training rows and score on the others, or call it a training score"
+                ),
+                fixes=partial(fix.fit_on_training_rows, trace, score),
                 advice=not trace.splits and bool(traits & Trait.REGRESSOR),
             )
 
 
 def _stacked(score: Score) -> Iterator[Finding]:
+    rows = score.test.rows
     for base in having(score.test.marks, Prediction):
-        is_supervised = base.fit and base.fit.labels and not base.model.traits & Trait.UNSUPERVISED
-        if base.fit and is_supervised and score.test.rows.is_within(base.inputs.rows):
-            if shares_rows(base.fit.features.rows, score.test.rows):
-                yield Finding(
-                    at=score.call,
-                    subjects=[score],
-                    message="the test rows hold predictions from a model that was fitted on them",
-                    evidence=notes((base.fit.call, "fitted here"), (base.call, "predicted here")),
-                    help="stack out-of-fold predictions, such as those of cross_val_predict",
-                )
+        fit = base.fit
+        if not (fit and fit.labels) or base.model.traits & Trait.UNSUPERVISED:
+            continue
+        if rows.is_within(base.inputs.rows) and shares_rows(fit.features.rows, rows):
+            yield Finding(
+                at=score.call,
+                subjects=[score],
+                message="the test rows hold predictions from a model that was fitted on them",
+                evidence=notes((fit.call, "fitted here"), (base.call, "predicted here")),
+                help="stack out-of-fold predictions, such as those of cross_val_predict",
+            )

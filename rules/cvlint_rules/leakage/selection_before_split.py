@@ -56,8 +56,7 @@ Move the step into a `Pipeline`. A ranking by importances or coefficients become
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule, trail
-from cvlint.fix.steps import move_into_training
+from cvlint import Finding, Level, Trace, fix, rule, trail
 from cvlint.trace.leaks import leaks
 from cvlint.trace.marks import StepKind
 
@@ -78,6 +77,6 @@ def check(trace: Trace) -> Iterator[Finding]:
             message=f"{what} the labels of rows that are later used for testing",
             evidence=trail(score),
             help="do it on the training rows only, or make it a step of a Pipeline",
-            fixes=partial(move_into_training, trace, step, score),
+            fixes=partial(fix.move_into_training, trace, step, score),
             advice=trims or leak.spares_result or (step.minor and step.fit is not None),
         )

@@ -57,8 +57,7 @@ Drop the target column from the features.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule
-from cvlint.fix.features import drop_target
+from cvlint import Finding, Level, Trace, fix, rule
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import Trait
@@ -80,8 +79,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if (
             may_drop
             or not is_aligned
-            or not labels.single
-            and not labels.name
+            or (not labels.single and not labels.name)
             or labels.steps(StepKind.LEAD)
         ):
             continue
@@ -104,7 +102,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             if is_computed
             else f"the target{f' {name}' if name else ''} is among the features",
             help="drop it from the features",
-            fixes=partial(drop_target, trace, fit, name),
+            fixes=partial(fix.drop_target, trace, fit, name),
             advice=is_computed or is_weak,
         )
 

@@ -44,8 +44,7 @@ Use `scoring="balanced_accuracy"`, or report the rare class's precision and reca
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.reports import use_balanced_accuracy
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Purpose
 
 
@@ -68,8 +67,10 @@ def check(trace: Trace) -> Iterator[Finding]:
                 at=evaluation.score.call,
                 subjects=evaluation.score.subjects,
                 message=f"accuracy is the only metric, and only {counts.rarity}",
-                label=f"always guessing the largest class scores {counts.counts[0] / counts.rows:.2f}",
+                label=(
+                    f"always guessing the largest class scores {counts.counts[0] / counts.rows:.2f}"
+                ),
                 evidence=notes((counts.site, counts.summary)),
                 help="add a metric that weighs the classes alike, such as balanced accuracy",
-                fixes=partial(use_balanced_accuracy, evaluation),
+                fixes=partial(fix.use_balanced_accuracy, evaluation),
             )

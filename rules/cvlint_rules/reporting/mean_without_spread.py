@@ -43,8 +43,7 @@ Show the standard deviation of the fold scores beside their mean.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule
-from cvlint.fix.reports import add_spread
+from cvlint import Finding, Level, Trace, fix, rule
 from cvlint.trace.marks import Summary
 
 
@@ -68,5 +67,5 @@ def check(trace: Trace) -> Iterator[Finding]:
                     subjects=score.subjects,
                     message="a mean over folds is shown without their spread",
                     help="show the standard deviation beside it",
-                    fixes=partial(add_spread, trace, report, mark),
+                    fixes=partial(fix.add_spread, trace, report, mark),
                 )

@@ -44,8 +44,7 @@ Score every fold inside the loop, and report the mean with its spread.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.reports import report_mean_of_folds, score_every_fold
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among, Via
 from cvlint.trace.values import Scheme
 from cvlint.trace.winners import is_scored_independently, mean_is_shown
@@ -68,7 +67,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 message="only the best fold is reported, which is mostly the luckiest one",
                 evidence=notes((choice.scores[-1].call, "the folds are scored here")),
                 help=HELP,
-                fixes=partial(report_mean_of_folds, trace, choice),
+                fixes=partial(fix.report_mean_of_folds, trace, choice),
             )
     for evaluation in trace.evaluations if not trace.out_of_budget else ():
         split = evaluation.split
@@ -91,6 +90,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     (split.call, "the folds are made here"), (report.site, "reported here")
                 ),
                 help=HELP,
-                fixes=partial(score_every_fold, trace, score),
+                fixes=partial(fix.score_every_fold, trace, score),
                 advice=any(trace.reports_of(each) for each in evaluation.scores if each.fold == 0),
             )

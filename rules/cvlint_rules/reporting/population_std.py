@@ -44,8 +44,7 @@ Pass `ddof=1`.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule
-from cvlint.fix.reports import use_sample_std
+from cvlint import Finding, Level, Trace, fix, rule
 
 
 @rule("CV403", "population-std", Level.WARNING, opt_in=True)
@@ -56,7 +55,10 @@ def check(trace: Trace) -> Iterator[Finding]:
                 yield Finding(
                     at=mark.at,
                     subjects=mark.score.subjects,
-                    message="this divides by the number of folds k and not k - 1, so it understates the spread",
+                    message=(
+                        "this divides by the number of folds k and not k - 1, "
+                        "so it understates the spread"
+                    ),
                     help="pass ddof=1",
-                    fixes=partial(use_sample_std, mark),
+                    fixes=partial(fix.use_sample_std, mark),
                 )

@@ -45,8 +45,7 @@ Use `cross_val_score`, which tests every row once, and report the mean with its 
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.reports import cross_validate_instead
+from cvlint import Finding, Level, Trace, fix, notes, rule
 
 FEW_ROWS = 500
 
@@ -62,8 +61,11 @@ def check(trace: Trace) -> Iterator[Finding]:
         yield Finding(
             at=evaluation.score.call,
             subjects=[evaluation.split],
-            message=f"one split of only {evaluation.size:,} rows gives the only estimate, so it depends much on the seed",
+            message=(
+                f"one split of only {evaluation.size:,} rows gives the only estimate, "
+                "so it depends much on the seed"
+            ),
             evidence=notes((evaluation.call, "split here")),
             help="use cross_val_score",
-            fixes=partial(cross_validate_instead, evaluation),
+            fixes=partial(fix.cross_validate_instead, evaluation),
         )

@@ -53,9 +53,7 @@ Give every model the same splitter, with an integer seed, and compare the scores
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.reports import use_paired_test
-from cvlint.fix.splitters import share_folds
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.comparisons import comparisons
 
 
@@ -74,14 +72,16 @@ def check(trace: Trace) -> Iterator[Finding]:
                     (second.split.splitter.site, "the folds are made here"),
                 ),
                 help="give every model one splitter with an integer seed",
-                fixes=partial(share_folds, trace, first, second),
+                fixes=partial(fix.share_folds, trace, first, second),
                 advice=not comparison.is_explicit,
             )
         elif gap := comparison.gap_within_spread(trace):
             yield Finding(
                 at=second.call,
                 subjects=[second.split],
-                message=f"the gap between these models is smaller than the spread over folds: {gap}",
+                message=(
+                    f"the gap between these models is smaller than the spread over folds: {gap}"
+                ),
                 evidence=notes((first.call, "the other model is scored here")),
                 help="compare them fold by fold before calling one better",
                 advice=True,
@@ -91,7 +91,10 @@ def check(trace: Trace) -> Iterator[Finding]:
         if ours and theirs and ours.partition == theirs.partition and not ours.is_hold_out:
             yield Finding(
                 at=test.call,
-                message=f"{test.name} takes the two lists of scores to be independent, but they come from the same folds",
+                message=(
+                    f"{test.name} takes the two lists of scores to be independent, "
+                    "but they come from the same folds"
+                ),
                 help="use a paired test, such as ttest_rel",
-                fixes=partial(use_paired_test, test),
+                fixes=partial(fix.use_paired_test, test),
             )

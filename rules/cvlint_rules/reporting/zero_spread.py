@@ -80,5 +80,8 @@ def check(trace: Trace) -> Iterator[Finding]:
                 subjects=score.subjects,
                 message=f"all {len(saved)} folds score exactly {saved[0]:g}",
                 evidence=notes((report.site, "as saved here")),
-                help="look for a leak, for scoring on the training rows, or for a model that always predicts one class",
+                help=(
+                    "look for a leak, for scoring on the training rows, "
+                    "or for a model that always predicts one class"
+                ),
             )

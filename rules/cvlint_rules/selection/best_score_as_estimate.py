@@ -49,8 +49,7 @@ that the search never saw.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.tuning import nest_search
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import TUNING, all_say
 from cvlint.trace.events import Among
 from cvlint.trace.winners import is_scored_independently
@@ -70,12 +69,18 @@ def check(trace: Trace) -> Iterator[Finding]:
         yield Finding(
             at=shown[0][1].at,
             subjects=[choice],
-            message=f"the best score of {rivals} is reported as the result, but picking it makes it optimistic",
+            message=(
+                f"the best score of {rivals} is reported as the result, "
+                "but picking it makes it optimistic"
+            ),
             evidence=notes(
                 (choice.scores[0].call, "the candidates are scored here"),
                 (reports[0].site, "reported here"),
             ),
-            help="score the winner on rows that had no say in the choice: nested cross-validation or a hold-out",
-            fixes=partial(nest_search, trace, choice),
+            help=(
+                "score the winner on rows that had no say in the choice: "
+                "nested cross-validation or a hold-out"
+            ),
+            fixes=partial(fix.nest_search, trace, choice),
             advice=choice.among is Among.MODELS or all_say(reports, TUNING),
         )

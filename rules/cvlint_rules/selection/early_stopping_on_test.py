@@ -52,8 +52,7 @@ Carve a validation split out of the training rows and stop on that.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.training import carve_validation_split
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import VALIDATION, all_say
 from cvlint.trace.events import Among, Purpose, Score
 from cvlint.trace.rowsets import shares_rows
@@ -97,7 +96,7 @@ def _by_library(trace: Trace) -> Iterator[Finding]:
                 message=MESSAGE,
                 evidence=notes((score.call, "scored on them here")),
                 help=HELP,
-                fixes=partial(carve_validation_split, trace, score),
+                fixes=partial(fix.carve_validation_split, trace, score),
                 advice=_is_in_folds(score) or score.is_curve or all_say(reports, VALIDATION),
             )
 

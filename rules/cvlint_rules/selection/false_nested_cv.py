@@ -48,8 +48,7 @@ Pass the search object to the cross-validation, so that each outer fold runs its
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.tuning import cross_validate_search
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_scored_independently, later_results, retypes_winner
@@ -76,9 +75,12 @@ def check(trace: Trace) -> Iterator[Finding]:
                 yield Finding(
                     at=score.split.call,
                     subjects=[choice, score],
-                    message="the winner of a search is cross-validated on the rows that chose it, which is not nested",
+                    message=(
+                        "the winner of a search is cross-validated on the "
+                        "rows that chose it, which is not nested"
+                    ),
                     evidence=notes((choice.site, "chosen here")),
                     help="cross-validate the search itself",
-                    fixes=partial(cross_validate_search, trace, choice, score),
+                    fixes=partial(fix.cross_validate_search, trace, choice, score),
                     advice=not is_winner,
                 )

@@ -47,8 +47,7 @@ Report the mean and the spread over all seeds, or use repeated k-fold cross-vali
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.tuning import average_over_seeds
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among
 from cvlint.trace.winners import is_scored_independently, later_results, mean_is_shown
 
@@ -71,5 +70,5 @@ def check(trace: Trace) -> Iterator[Finding]:
                     (choice.scores[-1].call, "scored here"), (reports[0].site, "reported here")
                 ),
                 help="report the mean and the spread over the seeds, or use repeated k-fold",
-                fixes=partial(average_over_seeds, trace, choice),
+                fixes=partial(fix.average_over_seeds, trace, choice),
             )

@@ -53,8 +53,7 @@ the test rows once.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.tuning import tune_on_training_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import VALIDATION, all_say
 from cvlint.trace.events import Among, Choice, Purpose
 from cvlint.trace.rowsets import shares_rows
@@ -93,13 +92,16 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         subjects=[choice, *(s for s in rescored if not s.is_in_sample or (s.fit and s.fit.choice))],
         message="this search sees the rows that its winner is later tested on"
         if in_folds
-        else f"a {WHAT[choice.among]} is chosen by its score on the test rows, and that score is reported",
+        else (
+            f"a {WHAT[choice.among]} is chosen by its score on the test rows, "
+            "and that score is reported"
+        ),
         evidence=notes(
             (choice.scores[-1].call, "the candidates are scored here"),
             (reports[0].site, "reported here"),
         ),
         help="search on the training rows only" if in_folds else HELP,
-        fixes=partial(tune_on_training_rows, trace, choice, rescored),
+        fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=choice.among is Among.MODELS or (not in_folds and all_say(reports, VALIDATION)),
     )
 
@@ -119,7 +121,10 @@ def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
                     yield Finding(
                         at=score.model.site,
                         subjects=[score],
-                        message="this setting comes from a sweep over the same test rows that now score it",
+                        message=(
+                            "this setting comes from a sweep over the "
+                            "same test rows that now score it"
+                        ),
                         evidence=notes(
                             (tried.call, "the sweep is scored here"),
                             (score.call, "scored again here"),

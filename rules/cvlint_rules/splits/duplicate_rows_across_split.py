@@ -55,8 +55,7 @@ Split first and augment the training rows only, or drop the copies before the sp
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.copies import split_before_copying
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.marks import StepKind
 from cvlint.trace.values import Scheme
 
@@ -78,10 +77,12 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=step.call,
                 subjects=[evaluation.split, *evaluation.scores],
-                message=f"{what} before the split, so test rows have near twins among the training rows",
+                message=(
+                    f"{what} before the split, so test rows have near twins among the training rows"
+                ),
                 evidence=notes((evaluation.call, "split here")),
                 help="split first, then copy or cut only within each part",
-                fixes=partial(split_before_copying, evaluation, step),
+                fixes=partial(fix.split_before_copying, evaluation, step),
                 advice=evaluation.only_guides,
             )
         if (
@@ -92,11 +93,14 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=splitter.site,
                 subjects=[evaluation.split, *evaluation.scores],
-                message=f"{found.copies:,} of {found.rows:,} rows are copies of others, and the split puts twins on both sides",
+                message=(
+                    f"{found.copies:,} of {found.rows:,} rows are copies of others, "
+                    "and the split puts twins on both sides"
+                ),
                 evidence=notes(
                     (evaluation.source, f"{found.source}, counted on the columns in use")
                 ),
                 help="drop the copies before the split",
-                fixes=partial(split_before_copying, evaluation, None),
+                fixes=partial(fix.split_before_copying, evaluation, None),
                 advice=found.circumstantial or evaluation.only_guides,
             )

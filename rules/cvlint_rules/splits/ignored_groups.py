@@ -57,8 +57,7 @@ Use `GroupKFold`, `StratifiedGroupKFold` or `GroupShuffleSplit`, and pass the en
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.values import Scheme
 
 
@@ -83,9 +82,12 @@ def check(trace: Trace) -> Iterator[Finding]:
         yield Finding(
             at=splitter.site,
             subjects=[evaluation.split],
-            message=f"{splitter.title} ignores {grouping.title}, so rows of one group are both trained on and tested",
+            message=(
+                f"{splitter.title} ignores {grouping.title}, "
+                "so rows of one group are both trained on and tested"
+            ),
             evidence=notes((reason.at, reason.text)),
             help="use a group splitter, such as GroupKFold, and pass it the groups",
-            fixes=partial(fit_splitter_to_rows, evaluation),
+            fixes=partial(fix.fit_splitter_to_rows, evaluation),
             advice=reason.circumstantial or evaluation.only_guides,
         )

@@ -52,8 +52,7 @@ passing `groups`.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.refusals import make_split_possible
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.refusals import refusals
 
 
@@ -67,6 +66,6 @@ def check(trace: Trace) -> Iterator[Finding]:
             message=refusal.message,
             evidence=notes((refusal.reason.at, refusal.reason.text)),
             help=refusal.help,
-            fixes=partial(make_split_possible, trace, refusal),
+            fixes=partial(fix.make_split_possible, trace, refusal),
             advice=refusal.reason.circumstantial,
         )

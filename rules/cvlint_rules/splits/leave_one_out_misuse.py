@@ -47,8 +47,7 @@ Choose a metric that works on one row, or keep the metric and use 5 to 10 folds.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.splitters import replace_leave_one_out
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.values import Scheme
 
 NEEDS_SEVERAL_ROWS = frozenset(
@@ -75,7 +74,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 message=f"each fold tests one row, and {score.metric} has no meaning on one row",
                 evidence=notes((score.call, f"scored by {score.metric} here")),
                 help="use a metric that works row by row, or 5 to 10 folds",
-                fixes=partial(replace_leave_one_out, evaluation, score),
+                fixes=partial(fix.replace_leave_one_out, evaluation, score),
             )
         elif size and size >= COSTLY_ROWS:
             yield Finding(
@@ -83,6 +82,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                 subjects=[evaluation.split],
                 message=f"leaving one row out at a time fits the model {size:,} times",
                 help="5 to 10 folds give about the same estimate",
-                fixes=partial(replace_leave_one_out, evaluation, None),
+                fixes=partial(fix.replace_leave_one_out, evaluation, None),
                 advice=True,
             )

@@ -58,8 +58,7 @@ Shuffle and split features and labels in one call.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.defects import mend_folds
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.defects import defects
 
 
@@ -74,5 +73,5 @@ def check(trace: Trace) -> Iterator[Finding]:
             message=defect.message,
             evidence=notes((defect.reason.at, defect.reason.text)),
             help=defect.help,
-            fixes=partial(mend_folds, trace, defect),
+            fixes=partial(fix.mend_folds, trace, defect),
         )

@@ -66,8 +66,7 @@ Use `TimeSeriesSplit` on rows in time order, or `shuffle=False` for a hold-out. 
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.values import Scheme
 
 
@@ -87,9 +86,12 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=splitter.site,
                 subjects=[evaluation.split],
-                message=f"this is a forecast, and {splitter.title} trains on rows later than those it tests",
+                message=(
+                    f"this is a forecast, and {splitter.title} trains "
+                    "on rows later than those it tests"
+                ),
                 evidence=notes((reason.at, reason.text)),
                 help=f"keep the rows in time order and {cure}",
-                fixes=partial(fit_splitter_to_rows, evaluation),
+                fixes=partial(fix.fit_splitter_to_rows, evaluation),
                 advice=reason.circumstantial or evaluation.only_guides,
             )

@@ -45,8 +45,7 @@ Add `random_state=0`. Any fixed integer will do, as long as it is not chosen for
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, rule
-from cvlint.fix.splitters import seed_splitter
+from cvlint import Finding, Level, Trace, fix, rule
 
 
 @rule("CV107", "unseeded-split", Level.WARNING, opt_in=True)
@@ -57,7 +56,9 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=splitter.site,
                 subjects=[evaluation.split],
-                message=f"{splitter.title} shuffles without a seed, so every run gives another score",
+                message=(
+                    f"{splitter.title} shuffles without a seed, so every run gives another score"
+                ),
                 help="pass random_state",
-                fixes=partial(seed_splitter, evaluation),
+                fixes=partial(fix.seed_splitter, evaluation),
             )

@@ -51,8 +51,7 @@ the task is a forecast, use `TimeSeriesSplit` and do not shuffle.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 
 
 @rule("CV101", "unshuffled-sorted-data", Level.WARNING, supersedes=["CV102"], needs_data=True)
@@ -65,10 +64,13 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=splitter.site,
                 subjects=[evaluation.split],
-                message=f"{splitter.title} does not shuffle, and the rows {state} {disorder.by}{exception}",
+                message=(
+                    f"{splitter.title} does not shuffle, "
+                    f"and the rows {state} {disorder.by}{exception}"
+                ),
                 label="the test rows are one block, unlike the training rows",
                 evidence=notes((reason.at, reason.text)),
                 help="shuffle the rows, with a seed, before they are split",
-                fixes=partial(fit_splitter_to_rows, evaluation),
+                fixes=partial(fix.fit_splitter_to_rows, evaluation),
                 advice=reason.circumstantial or evaluation.only_guides,
             )

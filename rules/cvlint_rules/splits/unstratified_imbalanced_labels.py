@@ -50,8 +50,7 @@ Use the splitter's stratified twin and pass `y` to `.split`. For a hold-out, add
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.fix.splitters import fit_splitter_to_rows
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Via
 
 
@@ -74,6 +73,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                 else "",
                 evidence=notes((reason.at, reason.text)),
                 help="stratify the split by the labels",
-                fixes=partial(fit_splitter_to_rows, evaluation),
+                fixes=partial(fix.fit_splitter_to_rows, evaluation),
                 advice=reason.circumstantial or evaluation.only_guides,
             )
