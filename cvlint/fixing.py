@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from cvlint.findings import Diagnostic, Fix
@@ -28,7 +29,7 @@ def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: b
     history = [first.document.cells]
     analysis = first
     for _ in range(len(first.diagnostics) + _SPARE_PASSES):
-        fixes = [fix for each in analysis.diagnostics if (fix := permitted_fix(each, unsafe))]
+        fixes = (fix for each in analysis.diagnostics if (fix := permitted_fix(each, unsafe)))
         document = _one_pass(analysis.document, fixes)
         if document.cells == history[-1]:
             return analysis
@@ -39,16 +40,21 @@ def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: b
     raise RuntimeError("the fixes do not settle, so none was applied")
 
 
-def _one_pass(document: Document, fixes: Sequence[Fix]) -> Document:
-    if not fixes:
-        return document
-    broken = _broken_chunks(document)
-    edited = document.edited(_compatible_edits(fixes))
-    if _broken_chunks(edited) <= broken:
-        return edited
-    # Rare: go on with one fix that parses, and leave the rest to the next pass.
-    singly = (document.edited(list(fix.edits)) for fix in fixes)
-    return next((edited for edited in singly if _broken_chunks(edited) <= broken), document)
+def _one_pass(document: Document, fixes: Iterator[Fix]) -> Document:
+    """Applies the first fix, and with a safe one the safe ones that follow it.
+
+    Two fixes that restructure code can clash without touching: one may remove a variable that
+    the other starts to use.
+    """
+    for first in fixes:
+        broken = _broken_chunks(document)
+        batch = [first, *takewhile(lambda fix: fix.safe, fixes)] if first.safe else [first]
+        # Rarely the result does not parse: go on with one fix that does.
+        for edits in (_compatible_edits(batch), *(fix.edits for fix in batch)):
+            edited = document.edited(edits)
+            if edited.cells != document.cells and _broken_chunks(edited) <= broken:
+                return edited
+    return document
 
 
 def _broken_chunks(document: Document) -> int:

@@ -1,0 +1,143 @@
+"""What code does with a value: passes it on, only shows it, or changes it in place."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import libcst as cst
+
+from cvlint.fix.arguments import keywords
+from cvlint.fix.imports import dotted_name
+from cvlint.fix.names import origin, reaching, readers, uses, variables
+from cvlint.fix.syntax import (
+    ancestors,
+    assigned_to,
+    callee,
+    elements,
+    holds,
+    known,
+    method_call_on,
+    place,
+    receiver,
+    require,
+)
+from cvlint.source.site import Site
+
+PRINTERS = ("print", "display", "pprint")
+_PLOTTERS = ("matplotlib", "seaborn", "plotly")
+_CHANGING = ("pop", "insert", "append", "extend", "sort", "update", "remove", "set_params")
+_FORMATTING = (
+    cst.Arg,
+    cst.Attribute,
+    cst.BinaryOperation,
+    cst.Element,
+    cst.FormattedString,
+    cst.FormattedStringExpression,
+    cst.Tuple,
+)
+
+
+def is_name(site: Site | None) -> bool:
+    return site is not None and isinstance(site.node, cst.Name)
+
+
+def squeezed(site: Site) -> str:
+    """An expression's text in a form in which spacing and quotes make no difference."""
+    return "".join(site.text.split()).replace("'", '"')
+
+
+def passed_to(value: Site) -> Site | None:
+    """The call that a value is an argument of."""
+    parent = value.parent
+    return parent.parent if parent and isinstance(parent.node, cst.Arg) else None
+
+
+def member(value: Site) -> str:
+    """`name` in `value.name`."""
+    node = value.parent and value.parent.node
+    return node.attr.value if isinstance(node, cst.Attribute) and node.value is value.node else ""
+
+
+def indices(subscript: Site) -> list[Site]:
+    """`a` and `b` in `value[a, b]`."""
+    if not isinstance(subscript.node, cst.Subscript):
+        return []
+    slices = (each.slice for each in subscript.node.slice)
+    return [subscript.at(s.value if isinstance(s, cst.Index) else s) for s in slices]
+
+
+def extended(value: Site) -> Site | None:
+    """`value.name`, `value.name(...)` or `value[...]`."""
+    parent = value.parent
+    is_base = parent and not isinstance(parent.node, cst.Call) and receiver(parent) == value
+    return (method_call_on(value) or parent) if is_base else None
+
+
+def strings(expression: Site) -> set[str] | None:
+    """The strings that a written one, or a written list of them, stands for."""
+    source = origin(expression)
+    nodes = [each.node for each in elements(source) or [source]]
+    written = [node for node in nodes if isinstance(node, cst.SimpleString)]
+    return {str(node.evaluated_value) for node in written} if len(written) == len(nodes) else None
+
+
+def is_statement(value: Site) -> bool:
+    return bool(value.parent and isinstance(value.parent.node, cst.Expr))
+
+
+def is_shown(value: Site) -> bool:
+    """Whether a value goes into a print, a plot or a cell's output, and nowhere else."""
+    for outer in ancestors(value):
+        if isinstance(outer.node, cst.Call):
+            library = dotted_name(outer.at(outer.node.func)) or ""
+            if callee(outer) in (*PRINTERS, "info") or library.startswith(_PLOTTERS):
+                return True
+            if callee(outer) not in ("format", "str", "len", "type", "Counter"):
+                return False
+        elif not isinstance(outer.node, _FORMATTING):
+            return isinstance(outer.node, cst.Expr)
+    return False
+
+
+def is_changed_by(use: Site) -> bool:
+    """Whether this read of a variable changes the value in place."""
+    outer = use
+    while further := extended(outer):
+        outer = further
+        if isinstance(outer.node, cst.Call):
+            changes = callee(outer) in _CHANGING and is_statement(outer)
+            return changes or callee(outer) == "pop" or "inplace" in keywords(outer)
+    parent = outer.parent and outer.parent.node
+    if isinstance(parent, cst.AssignTarget | cst.AugAssign | cst.Del):
+        return parent.target is outer.node
+    call = passed_to(use)
+    return bool(call and callee(call) == "shuffle" and is_statement(call))
+
+
+def is_unchanged(expression: Site, at: Site, dropped: Collection[Site] = ()) -> bool:
+    """Whether an expression would give the same at a later place, without `dropped` bindings."""
+    for name in variables(expression):
+        here, there = reaching(name.text, name), reaching(name.text, at)
+        if here != there and not (len(there) == 1 and there[0] in dropped and there[0] not in here):
+            return False
+        passed = (use for use in uses(name.text, name) if place(name) < place(use) < place(at))
+        if any(is_changed_by(use) for use in passed if not holds(expression.statement, use)):
+            return False
+    return True
+
+
+def binding_of(use: Site) -> Site:
+    """The one place that a name has its value from."""
+    found = reaching(use.text, use) if is_name(use) else []
+    require(len(found) == 1)
+    return found[0]
+
+
+def sees_only(use: Site, binding: Site) -> bool:
+    return reaching(binding.text, use) == [binding]
+
+
+def destinations(value: Site) -> list[Site]:
+    """Where a value is used: the reads of the name that it gets, or else the value itself."""
+    target = assigned_to(value)
+    return readers(known(target)) if is_name(target) else [value]
