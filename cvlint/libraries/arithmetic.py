@@ -10,13 +10,14 @@ from typing import Any
 from cvlint.evidence.view import Compare, Recode
 from cvlint.libraries.choosing import compare_scores
 from cvlint.libraries.columns import Names, OtherName
-from cvlint.libraries.conversion import constant_rows, some_table, stack
+from cvlint.libraries.conversion import constant_rows, holds_scores, some_table, stack
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
+    Best,
     Marks,
     Measured,
     Prediction,
@@ -87,6 +88,9 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         return Unknown(compare_scores(state, site, marks))
     if any(isinstance(v, Text) or isinstance(constant(v), str) for v in (left, right)):
         return Text(f"{text_of(left)} {text_of(right)}"[:LONGEST_TEXT], marks)
+    if symbol == "-" and holds_scores(left) and holds_scores(right):
+        # A gap between two scores is no longer the best one.
+        marks = without(marks, Best)
     sources = tuple(s for v in (left, right) if isinstance(v, Unknown) for s in v.sources)
     if sources or without(marks, Varied):
         return Unknown(marks, sources[:4])

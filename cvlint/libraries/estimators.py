@@ -40,9 +40,18 @@ _GROWS = Trait.TREES | Trait.WARM_START_LEAKS
 _add_pair("sklearn", "DecisionTree ExtraTree", Trait.TREES)
 _add_pair("sklearn", "RandomForest ExtraTrees", _GROWS, "n_estimators")
 _add_pair("sklearn", "GradientBoosting HistGradientBoosting", _GROWS)
-_add_pair("sklearn", "AdaBoost Bagging", Trait.TREES, "estimator n_estimators")
+_add_pair("sklearn", "AdaBoost", Trait.TREES, "estimator")
+_add_pair("sklearn", "Bagging", Trait.TREES, "estimator n_estimators")
 _add_pair("sklearn", "KNeighbors", positional="n_neighbors")
-_add_pair("sklearn", "MLP", Trait.WARM_START_LEAKS, "hidden_layer_sizes")
+_add(
+    "sklearn",
+    "MLPClassifier",
+    Trait.WARM_START_LEAKS | Trait.CLASSIFIER,
+    None,
+    "hidden_layer_sizes",
+)
+# Its first parameter differs between versions.
+_add("sklearn", "MLPRegressor", Trait.WARM_START_LEAKS | Trait.REGRESSOR)
 _add_pair("sklearn", "SGD PassiveAggressive GaussianProcess RadiusNeighbors")
 _add_pair("sklearn", "Dummy", Trait.BASELINE)
 _add_pair("sklearn", "Voting Stacking", positional="estimators")
@@ -56,6 +65,9 @@ _add("sklearn", "GaussianNB MultinomialNB BernoulliNB ComplementNB CategoricalNB
 _add("sklearn", "QuadraticDiscriminantAnalysis NearestCentroid RidgeClassifier", Trait.CLASSIFIER)
 _add("sklearn", "OneVsRestClassifier OneVsOneClassifier", Trait.CLASSIFIER, None, "estimator")
 _add("sklearn", "CalibratedClassifierCV", Trait.CLASSIFIER, None, "estimator")
+_add("sklearn", "OutputCodeClassifier ClassifierChain", Trait.CLASSIFIER, None, "estimator")
+_add("sklearn", "FixedThresholdClassifier", Trait.CLASSIFIER, None, "estimator")
+_add("sklearn", "TunedThresholdClassifierCV", Trait.CLASSIFIER, None, "estimator")
 _add("sklearn", "LogisticRegressionCV RidgeClassifierCV", Trait.CLASSIFIER | Trait.OWN_CV)
 _add("sklearn", "LinearDiscriminantAnalysis", Trait.CLASSIFIER, StepKind.SELECT)
 _add("sklearn", "LinearRegression", Trait.REGRESSOR | Trait.LEAST_SQUARES)
@@ -65,17 +77,26 @@ _add("sklearn", "HuberRegressor TheilSenRegressor RANSACRegressor", Trait.REGRES
 _add("sklearn", "PoissonRegressor GammaRegressor TweedieRegressor", Trait.REGRESSOR)
 _add("sklearn", "QuantileRegressor TransformedTargetRegressor", Trait.REGRESSOR)
 _add("sklearn", "RidgeCV", Trait.REGRESSOR | Trait.OWN_CV)
-_add("sklearn", "LassoCV ElasticNetCV LassoLarsCV", Trait.REGRESSOR)
-_add("sklearn", "PLSRegression", Trait.REGRESSOR, StepKind.SELECT, "n_components")
+_add("sklearn", "LassoCV ElasticNetCV LarsCV LassoLarsCV LassoLarsIC", Trait.REGRESSOR)
+_add("sklearn", "MultiTaskLasso MultiTaskElasticNet", Trait.REGRESSOR, None, "alpha")
+_add("sklearn", "MultiTaskLassoCV MultiTaskElasticNetCV", Trait.REGRESSOR)
+_add("sklearn", "OrthogonalMatchingPursuit OrthogonalMatchingPursuitCV", Trait.REGRESSOR)
+_add("sklearn", "RegressorChain", Trait.REGRESSOR, None, "estimator")
+_add("sklearn", "PLSRegression PLSCanonical CCA", Trait.REGRESSOR, StepKind.SELECT, "n_components")
 _add("imblearn", "BalancedRandomForestClassifier", Trait.CLASSIFIER | Trait.TREES)
 _add("imblearn", "EasyEnsembleClassifier RUSBoostClassifier", Trait.CLASSIFIER | Trait.TREES)
 _add("imblearn", "BalancedBaggingClassifier", Trait.CLASSIFIER | Trait.TREES, None, "estimator")
 
 _add("sklearn", "KMeans MiniBatchKMeans", Trait.UNSUPERVISED, StepKind.LEARN, "n_clusters")
+_add("sklearn", "BisectingKMeans", Trait.UNSUPERVISED, StepKind.LEARN, "n_clusters")
 _add("sklearn", "DBSCAN AgglomerativeClustering SpectralClustering MeanShift", Trait.UNSUPERVISED)
 _add("sklearn", "GaussianMixture BayesianGaussianMixture KernelDensity Birch", Trait.UNSUPERVISED)
 _add("sklearn", "IsolationForest OneClassSVM LocalOutlierFactor", Trait.UNSUPERVISED)
 _add("sklearn", "EllipticEnvelope NearestNeighbors AffinityPropagation", Trait.UNSUPERVISED)
+_add("sklearn", "HDBSCAN OPTICS SGDOneClassSVM", Trait.UNSUPERVISED)
+_add("sklearn", "SpectralBiclustering SpectralCoclustering", Trait.UNSUPERVISED)
+_add("sklearn", "EmpiricalCovariance ShrunkCovariance LedoitWolf OAS", Trait.UNSUPERVISED)
+_add("sklearn", "MinCovDet GraphicalLasso GraphicalLassoCV", Trait.UNSUPERVISED)
 
 _add("sklearn", "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler", step=StepKind.SCALE)
 _add("sklearn", "SimpleImputer KNNImputer IterativeImputer", step=StepKind.IMPUTE)
@@ -90,7 +111,9 @@ _add("sklearn", "FastICA NMF FactorAnalysis SparsePCA TSNE Isomap", step=StepKin
 _add("sklearn", "LatentDirichletAllocation LocallyLinearEmbedding Nystroem", step=StepKind.LEARN)
 _add("sklearn", "CountVectorizer TfidfVectorizer TfidfTransformer", step=StepKind.LEARN)
 _add("sklearn", "QuantileTransformer PowerTransformer KBinsDiscretizer", step=StepKind.LEARN)
-_add("sklearn", "VarianceThreshold", step=StepKind.LEARN)
+_add("sklearn", "DictionaryLearning MiniBatchDictionaryLearning BernoulliRBM", step=StepKind.LEARN)
+_add("sklearn", "MiniBatchNMF MiniBatchSparsePCA FeatureAgglomeration", step=StepKind.LEARN)
+_add("sklearn", "VarianceThreshold RandomTreesEmbedding", step=StepKind.LEARN)
 _add("umap", "UMAP", step=StepKind.LEARN)
 _add("sklearn", "LabelEncoder OrdinalEncoder OneHotEncoder LabelBinarizer", step=StepKind.ENCODE)
 _add("sklearn", "MultiLabelBinarizer DictVectorizer", step=StepKind.ENCODE)
@@ -98,8 +121,10 @@ _add("category_encoders", "OneHotEncoder OrdinalEncoder BinaryEncoder", step=Ste
 _add("sklearn", "Normalizer Binarizer FunctionTransformer FeatureHasher", step=StepKind.STATELESS)
 _add("sklearn", "HashingVectorizer AdditiveChi2Sampler PatchExtractor", step=StepKind.STATELESS)
 _add("sklearn", "PolynomialFeatures RBFSampler", step=StepKind.STATELESS)
+_add("sklearn", "PolynomialCountSketch SkewedChi2Sampler", step=StepKind.STATELESS)
+_add("sklearn", "GaussianRandomProjection SparseRandomProjection", step=StepKind.STATELESS)
 _add("sklearn", "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe", step=StepKind.SELECT)
-_add("sklearn", "GenericUnivariateSelect TargetEncoder", step=StepKind.SELECT)
+_add("sklearn", "GenericUnivariateSelect TargetEncoder PLSSVD", step=StepKind.SELECT)
 _add("sklearn", "NeighborhoodComponentsAnalysis RandomizedLogisticRegression", step=StepKind.SELECT)
 _add("sklearn", "RFE RFECV", Trait.WRAPPER, StepKind.SELECT, "estimator")
 _add(
@@ -112,8 +137,9 @@ _add("category_encoders", "JamesSteinEncoder LeaveOneOutEncoder", step=StepKind.
 _add("mne", "CSP", step=StepKind.SELECT)
 
 SORTING_SAMPLERS = (
-    "RandomUnderSampler NearMiss ClusterCentroids "
-    "EditedNearestNeighbours OneSidedSelection SMOTEENN"
+    "RandomUnderSampler NearMiss ClusterCentroids InstanceHardnessThreshold OneSidedSelection "
+    "EditedNearestNeighbours RepeatedEditedNearestNeighbours AllKNN CondensedNearestNeighbour "
+    "SMOTEENN"
 )
 _add("imblearn", SORTING_SAMPLERS, Trait.SAMPLER, StepKind.RESAMPLE)
 _add("imblearn", "SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE", Trait.SAMPLER, StepKind.RESAMPLE)
@@ -121,7 +147,6 @@ _add("imblearn", "SVMSMOTE KMeansSMOTE RandomOverSampler", Trait.SAMPLER, StepKi
 _add(
     "imblearn", "SMOTETomek TomekLinks NeighbourhoodCleaningRule", Trait.SAMPLER, StepKind.RESAMPLE
 )
-_add("imblearn", "AllKNN CondensedNearestNeighbour", Trait.SAMPLER, StepKind.RESAMPLE)
 
 _add("sklearn", "Pipeline", Trait.PIPELINE, None, "steps")
 _add("imblearn", "Pipeline", Trait.PIPELINE, None, "steps")

@@ -11,7 +11,8 @@ A model fitted on all rows and scored on the test part, a model fitted on the te
 that ignores its indices, and stacking on in-sample predictions.
 
 Left alone: a score captioned as a training score, a training score in a file that also gives a test
-score, and a refit on all rows after the predictions were taken.
+score, and a refit on all rows after the predictions were taken. It is advice in a file that makes no
+split at all and does not call the number a test score.
 
 ## Example
 
@@ -93,7 +94,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                     "fit on the training rows and score on the others, or call it a training score"
                 ),
                 fixes=partial(fix.fit_on_training_rows, trace, score),
-                advice=not trace.splits and bool(traits & Trait.REGRESSOR),
+                advice=not (trace.splits or is_claimed),
             )
 
 

@@ -58,6 +58,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule
+from cvlint.evidence.facts import SharedColumn
+from cvlint.trace.events import Fit
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import Trait
@@ -66,55 +68,56 @@ from cvlint.trace.values import Trait
 @rule("CV207", "target-in-features", Level.ERROR, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
     for fit in dict.fromkeys(score.fit for score in trace.held_out):
-        if fit is None or fit.labels is None or len(fit.labels.every_column) != 1:
-            continue
-        features, labels = fit.features, fit.labels
-        # A pipeline may drop columns of its own accord.
-        may_drop = any(
-            p.traits & Trait.COLUMNS or not p.name or "Function" in p.name
-            for p in fit.model.parts()
-            if p is not fit.model.core
-        )
-        is_aligned = features.rows.key == labels.rows.key and not features.steps(StepKind.WINDOW)
         if (
-            may_drop
-            or not is_aligned
-            or (not labels.single and not labels.name)
-            or labels.steps(StepKind.LEAD)
+            fit
+            and fit.labels
+            and _can_tell(fit, fit.labels)
+            and (shared := _shared(trace, fit.features, fit.labels))
         ):
-            continue
-        name, is_computed, is_weak = labels.name, False, False
-        if not features.holds(labels.column):
-            views = features.view, labels.view
-            shared = (
-                views[0] and views[1] and trace.evidence.target_among_features(views[0], views[1])
+            named = f" {shared.column}" if shared.column else ""
+            what = (
+                f"the labels are computed from the column{named}, which"
+                if shared.is_computed
+                else f"the target{named}"
             )
-            source = _source_among(features, labels)
-            if not shared and source is None:
-                continue
-            name = shared.column if shared else source
-            is_computed = not shared or shared.is_computed
-            is_weak = bool(shared and shared.circumstantial)
-        column = f"the column {name}" if name else "a column"
-        yield Finding(
-            at=fit.call,
-            message=f"the labels are computed from {column}, which is among the features"
-            if is_computed
-            else f"the target{f' {name}' if name else ''} is among the features",
-            help="drop it from the features",
-            fixes=partial(fix.drop_target, trace, fit, name),
-            advice=is_computed or is_weak,
-        )
+            yield Finding(
+                at=fit.call,
+                message=f"{what} is among the features",
+                help="drop it from the features",
+                fixes=partial(fix.drop_target, trace, fit, shared.column),
+                advice=shared.is_computed or shared.circumstantial,
+            )
 
 
-def _source_among(features: Table, labels: Table) -> str | None:
-    """The one named column that the labels are computed from, if the features hold it."""
-    identity = labels.column.identity
-    inputs = labels.column.inputs
-    if len(inputs) != 1 or labels.steps(StepKind.LAG, StepKind.ROLLING):
+def _can_tell(fit: Fit, labels: Table) -> bool:
+    """Whether the model sees these very columns, row by row beside one label."""
+    steps = [part for part in fit.model.parts() if part is not fit.model.core]
+    if any(p.traits & Trait.COLUMNS or not p.name or "Function" in p.name for p in steps):
+        return False
+    if fit.features.rows.key != labels.rows.key or fit.features.steps(StepKind.WINDOW):
+        return False
+    # A simulation computes its target from its features on purpose.
+    is_simulated = labels.rows.root.is_made_up and labels.name is None
+    return len(labels.every_column) == 1 and not is_simulated and not labels.steps(StepKind.LEAD)
+
+
+def _shared(trace: Trace, features: Table, labels: Table) -> SharedColumn | None:
+    label = labels.column
+    if features.holds(label):
+        return SharedColumn((labels.name and str(labels.name)) or None, labels.name)
+    if (
+        features.view
+        and labels.view
+        and (found := trace.evidence.target_among_features(features.view, labels.view))
+    ):
+        return found
+    if len(label.inputs) != 1 or labels.steps(StepKind.LAG, StepKind.ROLLING):
         return None
-    (identity,) = inputs
-    names = [name for name, column in features.columns.items() if column.identity == identity]
-    if isinstance(identity, tuple):
-        names.append(identity[1])
-    return str(names[0]) if names and features.holds(Column(identity)) else None
+    (source,) = label.inputs
+    names = [name for name, column in features.columns.items() if column.identity == source]
+    names += [source[1]] if isinstance(source, tuple) else []
+    return (
+        SharedColumn(str(names[0]), names[0], True)
+        if names and features.holds(Column(source))
+        else None
+    )
