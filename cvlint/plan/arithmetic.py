@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from cvlint.source.site import Site
     from cvlint.trace.trace import Trace
 
-# The others, such as `learning_curve`, run their folds several times.
-SINGLE_RUNS = ("cross_val_score", "cross_validate", "cv")
 # No run ends with more, so the code cannot mean what it seems to.
 MOST_FITS = 10**15
 SINGULARS = {"passes": "pass"}
@@ -96,12 +94,6 @@ def place(site: Site | None) -> tuple[Site, ...]:
         sites.append(site)
         site = site.caller
     return tuple(sites)
-
-
-def function_name(call: Site) -> str:
-    function = getattr(call.node, "func", None)
-    name = function.attr if isinstance(function, cst.Attribute) else function
-    return name.value if isinstance(name, cst.Name) else ""
 
 
 def where(site: Site, trace: Trace) -> str:
@@ -189,8 +181,8 @@ class Counter:
         for level, split in enumerate(training.library_splits, len(training.loop_splits)):
             if split.via is Via.SEARCH:
                 factors.append(self._settings(split))
-            elif split.via is Via.CROSS_VALIDATION and function_name(split.call) not in SINGLE_RUNS:
-                factors.append(Factor(None, "runs"))
+            elif split.runs != 1:
+                factors.append(Factor(split.runs, "runs"))
             factors += self._fold_factors(split, level)
         choice = training.fit.choice
         if choice and choice.search:

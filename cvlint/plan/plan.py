@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import libcst as cst
+
 from cvlint.plan import wording
-from cvlint.plan.arithmetic import Counter, Term, Training, function_name, place, total, where
+from cvlint.plan.arithmetic import Counter, Term, Training, place, total, where
 from cvlint.plan.folds import Folds
 from cvlint.trace.events import Split, Via
 from cvlint.trace.values import Trait
@@ -57,7 +59,7 @@ class Plan:
         if split.via is Via.SEARCH and split.model:
             name = split.model.short_name
         elif split.via in (Via.CROSS_VALIDATION, Via.CROSS_PREDICTION):
-            name = function_name(split.call) or name
+            name = _function_name(split.call) or name
         elif split.via is Via.LOOP:
             name += ".split"
         if split.call != self.sites[0]:
@@ -116,3 +118,9 @@ class Plan:
         # Indented, so that no label from the data can end the block.
         block = "".join(f"    {line}\n" for line in wording.lines(self))
         return f"```text\n{self.title}\n{block}```\n"
+
+
+def _function_name(call: Site) -> str:
+    function = getattr(call.node, "func", None)
+    name = function.attr if isinstance(function, cst.Attribute) else function
+    return name.value if isinstance(name, cst.Name) else ""

@@ -17,6 +17,10 @@ COUNTED = {
     "one row out": "cross_val_score(Model(), X, y, cv=LeaveOneOut())",
     "one group out": "cross_val_score(Model(), X, y, groups=g, cv=LeaveOneGroupOut())",
     "folds made earlier": "cross_val_score(Model(), X, y, cv=list(KFold(4).split(X)))",
+    "a learning curve": "learning_curve(Model(), X, y, cv=3)",
+    "a validation curve": """
+validation_curve(Model(), X, y, param_name="random_state", param_range=range(4))""",
+    "permutations": "permutation_test_score(Model(), X, y, n_permutations=9)",
     "a search": "GridSearchCV(Model(), grid, cv=3).fit(X, y)",
     "no refit": "GridSearchCV(Model(), grid, refit=False).fit(X, y)",
     "two grids": "GridSearchCV(Model(), [grid, {'random_state': range(7)}]).fit(X, y)",
