@@ -102,6 +102,8 @@ def _recording_failures(result: FileResult) -> Iterator[None]:
         result.failures.append(Failure(error.path, error.cause))
     except ConfigError as error:
         result.failures.append(Failure(None, str(error)))
+    except MemoryError:
+        result.failures.append(Failure(result.path, "there is not enough memory to check it"))
     except Exception as error:
         result.failures.append(Failure.internal(result.path, error))
 

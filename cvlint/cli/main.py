@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from cvlint.cli import check, explain, plan, snapshot
+from cvlint.cli.garbage import collect_rarely
 from cvlint.cli.terminal import print_failure
 from cvlint.errors import ConfigError
 from cvlint.report import Failure
@@ -17,13 +18,11 @@ from cvlint.report import Failure
 # Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
 COMMANDS = (check, explain, plan, snapshot)
 _INTERRUPTED = 130
-# A syntax tree is a great many objects and no cycle, so the default of 700 only wastes time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> int:
     """Sets up the process, and runs its command line."""
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 3, 3)
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

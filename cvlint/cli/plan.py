@@ -68,12 +68,12 @@ def _text(trace: Trace | None) -> str:
 def _json(trace: Trace | None) -> str:
     import json
 
-    from cvlint.cli.formats.json import _place
+    from cvlint.cli.formats.json import place
     from cvlint.plan import plans
     from cvlint.plan.record import record
 
     found = plans(trace) if trace else []
-    return json.dumps([{**_place(plan.spans[0]), **record(plan)} for plan in found], indent=2)
+    return json.dumps([{**place(plan.spans[0]), **record(plan)} for plan in found], indent=2)
 
 
 def _warn_of_gaps(trace: Trace) -> None:

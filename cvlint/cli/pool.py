@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -13,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from cvlint.cli.garbage import collect_rarely, run_and_collect
 from cvlint.config import Overrides
 from cvlint.engine import Session
 from cvlint.evidence.cache import Answer, DataCache, Question
@@ -67,28 +67,27 @@ def _until_broken(
     session: Session, job: Job, files: Sequence[Path], workers: int
 ) -> Iterator[FileResult]:
     batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, len(files) // (workers * 8)))
-    setup = (session.overrides, gc.get_threshold())
     context = multiprocessing.get_context(START_METHOD)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, setup)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (session.overrides,))
     try:
         with suppress(BrokenProcessPool):
             results = pool.map(partial(_run_in_worker, job), files, chunksize=batch)
             for path, result in zip(files, results, strict=True):
-                yield result or job.run(session, path)
+                yield result or run_and_collect(session, job, path)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(overrides: Overrides, gc_threshold: tuple[int, int, int]) -> None:
+def _start_worker(overrides: Overrides) -> None:
     global _worker_session
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(*gc_threshold)
+    collect_rarely()
     _worker_session = Session(overrides)
     _worker_session.data_cache = _SmallDataCache()
 
 
 def _run_in_worker(job: Job, path: Path) -> FileResult | None:
     try:
-        return job.run(_worker_session, path)
+        return run_and_collect(_worker_session, job, path)
     except _LargeData:
         return None

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from cvlint.cli.garbage import run_and_collect
 from cvlint.engine import Session
 from cvlint.job import Job
 from cvlint.report import FileResult
@@ -29,15 +30,15 @@ def run_all(
         if result.is_checked and not result.is_skipped:
             rest = files[done:]
             break
+    # Later collections need not look through the analyzer's modules, nor workers copy their pages.
+    gc.freeze()
     workers = min(jobs or _cores(), len(rest), sum(map(_work, rest)) // _BYTES_PER_WORKER)
     if workers < 2:
-        yield from (job.run(session, path) for path in rest)
+        yield from (run_and_collect(session, job, path) for path in rest)
         return
 
     from cvlint.cli.pool import run_in_pool
 
-    # Keeps the workers' collections from copying the pages that they share.
-    gc.freeze()
     yield from run_in_pool(session, job, rest, workers)
 
 

@@ -139,6 +139,7 @@ class TestStandardInput:
         ("bad.ipynb", lambda path: path.write_text("{"), "invalid JSON"),
         ("bad.ipynb", lambda path: path.write_text("{\n<<<<<<< A\n"), "an unresolved merge"),
         ("bad.py", lambda path: path.write_text(script("raises")), "internal error"),
+        ("bad.py", lambda path: path.write_text(script("huge")), "there is not enough memory"),
     ],
 )
 def test_hard_input_costs_only_its_own_file(toy, name, make, cause):

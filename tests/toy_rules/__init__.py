@@ -79,6 +79,8 @@ def bad_fix(trace):
 def crash(trace):
     if _saying(trace, "dies"):
         os._exit(9)
+    if _saying(trace, "huge"):
+        raise MemoryError
     if _saying(trace, "raises"):
         raise ZeroDivisionError("on purpose")
     for each in _saying(trace, "unfixable"):

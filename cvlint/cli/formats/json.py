@@ -20,20 +20,20 @@ def _finding(diagnostic: Diagnostic) -> dict[str, object]:
         "name": diagnostic.name,
         "level": diagnostic.level,
         "message": diagnostic.message,
-        **_place(diagnostic.span),
+        **place(diagnostic.span),
         "label": diagnostic.label,
         "help": diagnostic.help,
-        "evidence": [{"message": each.text, **_place(each.span)} for each in diagnostic.evidence],
+        "evidence": [{"message": each.text, **place(each.span)} for each in diagnostic.evidence],
         "fixes": [_fix(each) for each in diagnostic.fixes()],
     }
 
 
 def _fix(fix: Fix) -> dict[str, object]:
-    edits = [{"content": edit.text, **_place(edit.span)} for edit in fix.edits]
+    edits = [{"content": edit.text, **place(edit.span)} for edit in fix.edits]
     return {"title": fix.title, "safe": fix.safe, "edits": edits}
 
 
-def _place(span: Span) -> dict[str, object]:
+def place(span: Span) -> dict[str, object]:
     return {
         "filename": shown_path(span.path),
         "cell": span.cell,

@@ -1,0 +1,26 @@
+"""Collects garbage between files: during one, it would only look through live syntax trees."""
+
+import gc
+from itertools import count
+from pathlib import Path
+
+from cvlint.engine import Session
+from cvlint.job import Job
+from cvlint.report import FileResult
+
+_MOST_OBJECTS_UNCOLLECTED = 1_000_000
+# Imported modules outlive a file, and only a full collection frees them.
+_FILES_BETWEEN_FULL_COLLECTIONS = 100
+
+_analysed = count(1)
+
+
+def collect_rarely() -> None:
+    gc.set_threshold(_MOST_OBJECTS_UNCOLLECTED)
+
+
+def run_and_collect(session: Session, job: Job, path: Path) -> FileResult:
+    result = job.run(session, path)
+    is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0
+    gc.collect(2 if is_due else 0)
+    return result
