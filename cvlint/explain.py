@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cvlint.harm import measured_harm
 from cvlint.registry import Rule
 
 
@@ -11,8 +12,10 @@ def page(rule: Rule) -> str:
     if rule.opt_in:
         facts.append(f"Off until selected, as with `--extend-select {rule.code}`.")
     summary, _, body = rule.page.partition("\n")
-    parts = [f"# {rule.code} {rule.name}", summary, " ".join(facts), body.strip()]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    why, heading, rest = body.strip().partition("## What is reported")
+    harm = measured_harm().get(rule.code)
+    parts = [f"# {rule.code} {rule.name}", summary, " ".join(facts), why.strip(), harm]
+    return "\n\n".join(filter(None, [*parts, heading + rest])) + "\n"
 
 
 def level_of(rule: Rule) -> str:

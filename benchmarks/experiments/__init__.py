@@ -1,0 +1,1 @@
+"""The experiments of harm.py: one function for each rule, named by its code."""
