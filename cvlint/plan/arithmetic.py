@@ -149,20 +149,19 @@ class Counter:
             for in_pass in passes.values():
                 for factors in self._products(in_pass, depth + 1):
                     seen[factors] = seen.get(factors, 0) + 1
-            products += [self._loop_factors(loop, n, level) + rest for rest, n in seen.items()]
+            for rest, times in seen.items():
+                products.append(self._loop_factors(loop, times, len(passes), level) + rest)
         return products
 
-    def _loop_factors(self, loop: Loop, times: int, level: int) -> tuple[Factor, ...]:
-        """How often a loop runs what the analysis saw it run so many times."""
-        is_alike = times == loop.passes
+    def _loop_factors(self, loop: Loop, times: int, out_of: int, level: int) -> tuple[Factor, ...]:
+        """How often a loop runs what it ran in so many of the passes that were analysed."""
+        is_alike = times == out_of
         if loop.split and is_alike:
             folds = self._fold_factors(loop.split, level)
             known = prod(factor.number or 0 for factor in folds)
             if loop.count in (None, known) and (loop.count or not loop.split.splitter.n_splits):
                 return folds
-        count = loop.count if is_alike else None
-        if loop.unrolled and (is_alike or not self.trace.out_of_budget):
-            count = times
+        count = times if loop.unrolled else loop.count if is_alike else None
         if count == 1:
             return ()
         if isinstance(loop.site.node, cst.Call):
