@@ -5,26 +5,26 @@ from typing import TYPE_CHECKING
 from cvlint import lazy_exports
 
 if TYPE_CHECKING:
+    from cvlint.fix.comparisons import share_folds as share_folds
+    from cvlint.fix.comparisons import use_paired_test as use_paired_test
     from cvlint.fix.consistency import add_missing_step as add_missing_step
     from cvlint.fix.consistency import reuse_training_step as reuse_training_step
     from cvlint.fix.copies import split_before_copying as split_before_copying
     from cvlint.fix.defects import mend_folds as mend_folds
+    from cvlint.fix.every_fold import report_mean_of_folds as report_mean_of_folds
+    from cvlint.fix.every_fold import score_every_fold as score_every_fold
     from cvlint.fix.features import drop_target as drop_target
     from cvlint.fix.features import use_earlier_rows as use_earlier_rows
+    from cvlint.fix.leave_one_out import replace_leave_one_out as replace_leave_one_out
     from cvlint.fix.networks import rebuild_in_loop as rebuild_in_loop
     from cvlint.fix.refusals import make_split_possible as make_split_possible
     from cvlint.fix.reports import add_spread as add_spread
     from cvlint.fix.reports import cross_validate_instead as cross_validate_instead
-    from cvlint.fix.reports import report_mean_of_folds as report_mean_of_folds
-    from cvlint.fix.reports import score_every_fold as score_every_fold
     from cvlint.fix.reports import use_balanced_accuracy as use_balanced_accuracy
-    from cvlint.fix.reports import use_paired_test as use_paired_test
     from cvlint.fix.reports import use_sample_std as use_sample_std
     from cvlint.fix.seeds import average_over_seeds as average_over_seeds
     from cvlint.fix.splitters import fit_splitter_to_rows as fit_splitter_to_rows
-    from cvlint.fix.splitters import replace_leave_one_out as replace_leave_one_out
     from cvlint.fix.splitters import seed_splitter as seed_splitter
-    from cvlint.fix.splitters import share_folds as share_folds
     from cvlint.fix.steps import move_into_training as move_into_training
     from cvlint.fix.training import fit_on_training_rows as fit_on_training_rows
     from cvlint.fix.tuning import cross_validate_search as cross_validate_search
@@ -33,23 +33,23 @@ if TYPE_CHECKING:
     from cvlint.fix.validation import carve_validation_split as carve_validation_split
 
 _EXPORTS = {
+    "comparisons": ["share_folds", "use_paired_test"],
     "consistency": ["add_missing_step", "reuse_training_step"],
     "copies": ["split_before_copying"],
     "defects": ["mend_folds"],
+    "every_fold": ["report_mean_of_folds", "score_every_fold"],
     "features": ["drop_target", "use_earlier_rows"],
+    "leave_one_out": ["replace_leave_one_out"],
     "networks": ["rebuild_in_loop"],
     "refusals": ["make_split_possible"],
     "reports": [
         "add_spread",
         "cross_validate_instead",
-        "report_mean_of_folds",
-        "score_every_fold",
         "use_balanced_accuracy",
-        "use_paired_test",
         "use_sample_std",
     ],
     "seeds": ["average_over_seeds"],
-    "splitters": ["fit_splitter_to_rows", "replace_leave_one_out", "seed_splitter", "share_folds"],
+    "splitters": ["fit_splitter_to_rows", "seed_splitter"],
     "steps": ["move_into_training"],
     "training": ["fit_on_training_rows"],
     "tuning": ["cross_validate_search", "nest_search", "tune_on_training_rows"],

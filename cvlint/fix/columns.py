@@ -1,4 +1,4 @@
-"""Steps that write their result back into some columns of a frame."""
+"""Which columns of a frame a step changes, and where they go from there."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import libcst as cst
 from cvlint.fix.arguments import argument, arguments_of, keywords
 from cvlint.fix.names import definition, origin, reaching, readers, uses, value_of
 from cvlint.fix.patch import Patch
-from cvlint.fix.preparations import Preparation
+from cvlint.fix.preparations import Preparation, is_learned_from
 from cvlint.fix.syntax import (
     assigned_to,
     block_of,
@@ -32,6 +32,7 @@ from cvlint.fix.usage import (
     is_shown,
     is_statement,
     member,
+    name_given,
     passed_to,
     sees_only,
     squeezed,
@@ -68,6 +69,9 @@ _LOOKS = frozenset(
 )
 
 
+_LONGEST_REPEATED = 24
+
+
 class Columns(NamedTuple):
     frame: Site
     # The statement that does the step, or the loop over columns around it.
@@ -78,16 +82,22 @@ class Columns(NamedTuple):
     is_single: bool
 
     def spell(self, patch: Patch) -> str:
-        """The columns as a list."""
+        """The columns as a list. A long one gets a name."""
         text = self.source.text if self.source else patch.quoted(*known(self.names))
         if self.source and isinstance(origin(self.source).node, cst.Tuple):
-            return f"list({text})" if is_name(self.source) else f"[{text.strip('()')}]"
-        return f"[{text}]" if self.is_single else text
+            text = f"list({text})" if is_name(self.source) else f"[{text.strip('()')}]"
+        elif self.is_single:
+            text = f"[{text}]"
+        if len(text) <= _LONGEST_REPEATED or text.isidentifier():
+            return text
+        name = patch.free_name("columns", "chosen_columns")
+        patch.insert_before(self.statement, f"{name} = {text}")
+        return name
 
 
 def columns_of(found: Preparation) -> Columns:
-    require(len(found.products) == 1)
     product = found.products[0]
+    require(is_learned_from(found, product))
     target = known(product.target)
     frame, line = known(receiver(target)), product.value.statement
     require(is_name(frame) and product.finish == "{call}")
@@ -111,7 +121,9 @@ def columns_of(found: Preparation) -> Columns:
         source = loop.at(loop.node.iter)
         return Columns(frame, loop, source, strings(source), is_single=False)
     is_list = bool(elements(origin(source)))
-    require(not is_single or is_list or strings(source))
+    # Anything else may just as well choose rows.
+    is_listing = isinstance(origin(source).node, cst.ListComp) or "columns" in origin(source).text
+    require(is_list or strings(source) or (is_listing and not is_single))
     return Columns(frame, line, source, strings(source), is_single and not is_list)
 
 
@@ -148,7 +160,7 @@ def _is_own(binding: Site) -> bool:
 def _followed(use: Site, names: set[str] | None) -> Iterator[Site]:
     while derived := _derived(use, names):
         use = derived
-    target = assigned_to(use)
+    target = name_given(use)
     if target and is_name(target):
         for later in readers(target):
             require(sees_only(later, target))

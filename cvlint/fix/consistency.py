@@ -12,7 +12,15 @@ from cvlint.fix.names import origin, reaching, readers, scope_of, surely_precede
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.preparations import role_of
 from cvlint.fix.syntax import assigned_to, callee, known, receiver, require
-from cvlint.fix.usage import binding_of, is_name, is_statement, is_unchanged, sees_only, squeezed
+from cvlint.fix.usage import (
+    binding_of,
+    is_name,
+    is_statement,
+    is_unchanged,
+    sees_only,
+    squeezed,
+    stands_alone,
+)
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Score
 from cvlint.trace.marks import Step, StepKind, having
@@ -78,10 +86,10 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     if ours.model is not theirs.model:
         require(squeezed(known(ours.model.site)) == squeezed(known(theirs.model.site)))
         patch.replace(source, name)
-        if is_name(source) and readers(binding_of(source)) == [source]:
+        if is_name(source):
+            require(stands_alone(binding_of(source)) and readers(binding_of(source)) == [source])
             patch.delete(binding_of(source))
-        else:
-            require(not is_name(source))
+
     assert isinstance(call.node, cst.Call) and isinstance(call.node.func, cst.Attribute)
     patch.replace(call.at(call.node.func.attr), "transform")
     if argument(call, "X", 0):

@@ -21,7 +21,7 @@ from cvlint.fix.syntax import (
     receiver,
     require,
 )
-from cvlint.fix.usage import is_name, member, passed_to, squeezed
+from cvlint.fix.usage import is_name, member, name_given, passed_to, squeezed
 from cvlint.source.site import Site
 
 
@@ -34,6 +34,10 @@ class Piece(NamedTuple):
     # Where a fold loop takes its rows: `X` in `X[train]`.
     indexed: tuple[Site, ...] = ()
 
+    @property
+    def parts(self) -> tuple[Site, Site]:
+        return self.train, self.test
+
 
 class Cut(NamedTuple):
     call: Site
@@ -42,7 +46,7 @@ class Cut(NamedTuple):
     @property
     def last(self) -> Site:
         """The statement after which every part exists."""
-        return max((p for piece in self.pieces for p in piece[1:3]), key=place).statement
+        return max((p for piece in self.pieces for p in piece.parts), key=place).statement
 
     def piece(self, whole: Site) -> Piece:
         return known(next((p for p in self.pieces if squeezed(p.whole) == squeezed(whole)), None))
@@ -73,7 +77,7 @@ def cut_made_by(call: Site) -> Cut:
     ]
     require(pieces)
     cut = Cut(call, pieces)
-    parts = [part for piece in pieces for part in piece[1:3]]
+    parts = [part for piece in pieces for part in piece.parts]
     end = max(map(place, variables(cut.last)))
     require(all(place(use) > end for part in parts for use in readers(part)))
     return cut
@@ -111,17 +115,8 @@ def _taken_by(index: Site) -> dict[str, tuple[Site, Site]]:
     loop = index.statement
     found = {}
     for whole, taken in rows_taken_by(index):
-        name = _name_of(taken)
+        name = name_given(taken)
         block = name and name.statement.parent
         if name and is_name(name) and block and block.parent == loop and holds(loop, name):
             found[squeezed(whole)] = (whole, name)
     return found
-
-
-def _name_of(value: Site) -> Site | None:
-    """`a` in `a = value` and in `a, b = value, other`."""
-    pair = value.parent and value.parent.parent
-    values, names = elements(pair), elements(pair and assigned_to(pair))
-    if value in values and len(names) == len(values):
-        return names[values.index(value)]
-    return assigned_to(value)

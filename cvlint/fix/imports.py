@@ -103,6 +103,11 @@ class Imports:
         for each in usable:
             if each.dotted == dotted and self._is_intact(each, at):
                 return each.spelling
+        # What this fix has already added above serves here too.
+        for (neighbour, start), entries in self._new.items():
+            is_above = surely_precedes(neighbour, at) and scope_of(neighbour) is None
+            if is_above and start == f"from {module} import " and name in entries:
+                return name
         siblings = [each for each in usable if each.module == module]
         if any(each.alias is None for each in siblings) and not bindings(name, at):
             return name

@@ -16,7 +16,7 @@ from cvlint.fix.syntax import (
     receiver,
     require,
 )
-from cvlint.fix.usage import squeezed
+from cvlint.fix.usage import squeezed, stands_alone
 from cvlint.source.site import Site
 
 _EXTREMES = ("max", "min", "amax", "amin")
@@ -57,8 +57,10 @@ def best_so_far(comparison: Site, loop: Site) -> BestSoFar:
     earlier = [each for each in reaching(best.text, kept[0]) if each != best]
     require(len(earlier) == 1 and earlier[0].statement in block_of(loop))
     uses = [use for use in readers(best) if use != kept[0]]
-    is_plain = value_of(earlier[0]) and (
-        value_of(best) == comparison or _only_keeps(update, best, score)
+    is_plain = (
+        len(bound) == 1
+        and stands_alone(earlier[0])
+        and (value_of(best) == comparison or _only_keeps(update, best, score))
     )
     results = [use for use in uses if not holds(loop, use)]
     return BestSoFar(update, score, earlier[0], results, not is_plain or results != uses)

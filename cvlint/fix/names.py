@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import libcst as cst
 
-from cvlint.fix.syntax import COMPREHENSIONS, ancestors, enclosing, holds, place, walk
+from cvlint.fix.syntax import COMPREHENSIONS, ancestors, elements, enclosing, holds, place, walk
 from cvlint.source.chunk import Chunk
 from cvlint.source.document import Document
 from cvlint.source.site import Site
@@ -37,7 +37,8 @@ def binder(name: Site) -> Site | None:
         if isinstance(node, _BINDERS + (cst.Del,)):  # noqa: RUF005
             return parent if getattr(node, "target", None) is target.node else None
         if isinstance(node, _DEFINERS):
-            return parent if node.name is target.node else None
+            bound = enclosing(name, cst.ImportAlias) or parent
+            return bound if node.name is target.node else None
         if not isinstance(node, _UNPACKING):
             break
         target = parent
@@ -184,8 +185,11 @@ def readers(binding: Site) -> list[Site]:
 
 
 def value_of(binding: Site) -> Site | None:
-    """`value` in `binding = value`."""
+    """`value` in `binding = value`, and in `other, binding = 1, value`."""
     bound = binding.parent
+    if bound and bound.parent and binding in (targets := elements(bound.parent)):
+        values = elements(value_of(bound.parent))
+        return values[targets.index(binding)] if len(values) == len(targets) else None
     line = bound.parent if bound and isinstance(bound.node, cst.AssignTarget) else bound
     if line and isinstance(line.node, cst.Assign | cst.AnnAssign) and line.node.value:
         return line.at(line.node.value) if binder(binding) else None

@@ -4,16 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import libcst as cst
+
+from cvlint.fix.arguments import inserted_after, keywords
 from cvlint.fix.layout import assignment
 from cvlint.fix.names import origin, surely_precedes
 from cvlint.fix.patch import Patch
-from cvlint.fix.syntax import callee, elements, holds, known, require
-from cvlint.fix.usage import is_statement
+from cvlint.fix.syntax import (
+    ancestors,
+    block_of,
+    callee,
+    elements,
+    enclosing,
+    holds,
+    known,
+    place,
+    require,
+    walk,
+)
+from cvlint.fix.usage import is_statement, squeezed
 from cvlint.source.site import Site
 from cvlint.trace.captions import TUNING, all_say
+from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Report
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Scheme
+
+_BESIDE = "Also report a nested cross-validation"
+_INSTEAD = "Report a nested cross-validation instead"
 
 
 def fold_options(choice: Choice, cv: Site | None) -> list[str]:
@@ -56,17 +74,25 @@ def report_nested(
 
     `bests` are the expressions that the mean of the nested scores can stand in for.
     """
+    require(_has_sound_folds(known(trace.evaluation_of(choice.scores[0]))))
     reports = [report for report, _ in trace.best_reports(choice)]
     scores = patch.free_name("nested_scores")
     validate = patch.spell("sklearn.model_selection.cross_val_score", after)
     line = assignment(scores, validate, arguments, after)
+    entries = [
+        best.parent
+        for best in bests
+        if best.parent and isinstance(best.parent.node, cst.DictElement)
+    ]
+    if entries and len(entries) == len(bests) and all(surely_precedes(after, e) for e in entries):
+        return _put_in_tables(patch, entries, f"{scores}.mean()"), line
     if claims_best(reports):
         require(
             surely_precedes(after, reports[-1].site)
             and after.statement != reports[-1].site.statement
         )
         print_after(patch, reports, "Nested CV score", f"{scores}.mean()", f"{scores}.std(ddof=1)")
-        return "Also report a nested cross-validation", line
+        return _BESIDE, line
     require(not any(claims_best([report]) for report in reports))
     require(
         bests
@@ -74,4 +100,46 @@ def report_nested(
     )
     for best in bests:
         patch.replace(best, f"{scores}.mean()")
-    return "Report a nested cross-validation instead", line
+    return _INSTEAD, line
+
+
+def _has_sound_folds(evaluation: Evaluation) -> bool:
+    """The outer folds are made as the inner ones are, so those must be mended first."""
+    splitter = evaluation.splitter
+    return not (
+        evaluation.disorder
+        or (evaluation.grouping and not splitter.grouped)
+        or (evaluation.forecast and splitter.scheme is not Scheme.TIME)
+        or (evaluation.imbalance and splitter.stratified is False)
+    )
+
+
+def _put_in_tables(patch: Patch, entries: Sequence[Site], mean: str) -> str:
+    """An entry that is called the best keeps its value, and gets the nested score beside it."""
+    title = _INSTEAD
+    for entry in entries:
+        node = cst.ensure_type(entry.node, cst.DictElement)
+        key, new = entry.at(node.key), patch.quoted("nested_score")
+        if not TUNING.search(key.text):
+            patch.replace(entry.at(node.value), mean)
+            continue
+        title = _BESIDE
+        for edit in inserted_after(entry, [f"{new}: {mean}"]):
+            patch.add(edit)
+        # `DataFrame(rows, columns=[...])` would leave the new entry out.
+        for call in (each for line in _statements(entry) for each in walk(line)):
+            listed = elements(keywords(call).get("columns")) if callee(call) == "DataFrame" else []
+            for column in listed:
+                for edit in (
+                    inserted_after(column, [new]) if squeezed(column) == squeezed(key) else ()
+                ):
+                    patch.add(edit)
+    return title
+
+
+def _statements(site: Site) -> list[Site]:
+    """The statements of the function that holds a node, or else all from there on."""
+    if function := enclosing(site, cst.FunctionDef):
+        return [function]
+    top = [site, *ancestors(site)][-1]
+    return [each for each in block_of(top) if place(each) >= place(top)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -13,11 +13,13 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix import arguments, statements
 from cvlint.fix.imports import Imports
-from cvlint.fix.names import everywhere
+from cvlint.fix.names import everywhere, scope_of, surely_precedes
 from cvlint.fix.syntax import CannotFix, block_of, known, require
 from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Span
+
+_BARE_MAGIC = re.compile(r"\s*%%.*\s*")
 
 
 class Patch:
@@ -27,6 +29,7 @@ class Patch:
         self.document = document
         self._edits: list[Edit] = []
         self._taken_names: set[str] = set()
+        self._named: dict[str, list[tuple[str, Site]]] = {}
         self._added: dict[Site, dict[str, str]] = {}
         self._removed: dict[Site, list[Site]] = {}
         self._deleted: list[Site] = []
@@ -50,6 +53,13 @@ class Patch:
         self.add(Edit(span._replace(end=span.start), before))
         self.add(Edit(span._replace(start=span.end), after))
 
+    def append(self, item: Site, *texts: str) -> None:
+        """Adds items after one in a written list or call."""
+        self._edits += arguments.inserted_after(self._own(item), texts)
+
+    def remove_items(self, items: Sequence[Site], unwanted: Sequence[Site]) -> None:
+        self._edits += arguments.removed(items, [self._own(item) for item in unwanted])
+
     # Names.
 
     @cached_property
@@ -66,6 +76,16 @@ class Patch:
         numbered = (f"{wishes[0]}_{number}" for number in count(2))
         name = next(n for names in (wishes, numbered) for n in names if self._is_free(n, code))
         self._taken_names.add(name)
+        return name
+
+    def name_for(self, text: str, at: Site, *wishes: str) -> str:
+        """Assigns an expression to a free name above a statement, or reuses this patch's own."""
+        for name, earlier in self._named.get(text, ()):
+            if surely_precedes(earlier, at) and scope_of(earlier) == scope_of(at):
+                return name
+        name = self.free_name(*wishes)
+        self.insert_before(at, f"{name} = {text}")
+        self._named.setdefault(text, []).append((name, at.statement))
         return name
 
     def _is_free(self, name: str, code: str) -> bool:
@@ -178,8 +198,11 @@ class Patch:
         require(edits)
         self._applied(edits)
         edits = [*self._imports.edits(edits), *edits]
-        self._applied(edits)
-        return tuple(sorted(edits, key=lambda e: (e.span.cell or 0, e.span.start, e.span.end)))
+        # IPython refuses a cell magic with nothing below it.
+        cells = zip(self.document.cells, self._applied(edits).cells, strict=True)
+        require(not any(new != old and _BARE_MAGIC.fullmatch(new.text) for old, new in cells))
+        edits.sort(key=lambda e: (e.span.cell or 0, e.span.start, e.span.end))
+        return tuple(statements.keeping_cell_ends(self.document, edits))
 
 
 def _is_within(inner: Span, outer: Span) -> bool:

@@ -23,6 +23,7 @@ from cvlint.fix.syntax import (
     require,
 )
 from cvlint.fix.usage import (
+    PREDICTING,
     binding_of,
     destinations,
     indices,
@@ -37,7 +38,6 @@ from cvlint.trace.trace import Trace
 from cvlint.trace.values import Dict, Trait
 from cvlint.trace.winners import GRID_PARAMETERS
 
-PREDICTING = ("predict", "predict_proba", "decision_function", "score")
 _PREFIX = "model__"
 # These name or return the estimator's own parts, which would then lie one level deeper.
 _REACHING_IN = {"params", "fit_params", "return_estimator", "param_name"}
@@ -74,6 +74,7 @@ def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[S
     estimator = known(argument(made, "estimator", 0))
     _require_visible(found, estimator)
     renames = not _joined(patch, found, name, estimator)
+    require(name != "model")
     if renames:
         steps = f"[({patch.quoted(name)}, {name}), ({patch.quoted('model')}, "
         patch.wrap(estimator, f"{_spell(patch, found, 'Pipeline', made)}({steps}", ")])")

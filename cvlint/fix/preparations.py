@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from cvlint.fix.arguments import argument, arguments_of, keywords, positional
+from cvlint.fix.arguments import argument, arguments_of, keywords
 from cvlint.fix.names import binder, readers, scope_of, value_of
 from cvlint.fix.patch import Patch
 from cvlint.fix.syntax import (
@@ -151,7 +151,7 @@ def by_transformer(step: Step) -> Preparation:
         found.products.append(_product(call, rows))
     elif chained := method_call_on(call):
         require(callee(chained) == "transform")
-        found.products.append(_product(chained, positional(chained)[0]))
+        found.products.append(_product(chained, known(argument(chained, "X", 0))))
     elif target := assigned_to(call):
         require(is_name(target) and (not found.name or found.name.text == target.text))
         found.name = target

@@ -5,6 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from cvlint.fix.syntax import ancestors, between, block_of, require, walk
+from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
@@ -87,3 +88,23 @@ def can_be_reindented(statement: Site) -> bool:
         s for s in walk(statement) if isinstance(s.node, cst.SimpleString | cst.FormattedString)
     )
     return all(each.span.start.row == each.span.end.row for each in strings)
+
+
+def keeping_cell_ends(document: Document, edits: list[Edit]) -> list[Edit]:
+    """Where a cell's last row has no line end and is deleted, the row above loses its own."""
+    kept = list(edits)
+    for index, (span, text) in enumerate(edits):
+        rows = document.lines(span.cell)
+        if text or span.end.row <= len(rows) or span.start.column > 1:
+            continue
+        # The edits are in order, so those that lead up to this one come just before it.
+        while index and (before := kept[index - 1]).span.cell == span.cell and not text:
+            if before.span.end != span.start:
+                break
+            index, (span, text) = index - 1, before
+        if text:
+            kept[index] = Edit(span, text.removesuffix("\n"))
+        elif span.start.row > 1 and span.start.column == 1:
+            above = Position(span.start.row - 1, len(rows[span.start.row - 2]) + 1)
+            kept[index] = Edit(span._replace(start=above), "")
+    return kept

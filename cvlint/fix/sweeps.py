@@ -14,7 +14,6 @@ from cvlint.fix.names import (
     reaching,
     read_in,
     readers,
-    value_of,
     variables,
 )
 from cvlint.fix.nesting import claims_best, fold_options, report_nested
@@ -29,7 +28,14 @@ from cvlint.fix.syntax import (
     require,
     walk,
 )
-from cvlint.fix.usage import binding_of, extended, is_changed_by, is_name, is_statement
+from cvlint.fix.usage import (
+    binding_of,
+    extended,
+    is_changed_by,
+    is_name,
+    is_statement,
+    stands_alone,
+)
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
 from cvlint.trace.events import Among, Choice, Via
@@ -154,5 +160,5 @@ def _idle_statements(loop: Site, bests: list[Site]) -> set[Site] | None:
     }
     reads = (use for each in (*starts, *inner) for use in readers(each))
     if all(any(holds(outer, use) for outer in (loop, *bests)) for use in reads):
-        return starts if all(map(value_of, starts)) else None
+        return starts if all(map(stands_alone, starts)) else None
     return None

@@ -7,10 +7,30 @@ from collections.abc import Iterator
 from cvlint.findings import Fix
 from cvlint.fix.arguments import argument, keywords
 from cvlint.fix.cuts import cut_made_by, fold_indices, rows_taken_by
-from cvlint.fix.names import bound_in, occurrences, read_in, scope_of, surely_precedes
+from cvlint.fix.names import bound_in, occurrences, read_in, readers, scope_of, surely_precedes
 from cvlint.fix.patch import Patch, offer
-from cvlint.fix.syntax import CannotFix, assigned_to, block_of, callee, holds, known, place, require
-from cvlint.fix.usage import is_unchanged, sees_only, squeezed
+from cvlint.fix.syntax import (
+    CannotFix,
+    assigned_to,
+    block_of,
+    callee,
+    holds,
+    known,
+    method_call_on,
+    place,
+    receiver,
+    require,
+)
+from cvlint.fix.usage import (
+    PREDICTING,
+    binding_of,
+    destinations,
+    is_name,
+    is_unchanged,
+    passed_to,
+    sees_only,
+    squeezed,
+)
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Score, Split, Via
 from cvlint.trace.marks import Step, having
@@ -28,9 +48,25 @@ def fit_on_training_rows(trace: Trace, score: Score) -> Iterator[Fix]:
         # A second fit on all rows makes the final model, and has to stay.
         is_refit = any(other.model is fit.model and other.call != fit.call for other in trace.fits)
         require(not is_refit or fit.features.rows.key == score.test.rows.key)
+        asked = {each.prediction.call for each in trace.scores if each.fit is fit}
+        require(all(_is_scoring(use, asked) for use in _later_uses(fit.call)))
         return f"Fit on {refit_on_training_part(patch, fit.call, split)}"
 
     return offer(trace.document, build)
+
+
+def _later_uses(fit: Site) -> list[Site]:
+    source = known(receiver(fit))
+    named = readers(binding_of(source)) if is_name(source) else []
+    return [use for use in (*named, *destinations(fit)) if place(use) > place(fit)]
+
+
+def _is_scoring(model: Site, asked: set[Site]) -> bool:
+    """A model that is saved, or asked about new rows, is meant to learn from all the old ones."""
+    call = method_call_on(model)
+    if call and callee(call) in (*PREDICTING, "save"):
+        return call in asked
+    return callee(passed_to(model) or model) not in ("dump", "log_model")
 
 
 def is_prepared_alike(fit: Fit, score: Score) -> bool:

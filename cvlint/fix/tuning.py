@@ -11,6 +11,7 @@ from cvlint.fix.arguments import argument, keywords
 from cvlint.fix.names import (
     bound_in,
     origin,
+    reaching,
     readers,
     scope_of,
     value_of,
@@ -30,7 +31,7 @@ from cvlint.fix.syntax import (
     walk,
 )
 from cvlint.fix.training import is_prepared_alike, refit_on_training_part
-from cvlint.fix.usage import binding_of, is_name, is_unchanged, member, sees_only
+from cvlint.fix.usage import binding_of, is_name, is_unchanged, member, sees_only, stands_alone
 from cvlint.fix.validation import carve
 from cvlint.source.site import Site
 from cvlint.trace.captions import FINAL
@@ -111,7 +112,7 @@ def cross_validate_search(trace: Trace, choice: Choice, score: Score) -> Iterato
         winner = known(argument(call, "estimator", 0))
         patch.replace(winner, name.text)
         bound = binding_of(winner) if is_name(winner) else None
-        is_idle = bound and value_of(bound) and readers(bound) == [winner]
+        is_idle = bound and stands_alone(bound) and readers(bound) == [winner]
         if bound and is_idle and bound.statement != fit.statement:
             patch.delete(bound)
         return f"Cross-validate {name.text} itself"
@@ -139,6 +140,7 @@ def tune_on_training_rows(trace: Trace, choice: Choice, rescored: Sequence[Score
         require(len(splits) == 1 and all(score.is_on_test_part for score in rescored))
         fit = known(next((each for each in trace.fits if each.choice is choice), None))
         require(all(is_prepared_alike(fit, score) for score in rescored))
+        require(all(score.fit is fit or not score.is_in_sample for score in rescored))
         return f"Search on {refit_on_training_part(patch, choice.site, *splits.values())} only"
 
     def on_validation_part(patch: Patch) -> str:
@@ -156,8 +158,7 @@ def _choose_on_validation(
 ) -> None:
     tried = choice.scores[-1]
     fit = known(tried.fit).call
-    sweep = known(choice.loop.site if choice.loop else enclosing(fit, cst.FunctionDef))
-    require(isinstance(sweep.node, cst.For | cst.FunctionDef))
+    sweep = _sweep_of(choice, fit)
     require(all(holds(sweep, each) for each in (fit, tried.call, tried.prediction.call)))
     require(not any(holds(sweep, score.prediction.call) for score in rescored))
     require(
@@ -171,7 +172,10 @@ def _choose_on_validation(
     asked = known(argument(tried.prediction.call, "X", 0))
     truth = _truth(tried.call, asked, sweep)
     old = (features, asked, labels, truth)
-    require(all(is_name(name) and sees_only(sweep, binding_of(name)) for name in old))
+    for name in old:
+        held = reaching(name.text, sweep)
+        require(is_name(name) and name.text not in bound_in(sweep) and len(held) == 1)
+        require(isinstance(sweep.node, cst.For) or sees_only(choice.site, held[0]))
     # Predictions of the validation rows must not meet the test labels later.
     for name in variables(sweep):
         value = value_of(name)
@@ -185,6 +189,16 @@ def _choose_on_validation(
     for name in variables(sweep):
         if name.text in renamed:
             patch.replace(name, renamed[name.text])
+
+
+def _sweep_of(choice: Choice, fit: Site) -> Site:
+    """The loop over the candidates, or the objective that a tuner calls for each."""
+    if choice.loop and isinstance(choice.loop.site.node, cst.For):
+        return choice.loop.site
+    objective = known(enclosing(fit, cst.FunctionDef))
+    name = objective.at(cst.ensure_type(objective.node, cst.FunctionDef).name)
+    require(all(holds(choice.site, use) for use in readers(name)))
+    return objective
 
 
 def _truth(scoring: Site, asked: Site, sweep: Site) -> Site:

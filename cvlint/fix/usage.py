@@ -8,13 +8,12 @@ import libcst as cst
 
 from cvlint.fix.arguments import keywords
 from cvlint.fix.imports import dotted_name
-from cvlint.fix.names import origin, reaching, readers, uses, variables
+from cvlint.fix.names import bound_in, origin, reaching, readers, uses, value_of, variables
 from cvlint.fix.syntax import (
     ancestors,
     assigned_to,
     callee,
     elements,
-    holds,
     known,
     method_call_on,
     place,
@@ -23,7 +22,8 @@ from cvlint.fix.syntax import (
 )
 from cvlint.source.site import Site
 
-PRINTERS = ("print", "display", "pprint")
+PREDICTING = ("predict", "predict_proba", "decision_function", "score")
+_PRINTERS = ("print", "display", "pprint")
 _PLOTTERS = ("matplotlib", "seaborn", "plotly")
 _CHANGING = ("pop", "insert", "append", "extend", "sort", "update", "remove", "set_params")
 _FORMATTING = (
@@ -75,6 +75,8 @@ def extended(value: Site) -> Site | None:
 
 def strings(expression: Site) -> set[str] | None:
     """The strings that a written one, or a written list of them, stands for."""
+    if is_name(expression) and any(map(is_changed_by, uses(expression.text, expression))):
+        return None
     source = origin(expression)
     nodes = [each.node for each in elements(source) or [source]]
     written = [node for node in nodes if isinstance(node, cst.SimpleString)]
@@ -90,7 +92,7 @@ def is_shown(value: Site) -> bool:
     for outer in ancestors(value):
         if isinstance(outer.node, cst.Call):
             library = dotted_name(outer.at(outer.node.func)) or ""
-            if callee(outer) in (*PRINTERS, "info") or library.startswith(_PLOTTERS):
+            if callee(outer) in (*_PRINTERS, "info") or library.startswith(_PLOTTERS):
                 return True
             if callee(outer) not in ("format", "str", "len", "type", "Counter"):
                 return False
@@ -121,7 +123,8 @@ def is_unchanged(expression: Site, at: Site, dropped: Collection[Site] = ()) -> 
         if here != there and not (len(there) == 1 and there[0] in dropped and there[0] not in here):
             return False
         passed = (use for use in uses(name.text, name) if place(name) < place(use) < place(at))
-        if any(is_changed_by(use) for use in passed if not holds(expression.statement, use)):
+        ends = (expression.statement, at.statement)
+        if any(is_changed_by(use) for use in passed if use.statement not in ends):
             return False
     return True
 
@@ -141,3 +144,17 @@ def destinations(value: Site) -> list[Site]:
     """Where a value is used: the reads of the name that it gets, or else the value itself."""
     target = assigned_to(value)
     return readers(known(target)) if is_name(target) else [value]
+
+
+def name_given(value: Site) -> Site | None:
+    """`a` in `a = value` and in `a, b = value, other`."""
+    pair = value.parent and value.parent.parent
+    values, names = elements(pair), elements(pair and assigned_to(pair))
+    if value in values and len(names) == len(values):
+        return names[values.index(value)]
+    return assigned_to(value)
+
+
+def stands_alone(binding: Site) -> bool:
+    """Whether its statement assigns this name and does nothing else, so that it can go with it."""
+    return value_of(binding) is not None and bound_in(binding.statement) == {binding.text}

@@ -9,12 +9,11 @@ import libcst as cst
 
 from cvlint.findings import Fix
 from cvlint.fix.arguments import argument, keywords, positional
-from cvlint.fix.cuts import cut_made_by
 from cvlint.fix.layout import assignment
-from cvlint.fix.names import origin, readers, surely_precedes
+from cvlint.fix.names import origin, surely_precedes, uses
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.syntax import assigned_to, callee, elements, known, require
-from cvlint.fix.usage import binding_of, is_name, is_unchanged, passed_to, sees_only, squeezed
+from cvlint.fix.usage import is_name, is_unchanged, passed_to, sees_only, squeezed
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Via
 from cvlint.trace.marks import StepKind
@@ -62,21 +61,21 @@ def carve(
     split = patch.spell("sklearn.model_selection.train_test_split", before)
     given = [features.text, labels.text, "test_size=0.2", options]
     line = assignment(", ".join(carved), split, given, before)
-    patch.insert_before(before, line, above_comments=True)
+    gap = "\n\n" * isinstance(before.node, cst.FunctionDef)
+    patch.insert_before(before, line + gap, above_comments=True)
     return carved
 
 
 def _carved_earlier(features: Site, labels: Site, before: Site) -> Carved | None:
-    for use in readers(binding_of(features)) if is_name(features) else ():
+    for use in uses(features.text, before) if is_name(features) else ():
         call = passed_to(use)
         if not (call and callee(call) == "train_test_split" and surely_precedes(call, before)):
             continue
         parts, wholes = elements(assigned_to(call)), positional(call)
         is_same = list(map(squeezed, wholes)) == [squeezed(features), squeezed(labels)]
-        if is_same and len(parts) == 4 and all(is_unchanged(each, before) for each in wholes):
-            cut_made_by(call)
-            if all(sees_only(before, part) for part in parts):
-                return Carved(*(part.text for part in parts))
+        is_current = all(is_unchanged(each, before) for each in wholes)
+        if is_same and is_current and len(parts) == 4 and all(sees_only(before, p) for p in parts):
+            return Carved(*(part.text for part in parts))
     return None
 
 

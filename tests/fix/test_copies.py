@@ -1,0 +1,50 @@
+import pandas as pd
+import pytest
+
+from structural_programs import ARRAYS, HOLD_OUT, fixed, has_no_fix, people
+
+TEST = "print(SVC().fit(X_train, y_train).score(X_test, y_test))\n"
+LABELS = "y = np.concatenate([y, y])\n"
+AUGMENT = """
+def augment(rows, labels):
+    return np.vstack([rows, rows * 0.9]), np.concatenate([labels, labels])
+
+X, y = augment(X, y)
+"""
+
+
+@pytest.mark.parametrize(
+    "copying",
+    [
+        "noisy = X + np.random.normal(0, 0.1, X.shape)\nX = np.vstack([X, noisy])\n" + LABELS,
+        "X, y = np.repeat(X, 2, axis=0), np.repeat(y, 2)  # twice\n",
+        AUGMENT,
+    ],
+)
+def test_only_the_training_rows_are_copied(tmp_path, copying):
+    variables = fixed(tmp_path, "CV108", ARRAYS, copying, HOLD_OUT, TEST).variables
+    assert [len(variables[name]) for name in ("X_train", "y_train", "X_test")] == [180, 180, 30]
+
+
+@pytest.mark.parametrize(
+    "copying",
+    [
+        "X = np.vstack([X, X + np.random.normal(size=(120, 20))])\n" + LABELS,
+        "X = np.vstack([X / 9, X / 10])\n" + LABELS,
+        AUGMENT.replace("    return", "    rows = rows / 9\n    return"),
+        "X = np.vstack([X, X])\n" + LABELS + "final = SVC().fit(X, y)\n",
+    ],
+    ids=["a written row count", "no originals", "changes the originals", "used elsewhere"],
+)
+def test_no_fix_where_the_copying_cannot_move(tmp_path, copying):
+    assert has_no_fix(tmp_path, "CV108", ARRAYS, copying, HOLD_OUT, TEST)
+
+
+def test_copies_in_a_file_are_dropped(tmp_path):
+    rows = people().dropna()
+    files = {
+        "twice.csv": pd.concat([rows, rows]).sample(frac=1, random_state=0).to_csv(index=False)
+    }
+    reading = 'df = pd.read_csv("twice.csv")\nX, y = df.drop(columns="label"), df["label"]\n'
+    fix = fixed(tmp_path, "CV108", reading, HOLD_OUT, TEST, files=files)
+    assert len(fix.variables["X"]) == len(rows)
