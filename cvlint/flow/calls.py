@@ -12,6 +12,7 @@ from cvlint.libraries.iteration import iterate
 from cvlint.libraries.model_methods import MODEL_METHODS, is_prediction
 from cvlint.libraries.models import as_model, setting_marks, spec_of
 from cvlint.trace.join import join_all
+from cvlint.trace.marks import Varied, only
 from cvlint.trace.values import (
     NONE,
     Dict,
@@ -190,6 +191,10 @@ def run_function(
     identity = function.identity
     if identity in machine.running or len(machine.running) >= DEEPEST_CALL or machine.is_spent:
         return dispatch.call_unknown(call)
+    place = (identity, call.site)
+    if machine.effort.is_idle(place):
+        return Unknown(only(call.marks, Varied))
+    checkpoint, before = machine.heap.checkpoint(), (machine.activity, len(machine.trace.reports))
     machine.runs[identity] = machine.runs.get(identity, 0) + 1
     machine.running.append(identity)
     outer = machine.frame
@@ -205,4 +210,8 @@ def run_function(
     machine.running.pop()
     if frame.yields:
         return Seq(Items(tuple(frame.yields[:32]), complete=False))
-    return join_all(frame.returns) if frame.returns else NONE
+    result = join_all(frame.returns) if frame.returns else NONE
+    if machine.passes:
+        is_active = before != (machine.activity, len(machine.trace.reports))
+        machine.effort.note_call(place, is_active or machine.heap.has_changed(checkpoint), result)
+    return result

@@ -4,34 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from math import prod
 
 import libcst as cst
 
 from cvlint.flow.assignments import assign
 from cvlint.flow.branches import Branch, control_marks, either, note_stop, nothing
+from cvlint.flow.effort import LONGEST_UNROLLED
 from cvlint.flow.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
 from cvlint.flow.scopes import Scope
+from cvlint.libraries.columns import doubtful
 from cvlint.libraries.containers import extend, write_dict
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.standard import Range
 from cvlint.trace.events import Loop, Pass
 from cvlint.trace.heap import Checkpoint
-from cvlint.trace.marks import Marks, Varied, merge
+from cvlint.trace.marks import Marks, Varied, merge, without
 from cvlint.trace.values import (
     Const,
     Dict,
     Items,
+    Rows,
     Seq,
     Unknown,
     Value,
     constant,
     truth,
 )
-
-LONGEST_UNROLLED = 32
-# How many times nested loops may run one statement before the inner ones are sampled.
-MOST_PASSES = 128
 
 
 def _varied(value: Value, marks: Marks) -> Value:
@@ -65,38 +63,71 @@ def _run_pass(machine: Machine, loop: Loop, number: int, body: Branch) -> Exit |
     return leaving
 
 
+def _loop_over(machine: Machine, node: cst.CSTNode, source: Value, items: Items) -> Loop:
+    unrolled = items.complete and len(items.values) <= LONGEST_UNROLLED
+    split = None if items.split and items.split.is_hold_out else items.split
+    loop = Loop(machine.site(node), items.length, unrolled, split)
+    if isinstance(source, Range):
+        loop.values = source.numbers
+    elif items.complete:
+        loop.values = [item.value for item in items.values if isinstance(item, Const)]
+    return loop
+
+
 def for_each(
     machine: Machine, node: cst.For | cst.CompFor, body: Branch
 ) -> tuple[Exit | None, Items]:
     source = machine.evaluate(node.iter)
     items = iterate(source)
     values = items.values
-    around = prod(current.loop.passes for current in machine.passes)
-    limit = min(LONGEST_UNROLLED, max(2, MOST_PASSES // around))
-    unrolled = items.complete and len(values) <= limit
-    if len(values) > limit:
-        # Numbers are all alike, where names and models are not.
-        is_numeric = all(isinstance(constant(value), int | float) for value in values)
-        values = values[: 1 if is_numeric else limit - 1] + values[-1:]
-    loop = Loop(machine.site(node), items.length, unrolled, items.split, passes=len(values) or 1)
-    if items.split and items.split.is_hold_out:
-        loop.split = None
-    if isinstance(source, Range):
-        loop.values = source.numbers
-    elif items.complete:
-        loop.values = [item.value for item in items.values if isinstance(item, Const)]
+    if not values:
+        return None, items
+    loop = _loop_over(machine, node, source, items)
+    varied = (Varied(loop),)
+    limit = machine.steps + machine.effort.allowance((machine.frame.chunk, node), values)
+    activity, last = machine.activity, len(values) - 1
+    start = machine.heap.checkpoint()
 
-    def step(value: Value) -> Exit | None:
-        assign(machine, node.target, _varied(value, (Varied(loop),)))
+    def step() -> Exit | None:
+        assign(machine, node.target, _varied(values[number], varied))
         return body()
 
-    for number, value in enumerate(values):
-        leaving = _run_pass(machine, loop, number, partial(step, value))
+    number = 0
+    while True:
+        leaving = _run_pass(machine, loop, number, step)
         if leaving not in (None, Exit.CONTINUE):
             return leaving, items
+        is_idle = last == 1 and not loop.unrolled and machine.activity == activity
+        if number == last or (is_idle and _are_alike(*values)):
+            return None, items
         if machine.is_spent:
-            break
-    return None, items
+            _cut_short(machine, loop, start)
+            return None, items
+        number += 1
+        if number < last and (machine.steps > limit or number == LONGEST_UNROLLED - 1):
+            _cut_short(machine, loop, start)
+            number = last
+
+
+def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
+    """The passes that are left out would have gone on changing what the others changed."""
+    loop.unrolled = False
+    heap = machine.heap
+    for owner in dict.fromkeys(change.owner for change in heap.replaced_since(start).values()):
+        if isinstance(owner, Seq):
+            heap.set(owner, "items", Items(owner.items.values, complete=False))
+        elif isinstance(owner, Dict):
+            heap.set(owner, "complete", False)
+        elif isinstance(owner, Rows):
+            heap.set(owner, "table", doubtful(owner.table))
+
+
+def _are_alike(first: Value, second: Value) -> bool:
+    """Whether a second pass would only repeat the first."""
+    if isinstance(first, Seq) and isinstance(second, Seq):
+        return all(map(_are_alike, first.items.values, second.items.values))
+    is_plain = isinstance(second, Unknown) or isinstance(constant(second), int | float)
+    return first is second or (is_plain and not without(second.marks, Varied))
 
 
 def _finish(machine: Machine, node: cst.For | cst.While, leaving: Exit | None) -> Exit | None:
@@ -113,12 +144,13 @@ def for_statement(machine: Machine, node: cst.For) -> Exit | None:
 
 @handles(STATEMENTS, cst.While)
 def while_statement(machine: Machine, node: cst.While) -> Exit | None:
-    loop = Loop(machine.site(node), None, unrolled=False, passes=2)
-    leaving = None
+    loop = Loop(machine.site(node), None, unrolled=False)
+    leaving, activity = None, machine.activity
     for number in range(3):
         condition = machine.evaluate(node.test)
         note_stop(control_marks(condition))
-        if number == 2 or truth(condition) is False or (number and machine.is_spent):
+        is_over = number == 2 or (number and (machine.is_spent or machine.activity == activity))
+        if is_over or truth(condition) is False:
             break
         leaving = _run_pass(machine, loop, number, partial(machine.execute, node.body.body))
         if leaving not in (None, Exit.CONTINUE):

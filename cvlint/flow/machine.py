@@ -11,18 +11,21 @@ from typing import Any, TypeVar
 
 import libcst as cst
 
+from cvlint.flow.effort import Effort
 from cvlint.flow.scopes import Class, Frame, Function, Imported, Module, Scope
 from cvlint.libraries.dispatch import is_known_name
 from cvlint.libraries.state import State
 from cvlint.source.modules import Modules
 from cvlint.source.site import Site
+from cvlint.trace.table import Table
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import External, Unknown, Value
+from cvlint.trace.values import External, Rows, Unknown, Value
 
 BUILTIN_NAMES = frozenset(dir(builtins)) | {"display"}
 # Statements that the calls and loops of one top-level statement may run, and of a whole check.
 STEPS_PER_CHUNK = 30_000
 STEPS_PER_CHECK = 150_000
+MOST_NAMES = 400
 
 
 class Exit(Enum):
@@ -58,6 +61,7 @@ class Machine(State):
         self.definitions: dict[Hashable, Function | Class] = {}
         self.runs: dict[Hashable, int] = {}
         self.running: list[Hashable] = []
+        self.effort = Effort()
         self.steps = 0
         self.step_limit = STEPS_PER_CHUNK
 
@@ -109,6 +113,18 @@ class Machine(State):
             return External(f"builtins.{name}")
         # A name that nothing defines is still one value.
         return self.from_stars(module, name) or module.names.setdefault(name, Unknown())
+
+    def tables(self) -> dict[str, Table]:
+        visible: dict[Any, Value] = {}
+        scope: Scope | None = self.frame.scope
+        while scope:
+            # Copying a huge scope for every split would take quadratic time.
+            visible = {**scope.names, **visible} if len(scope.names) < MOST_NAMES else visible
+            scope = scope.parent
+        revealed = (
+            (name, getattr(value, "revealed", None) or value) for name, value in visible.items()
+        )
+        return {name: value.table for name, value in revealed if type(value) is Rows}
 
     def from_stars(self, scope: Scope, name: str, depth: int = 0) -> Value | None:
         for source in reversed(scope.stars):

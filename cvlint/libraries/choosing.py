@@ -34,7 +34,9 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
         is_raw = last.per_fold and all(mark.summary is Summary.RAW for mark in measured)
         among = Among.FOLDS if is_raw else None
     else:
-        among = Among.MODELS if first.fit is not last.fit and _same_rows(first, last) else None
+        is_same_network = first.model is last.model and last.fit and last.fit.previous
+        is_contest = first.fit is not last.fit and _same_rows(first, last)
+        among = (Among.EPOCHS if is_same_network else Among.MODELS) if is_contest else None
     if among is None:
         return None
     count = loop.count if loop else len(scores) if among is Among.MODELS else None
@@ -46,6 +48,7 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
 def compare_scores(state: State, site: Site, marks: Marks) -> Marks:
     """The marks of a comparison's result. Comparing two scores is choosing between them."""
     scores = {mark.score for mark in having(marks, Measured)}
+    state.activity += bool(scores)
     is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
     choice = choose(state, site, marks) if is_contest else None
     rest = without(marks, Measured, Best)

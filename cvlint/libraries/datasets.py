@@ -90,7 +90,8 @@ def generate(call: Call) -> Value:
 def _class_counts(call: Call, size: int | None) -> tuple[int, ...] | None:
     classes, flipped = call.constant(None, "n_classes", 2), call.constant(None, "flip_y", 0.01)
     weights = call.get(None, "weights")
-    if not (size and isinstance(classes, int) and 0 < classes < 1000):
+    per_class = call.constant(None, "n_clusters_per_class", 2)
+    if not (size and all(isinstance(n, int) and 0 < n < 100 for n in (classes, per_class))):
         return None
     shares = [1 / classes] * classes
     if weights is not None:
@@ -101,7 +102,15 @@ def _class_counts(call: Call, size: int | None) -> tuple[int, ...] | None:
         return None
     if len(shares) == classes - 1:
         shares.append(1 - sum(shares))
-    # Rows that the weights leave over, and flipped labels, are spread evenly.
-    spare = max(0, 1 - sum(shares)) / classes
-    expected = [size * ((share + spare) * (1 - flipped) + flipped / classes) for share in shares]
+    if len(shares) != classes:
+        return None
+    # Each cluster gets its whole rows, and those left over are dealt out in turn.
+    clusters = range(classes * per_class)
+    sizes = [int(size * shares[cluster % classes] / per_class) for cluster in clusters]
+    each, extra = divmod(max(0, size - sum(sizes)), len(sizes))
+    sizes = [rows + each + (cluster < extra) for cluster, rows in enumerate(sizes)]
+    # A flipped label falls on any class alike.
+    expected = [
+        sum(sizes[n::classes]) * (1 - flipped) + size * flipped / classes for n in range(classes)
+    ]
     return tuple(sorted(map(round, expected), reverse=True))

@@ -81,6 +81,7 @@ def make_fit(
         candidate.traits &= ~Trait.OWN_CV
         _inner_score(call, model, candidate, fit, groups, outer)
     call.state.trace.fits.append(fit)
+    call.state.activity += 1
     return fit
 
 
@@ -213,6 +214,7 @@ def make_score(
         if seed := score.split.splitter.seed:
             score.marks = merge(marks, only(seed.marks, Winner))
     call.state.trace.scores.append(score)
+    call.state.activity += 1
     return score
 
 

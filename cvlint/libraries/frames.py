@@ -235,7 +235,7 @@ def fillna(call: Call, table: Table) -> Table | Value:
     if constant(method) in ("bfill", "backfill", "backward"):
         return ROW_METHODS["bfill"](call, table)
     if constant(method) in ("mean", "min", "max"):
-        step = Step(StepKind.IMPUTE, f"the {constant(method)}", call.site, table.rows)
+        step = Step(StepKind.IMPUTE, f"filling with the {constant(method)}", call.site, table.rows)
         return table.marked((step,)).then(Fill())
     value = call.get(0, "value")
     if type(value) is Dict:
@@ -251,7 +251,7 @@ def _fill_steps(value: Value | None) -> Marks:
         return learned_steps(value, StepKind.IMPUTE)
     # A statistic by group that has already been spread over the rows.
     return learned_steps(value, StepKind.IMPUTE) + tuple(
-        Step(StepKind.IMPUTE, step.name, step.call, step.seen, step.reads)
+        Step(StepKind.IMPUTE, "filling by group", step.call, step.seen, step.reads)
         for step in value.table.steps(StepKind.LEARN)
         if step.fit is None
     )

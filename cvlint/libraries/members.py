@@ -20,6 +20,7 @@ from cvlint.libraries.summaries import size_of
 from cvlint.libraries.tuners import Tuner, tuner_attribute
 from cvlint.source.site import Site
 from cvlint.trace.marks import Marks, Statistic, Winner, having, merge, only
+from cvlint.trace.rowsets import Range
 from cvlint.trace.table import Column, Form, Table, computed
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -163,7 +164,9 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
             return batch_item(value.table, int(key.value != 0 and not isinstance(key.value, str)))
         if value.table.is_synthetic and value.table.single and only(key.marks, Winner):
             return Unknown(key.marks)
-        return _column(value, key, indexing.read(value.table, accessor, key, site))
+        picked = indexing.read(value.table, accessor, key, site)
+        state.activity += isinstance(picked.rows, Range) and picked.rows is not value.table.rows
+        return _column(value, key, picked)
     if isinstance(value, Records):
         return read_results(value, key)
     if isinstance(value, Dict):

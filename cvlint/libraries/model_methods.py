@@ -179,7 +179,7 @@ def configure(call: Call, model: Model) -> Value:
     return model if call.name == "set_params" else NONE
 
 
-@model_method("to cuda cpu float double half train eval get_booster")
+@model_method("to cuda cpu float double half train eval get_booster set_output")
 def itself(call: Call, model: Model) -> Value:
     return model
 

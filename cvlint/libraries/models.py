@@ -66,6 +66,7 @@ def construct(call: Call) -> Value:
     args = [Seq(Items.of(call.args))] if call.name in BUILDERS else call.args
     model.params.update({**dict(zip(spec.positional, args, strict=False)), **call.keywords})
     model.members = _members(model)
+    call.state.activity += 1
     if any(not member.traits & Trait.TREES for member in model.members):
         model.traits &= ~Trait.TREES
     settings = [v for k, v in model.params.items() if k not in (*SEED_PARAMETERS, "cv")]
@@ -156,7 +157,8 @@ def ranking(model: Model, name: str) -> Value:
     if model.fit is None:
         return Unknown()
     supervised = model.fit.labels is not None
-    source = f"{model.core.short_name or 'the model'}'s {name}"
+    ranker = model if model.traits & Trait.WRAPPER else model.core
+    source = f"{ranker.short_name or 'the model'}'s {name}"
     rows = model.fit.features.rows
     return Unknown((Statistic(source, model.fit.call, rows, (), True, supervised),))
 

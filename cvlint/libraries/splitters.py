@@ -144,6 +144,8 @@ def record_split(
     split = Split(call.site, splitter, via, features, labels, groups, passes=state.passes)
     split.globally_seeded = state.globally_seeded
     state.trace.splits.append(split)
+    state.activity += 1
+    split.variables = state.tables()
     return split
 
 
@@ -201,6 +203,7 @@ def train_test_split(call: Call) -> Value:
     tables = [some_table(value, call.site) for value in call.args]
     labels = some_table(stratify, call.site) if isinstance(stratify, Rows) else None
     split = record_split(call, splitter, Via.HOLD_OUT, tables[0], labels)
+    split.arrays = tables
     parts = [Rows(part_of(t, split, is_test, 0)) for t in tables for is_test in (False, True)]
     return Seq(Items.of(parts)._replace(split=split))
 

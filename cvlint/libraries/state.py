@@ -10,6 +10,7 @@ from cvlint.source.site import Site
 from cvlint.trace.events import Pass
 from cvlint.trace.heap import Heap
 from cvlint.trace.marks import Marks
+from cvlint.trace.table import Table
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Dict, Value
 
@@ -30,6 +31,8 @@ class State(ABC):
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
         self.globally_seeded = False
+        # Counts what makes a loop worth a second pass: splits, fits, scores, slices, comparisons.
+        self.activity = 0
         # Results of pure operations on unknown values, so that equal expressions are one value.
         self.memo: dict[Hashable, Value] = {}
 
@@ -48,6 +51,10 @@ class State(ABC):
         is_open: bool = False,
     ) -> Value:
         """Calls any value, the project's own functions included."""
+
+    @abstractmethod
+    def tables(self) -> dict[str, Table]:
+        """The visible variables that hold rows."""
 
     @abstractmethod
     def attribute(self, value: Value, name: str, site: Site) -> Value: ...

@@ -22,6 +22,12 @@ LOCATION_AND_SCALE = words(
     "nanmean nanmedian nanstd nanvar nanmin nanmax nanpercentile nanquantile"
 )
 
+USES = {
+    StepKind.IMPUTE: "filling with",
+    StepKind.SCALE: "scaling by",
+    StepKind.LEARN: "a feature built from",
+}
+
 
 def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()) -> Statistic:
     by = (*call.state.grouping, *by)
@@ -47,7 +53,7 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     steps = tuple(
         Step(
             kind,
-            f"the {s.name.removeprefix('nan')}",
+            f"{USES[kind]} the {s.name.removeprefix('nan')}",
             s.call,
             s.seen,
             s.reads,
@@ -60,8 +66,17 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
 
 def selection_steps(marks: Marks) -> Marks:
     """The steps that choosing columns by these marks amounts to."""
+    rankings = [s for s in having(marks, Statistic) if s.ranks_columns]
+    # Where one column of a correlation matrix is read, the matrix only supplies the names.
+    narrowed = {s.call for s in rankings if s.reads}
     return tuple(
-        Step(StepKind.SELECT if s.supervised else StepKind.LEARN, s.name, s.call, s.seen, s.reads)
-        for s in having(marks, Statistic)
-        if s.ranks_columns
+        Step(
+            StepKind.SELECT if s.supervised else StepKind.LEARN,
+            f"a choice of columns by {s.name}",
+            s.call,
+            s.seen,
+            s.reads,
+        )
+        for s in rankings
+        if s.reads or s.call not in narrowed
     )

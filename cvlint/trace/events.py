@@ -25,8 +25,6 @@ class Loop:
     split: Split | None = None
     # The values of its variable, where they are all known numbers.
     values: Sequence[object] = ()
-    # How many passes the analysis makes.
-    passes: int = 1
     born: int = field(default_factory=tick)
 
 
@@ -59,6 +57,9 @@ class Split:
     passes: tuple[Pass, ...] = ()
     # The evaluation that runs this one on each of its training parts.
     outer: Split | None = None
+    # The arguments of `train_test_split`, and the rows that each variable held at the time.
+    arrays: Sequence[Table] = ()
+    variables: dict[str, Table] = field(default_factory=dict)
     # How often each fold is fitted: once for each point of a curve, say. None is unknown.
     runs: int | None = 1
     # Whether a global seed was set earlier.
@@ -180,6 +181,10 @@ class Score:
         """Whether each fold gets a number of its own, and not all of them one together."""
         in_loop = any(current.loop.split is self.split for current in self.passes)
         return self.per_fold or (self.split is not None and in_loop)
+
+    @property
+    def is_a_result_of_folds(self) -> bool:
+        return self.purpose is Purpose.RESULT and bool(self.split and not self.split.is_hold_out)
 
     @property
     def part(self) -> Part | None:

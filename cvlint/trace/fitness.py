@@ -182,6 +182,8 @@ def imbalance(evaluation: Evaluation) -> Imbalance | None:
 
 def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
     fit = evaluation.fit
+    if evaluation.labels and evaluation.labels.steps(StepKind.RESAMPLE):
+        return None
     for part in fit.model.parts():
         if constant(part.params.get("class_weight", None), None) or part.traits & Trait.SAMPLER:
             return Imbalance(None, Reason(part.site, "this suggests that a class is rare", True))

@@ -51,6 +51,10 @@ class Heap:
             if owner.born < checkpoint.time
         }
 
+    def has_changed(self, checkpoint: Checkpoint) -> bool:
+        """Whether anything that existed at the checkpoint has been written."""
+        return any(entry[0].born < checkpoint.time for entry in self.journal[checkpoint.position :])
+
     def undo(self, checkpoint: Checkpoint) -> Changes:
         """Goes back to a checkpoint, and returns the values that were undone."""
         undone: Changes = {}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Step, StepKind, having, merge_all
-from cvlint.trace.rowsets import ClassRows, shares_rows
+from cvlint.trace.rowsets import ClassRows, Part, RowSet, shares_rows
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -22,6 +22,8 @@ class Leak(NamedTuple):
     supervised: bool
     # Only tuning or monitoring is touched: the step never saw the rows that give the result.
     spares_result: bool
+    # Further steps that are part of the same mistake.
+    others: list[Step]
 
 
 def feature_steps(score: Score) -> list[Step]:
@@ -43,34 +45,58 @@ def reads_labels(step: Step, score: Score) -> bool:
     return any(label.identity == identity for identity in read)
 
 
-def leaks(trace: Trace) -> Iterator[Leak]:
+def find_leaks(trace: Trace) -> Iterator[Leak]:
     touched: dict[Step, list[Score]] = {}
     spared: set[Step] = set()
-    for score in trace.held_out:
+    # Several metrics of one prediction tell the same story.
+    alike = {
+        (s.fit, s.test.rows.key, s.purpose): s
+        for s in sorted(trace.held_out, key=lambda s: bool(trace.reports_of(s)))
+    }
+    has_seen: dict[tuple[RowSet | None, object], bool] = {}
+    for score in sorted(alike.values(), key=lambda s: (s.purpose is not Purpose.RESULT, s.time)):
+        rows = score.test.rows
         for step in feature_steps(score):
             if step.kind not in LEARNING:
                 continue
             seen = step.seen
             if isinstance(seen, ClassRows) and reads_labels(step, score):
                 seen = seen.parent
-            if shares_rows(seen, score.test.rows):
+            if (seen, rows.key) not in has_seen:
+                has_seen[seen, rows.key] = shares_rows(seen, rows)
+            if has_seen[seen, rows.key]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
-    # One formula is one mistake, however many statistics go into it.
-    formulas: dict[object, Step] = {}
-    for step in sorted(touched, key=lambda step: step.minor):
-        formulas.setdefault(
-            (step.fit or step.call.statement, step.kind, step.seen, step.reads), step
-        )
-    for step in formulas.values():
-        scores = touched[step]
-        for score in scores:
-            is_shown_alone = (
-                score.purpose is Purpose.RESULT and score.split and not score.split.is_hold_out
-            )
+    for step, *others in _mistakes(touched):
+        for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
                 continue
-            spares_result = step in spared and not (is_shown_alone and trace.reports_of(score))
+            is_spared = step in spared or (
+                score.purpose is Purpose.TUNING and _lies_in_a_fold(step)
+            )
+            spares_result = is_spared and not (
+                score.is_a_result_of_folds and trace.reports_of(score)
+            )
             supervised = step.kind is StepKind.SELECT or reads_labels(step, score)
-            yield Leak(step, score, supervised, spares_result)
+            yield Leak(step, score, supervised, spares_result, others)
+
+
+def _mistakes(touched: dict[Step, list[Score]]) -> Iterable[list[Step]]:
+    """Filling or scaling column after column by hand is one mistake."""
+    groups: dict[object, list[Step]] = {}
+    for step in sorted(touched, key=lambda step: step.minor):
+        is_plain = step.fit is None and not reads_labels(step, touched[step][0])
+        key = (
+            (step.kind, step.seen, touched[step][0], step.call.chunk.document)
+            if is_plain
+            else (step.fit or step.call.statement, step.kind, step.seen, step.name)
+        )
+        groups.setdefault(key, []).append(step)
+    return groups.values()
+
+
+def _lies_in_a_fold(step: Step) -> bool:
+    """Whether it learned from one outer fold's training rows, whatever becomes of that fold."""
+    parts = [node for node in step.seen.lineage() if isinstance(node, Part)] if step.seen else []
+    return any(not part.is_test and not part.split.is_hold_out for part in parts)

@@ -141,7 +141,10 @@ def _of_sizes(trace: Trace, split: Split) -> Iterator[Refusal]:
         limits.append((rows and rows - (splitter.scheme is Scheme.TIME), "rows to test", nowhere))
     for limit, what, reason in limits:
         if limit and folds > limit:
-            message = f"{splitter.title} cannot make {folds:,} folds from {limit:,} {what}"
+            message = (
+                f"{splitter.title} cannot make {folds:,} folds, "
+                f"as the number of {what} is {limit:,}"
+            )
             cure = f"use at most {limit:,} folds"
             yield Refusal(Cause.TOO_MANY_FOLDS, splitter, message, cure, split, reason, limit)
             return

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Split, UnpairedTest
+from cvlint.trace.leaks import Leak, find_leaks
 from cvlint.trace.marks import Best, Measured, Summary
 from cvlint.trace.values import Splitter, Trait
 
@@ -62,6 +63,10 @@ class Trace:
             and not score.model.core.traits & Trait.UNSUPERVISED
             and not score.is_in_sample
         ]
+
+    @cached_property
+    def leaks(self) -> list[Leak]:
+        return list(find_leaks(self))
 
     @cached_property
     def _showings(self) -> dict[Score | Choice, list[tuple[Report, Measured | Best]]]:

@@ -105,7 +105,9 @@ def is_retyped(model: Model, tuned: Model, loop: Loop | None) -> bool:
         return False
     tried = tried_settings(tuned, loop)
     typed = {name: core.params[name] for name in tried if name in core.params}
-    return bool(typed) and all(
+    # A setting with one value was never a choice.
+    is_chosen = any(len(tried[name]) != 1 for name in typed)
+    return is_chosen and all(
         isinstance(value, Const)
         and not value.marks
         and (not tried[name] or value.value in tried[name])

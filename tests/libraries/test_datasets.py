@@ -61,9 +61,9 @@ UNEVEN = [
 
 
 @pytest.mark.parametrize("call", UNEVEN)
-def test_counts_that_do_not_divide_evenly_are_within_one_row(call, tmp_path):
+def test_counts_that_do_not_divide_evenly(call, tmp_path):
     real = counts_of(labels_of(call))
-    assert evaluation_of(call, tmp_path).counts.counts == pytest.approx(real, abs=1)
+    assert evaluation_of(call, tmp_path).counts.counts == real
 
 
 @pytest.mark.parametrize(

@@ -111,4 +111,10 @@ def _is_learned_from_test(step: Step, train: Table, test: Table) -> bool:
     with_training = overlap(step.seen, train.rows)
     if with_training is Overlap.UNKNOWN:
         return shares_rows(step.seen, test.rows)
-    return with_training is Overlap.NO and overlap(step.seen, test.rows) is not Overlap.NO
+    is_repeated = any(own.name == step.name for own in train.steps(step.kind))
+    allowed = (
+        (Overlap.YES, Overlap.UNKNOWN)
+        if is_repeated and step.kind is not StepKind.SELECT
+        else (Overlap.YES,)
+    )
+    return with_training is Overlap.NO and overlap(step.seen, test.rows) in allowed

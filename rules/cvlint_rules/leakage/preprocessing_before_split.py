@@ -55,21 +55,25 @@ training rows and only `transform` the test rows.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, fix, rule, trail
-from cvlint.trace.leaks import feature_steps, leaks
+from cvlint import Finding, Level, Note, Trace, fix, rule, trail
+from cvlint.trace.events import Score
+from cvlint.trace.leaks import Leak, feature_steps
 from cvlint.trace.marks import StepKind
 from cvlint.trace.values import Trait
+
+MOST_NOTES = 4
 
 
 @rule("CV201", "preprocessing-before-split", Level.WARNING)
 def check(trace: Trace) -> Iterator[Finding]:
-    for leak in leaks(trace):
+    for leak in trace.leaks:
         step, score = leak.step, leak.score
         if leak.supervised or step.kind is StepKind.TRIM:
             continue
         ignores_scale = score.model.core.traits & (Trait.TREES | Trait.LEAST_SQUARES)
-        is_last = not any(s.kind is StepKind.LEARN and s.fit for s in feature_steps(score))
-        is_nil = step.kind is StepKind.SCALE and bool(ignores_scale) and is_last
+        is_nil = (
+            bool(ignores_scale) and step.kind is StepKind.SCALE and not _feeds_another_step(score)
+        )
         effect = (
             "this model is not affected, but another would be"
             if is_nil
@@ -79,8 +83,17 @@ def check(trace: Trace) -> Iterator[Finding]:
             at=step.call,
             subjects=[score],
             message=f"{step.name} learns from rows that are later used for testing; {effect}",
-            evidence=trail(score),
+            evidence=[*_likewise(leak), *trail(score)],
             help="fit it on the training rows only, or make it a step of a Pipeline",
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=is_nil or step.minor or leak.spares_result,
         )
+
+
+def _feeds_another_step(score: Score) -> bool:
+    return any(step.kind is StepKind.LEARN and step.fit for step in feature_steps(score))
+
+
+def _likewise(leak: Leak) -> list[Note]:
+    places = {step.call.statement: step.call for step in (*leak.others[:MOST_NOTES], leak.step)}
+    return [Note(call, "and likewise here") for call in places.values() if call != leak.step.call]

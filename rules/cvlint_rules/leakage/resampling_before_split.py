@@ -71,7 +71,10 @@ def check(trace: Trace) -> Iterator[Finding]:
                 yield Finding(
                     at=step.call,
                     subjects=score.subjects,
-                    message=f"{step.name} resamples rows that are used for testing",
+                    message=(
+                        f"{step.name if step.fit else 'this'} resamples "
+                        "rows that are used for testing"
+                    ),
                     evidence=trail(score),
                     help="resample only the training rows, as an imbalanced-learn Pipeline does",
                     fixes=partial(fix.move_into_training, trace, step, score),

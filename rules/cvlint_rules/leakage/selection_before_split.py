@@ -57,13 +57,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule, trail
-from cvlint.trace.leaks import leaks
 from cvlint.trace.marks import StepKind
 
 
 @rule("CV202", "selection-before-split", Level.ERROR)
 def check(trace: Trace) -> Iterator[Finding]:
-    for leak in leaks(trace):
+    for leak in trace.leaks:
         step, score = leak.step, leak.score
         if not leak.supervised:
             continue

@@ -57,7 +57,7 @@ from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.comparisons import comparisons
 
 
-@rule("CV404", "unpaired-comparison", Level.WARNING, needs_data=True)
+@rule("CV404", "unpaired-comparison", Level.ADVICE, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
     for comparison in comparisons(trace):
         first, second = comparison.first, comparison.second
@@ -73,7 +73,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                 ),
                 help="give every model one splitter with an integer seed",
                 fixes=partial(fix.share_folds, trace, first, second),
-                advice=not comparison.is_explicit,
             )
         elif gap := comparison.gap_within_spread(trace):
             yield Finding(
@@ -84,7 +83,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                 ),
                 evidence=notes((first.call, "the other model is scored here")),
                 help="compare them fold by fold before calling one better",
-                advice=True,
             )
     for test in trace.unpaired_tests:
         ours, theirs = test.left[-1].split, test.right[-1].split

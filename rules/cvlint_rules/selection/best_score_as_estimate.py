@@ -65,7 +65,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if is_scored_independently(trace, choice):
             continue
         reports = [report for report, _ in shown]
-        rivals = f"{choice.candidates:,} candidates" if choice.candidates else "many candidates"
+        rivals = f"{choice.candidates:,} candidates" if choice.candidates else "a search"
         yield Finding(
             at=shown[0][1].at,
             subjects=[choice],

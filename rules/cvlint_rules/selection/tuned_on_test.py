@@ -90,7 +90,7 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
     yield Finding(
         at=choice.site,
         subjects=[choice, *(s for s in rescored if not s.is_in_sample or (s.fit and s.fit.choice))],
-        message="this search sees the rows that its winner is later tested on"
+        message="the winner is chosen on rows that it is later tested on"
         if in_folds
         else (
             f"a {WHAT[choice.among]} is chosen by its score on the test rows, "

@@ -67,6 +67,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.rowsets import Part
 from cvlint.trace.values import Scheme
 
 
@@ -77,7 +78,15 @@ def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
         mixes = evaluation.is_shuffled or splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
-        if mixes and splitter.grouped is False and (reason := evaluation.forecast):
+        # The split that mixed these rows has the finding.
+        earlier = [node.split for node in evaluation.rows.lineage() if isinstance(node, Part)]
+        is_mixed = any(split.splitter.shuffle and split.is_hold_out for split in earlier)
+        if (
+            mixes
+            and not (is_mixed and evaluation.is_inner)
+            and splitter.grouped is False
+            and (reason := evaluation.forecast)
+        ):
             cure = (
                 "hold out the latest rows"
                 if evaluation.split.is_hold_out
