@@ -11,13 +11,13 @@ _IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 
 
 def _commit_all(folder):
-    for command in (["init"], ["add", "."], [*_IDENTITY, "commit", "-m", "All"], ["tag", "test"]):
+    for command in (["init"], ["add", "."], [*_IDENTITY, "commit", "-m", "All"], ["tag", "v0.1"]):
         subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture(scope="session")
 def clone(tmp_path_factory):
-    """The work tree as a repository of its own, with the tag `test`."""
+    """The work tree as a repository of its own, with the tag `v0.1`."""
     folder = tmp_path_factory.mktemp("clone")
     command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     for name in subprocess.check_output(command, cwd=REPOSITORY, text=True).split("\0"):

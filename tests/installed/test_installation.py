@@ -28,7 +28,8 @@ def test_both_commands_work_outside_the_checkout(clone, workspace, tmp_path, kin
     assert (check.returncode, check.stderr) == (1, b"")
     assert b"warning[CV102]" in check.stdout
 
-    initialize = {"id": 1, "method": "initialize", "params": {"capabilities": {}}}
+    capabilities = {"notebookDocument": {"synchronization": {}}}
+    initialize = {"id": 1, "method": "initialize", "params": {"capabilities": capabilities}}
     talk = [initialize, {"id": 2, "method": "shutdown"}, {"method": "exit"}]
     server = subprocess.run(
         [commands / "cvlint-server"],

@@ -16,7 +16,7 @@ def test_the_hook_checks_and_fixes_scripts_and_notebooks(clone, workspace, tmp_p
 
     def run_hook(*args):
         hooks = [{"id": "cvlint", "args": list(args)}]
-        settings = {"repos": [{"repo": str(clone), "rev": "test", "hooks": hooks}]}
+        settings = {"repos": [{"repo": str(clone), "rev": "v0.1", "hooks": hooks}]}
         (workspace / ".pre-commit-config.yaml").write_text(yaml.dump(settings))
         subprocess.run(["git", "add", "."], cwd=workspace, check=True)
         return subprocess.run(
