@@ -1,8 +1,171 @@
-def drop_target(trace, fit, name):
-    return ()
+"""Takes the target, and the future, out of the features."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from cvlint.evidence.view import Name
+from cvlint.findings import Fix
+from cvlint.fix.arguments import argument, positional
+from cvlint.fix.names import definition, origin, reaching, readers
+from cvlint.fix.patch import Patch, offer
+from cvlint.fix.split_inputs import rows_given
+from cvlint.fix.syntax import (
+    CannotFix,
+    assigned_to,
+    callee,
+    calls_in,
+    elements,
+    known,
+    place,
+    receiver,
+    require,
+)
+from cvlint.source.site import Site
+from cvlint.trace.events import Fit, Split, Via
+from cvlint.trace.marks import Step, StepKind
+from cvlint.trace.rowsets import Part
+from cvlint.trace.table import Form
+from cvlint.trace.trace import Trace
+
+# What code may do with a table of features and not mind that it has one column fewer.
+_ANY_WIDTH = ("values", "shape", "columns", "head", "copy", "to_numpy", "dtypes", "info")
+_FITS_ANY_WIDTH = ("sklearn", "xgboost", "lightgbm", "catboost")
 
 
-def use_earlier_rows(trace, step):
-    return ()
+def drop_target(trace: Trace, fit: Fit, name: Name | None) -> Iterator[Fix]:
+    return offer(trace.document, partial(_drop_column, trace, fit, name))
 
 
+def _drop_column(trace: Trace, fit: Fit, name: Name | None, patch: Patch) -> str:
+    require(name is not None and fit.model.core.name.startswith(_FITS_ANY_WIDTH))
+    # Rows from elsewhere would still have the column.
+    scored = {score.prediction.call for score in trace.scores}
+    require(scored.issuperset(calls_in(patch.document, "predict", "predict_proba")))
+    parts = [rows for rows in fit.features.rows.lineage() if isinstance(rows, Part)]
+    require(parts)
+    split = parts[-1].split
+    _drop_from(patch, _features_given(split), name, split)
+    return f"drop {name} from the features"
+
+
+def _features_given(split: Split) -> Site:
+    if split.via is Via.HOLD_OUT:
+        require(len(split.arrays) > 1 and not split.features.single)
+        return positional(split.call)[0]
+    require(split.via is not Via.LOOP)
+    return rows_given(split.call)
+
+
+def _spells(site: Site, name: Name | None) -> bool:
+    node = origin(site).node
+    return isinstance(node, cst.SimpleString) and node.evaluated_value == name
+
+
+def _holds_only_features(value: Site) -> bool:
+    """Whether no code picks single columns from the variable that a value is assigned to."""
+    variable = assigned_to(value)
+    for use in readers(variable) if variable else ():
+        parent = known(use.parent).node
+        if isinstance(parent, cst.Subscript) or (
+            isinstance(parent, cst.Attribute) and parent.attr.value not in _ANY_WIDTH
+        ):
+            return False
+    return variable is not None
+
+
+def _drop_from(patch: Patch, features: Site, name: Name | None, split: Split) -> None:
+    node, key = features.node, patch.quoted(name)
+    if isinstance(node, cst.Name):
+        made = definition(features)
+        is_derived = made and not callee(made).startswith(("read_", "DataFrame", "load_"))
+        if made and is_derived and _holds_only_features(made):
+            return _drop_from(patch, made, name, split)
+        table = split.variables.get(node.value)
+        require(table and table.form is Form.FRAME)
+        require(reaching(node.value, features) == reaching(node.value, split.call))
+        return patch.wrap(features, "", f".drop(columns={key})")
+    is_values = isinstance(node, cst.Attribute) and node.attr.value == "values"
+    if is_values or callee(features) in ("to_numpy", "copy", "astype"):
+        return _drop_from(patch, known(receiver(features)), name, split)
+    if callee(features) in ("array", "asarray", "fit_transform") and positional(features):
+        return _drop_from(patch, positional(features)[0], name, split)
+    if callee(features) == "drop":
+        dropped = known(argument(features, "columns") or argument(features, "labels", 0))
+        require(argument(features, "columns") or argument(features, "axis", 1))
+        if listed := elements(dropped):
+            return patch.append(listed[-1], key)
+        if isinstance(dropped.node, cst.SimpleString):
+            return patch.replace(dropped, f"[{dropped.text}, {key}]")
+    elif isinstance(node, cst.Subscript):
+        index = node.slice[0].slice
+        require(len(node.slice) == 1 and isinstance(index, cst.Index))
+        if _remove_from_list(patch, features.at(cst.ensure_type(index, cst.Index).value), name):
+            return None
+    else:
+        raise CannotFix
+    require(not any("polars" in cell.text for cell in patch.document.cells))
+    return patch.wrap(features, "", f".drop(columns={key})")
+
+
+def _remove_from_list(patch: Patch, columns: Site, name: Name | None) -> bool:
+    if isinstance(columns.node, cst.BinaryOperation) and isinstance(columns.node.operator, cst.Add):
+        sides = (columns.at(columns.node.left), columns.at(columns.node.right))
+        return any(_remove_from_list(patch, side, name) for side in sides)
+    if (made := definition(columns)) and readers(known(assigned_to(made) or columns)) == [columns]:
+        return _remove_from_list(patch, made, name)
+    items = [known(item.parent) for item in elements(columns)]
+    unwanted = [known(item.parent) for item in elements(columns) if _spells(item, name)]
+    require(not items or len(unwanted) < len(items))
+    patch.remove_items(items, unwanted)
+    return bool(unwanted)
+
+
+def use_earlier_rows(trace: Trace, step: Step) -> Iterator[Fix]:
+    return offer(trace.document, partial(_look_back, trace, step))
+
+
+def _look_back(trace: Trace, step: Step, patch: Patch) -> str:
+    call, method = step.call, callee(step.call)
+    labels = [each.labels for each in trace.evaluations if each.labels]
+    require(not any(step in table.marks for table in labels))
+    is_of_target = any(table.column.identity in step.reads for table in labels)
+    if step.kind is StepKind.LEAD:
+        periods = known(argument(call, "periods", 0))
+        if not isinstance(periods.node, cst.UnaryOperation):
+            raise CannotFix
+        patch.replace(periods, periods.at(periods.node.expression).text)
+        if method != "shift" and is_of_target:
+            _shift_source(patch, call)
+        return f"let {method} look back"
+    if method in ("bfill", "backfill"):
+        _require_gaps_dropped(patch, call)
+        patch.call_instead(call, "ffill")
+        return "fill from earlier rows, with ffill"
+    require(method in ("rolling", "expanding", "ewm", "diff", "pct_change"))
+    if method in ("expanding", "ewm") or argument(call, "min_periods"):
+        _require_gaps_dropped(patch, call)
+    if step.kind is StepKind.PEEK:
+        patch.remove_argument(call, "center")
+    if is_of_target or step.kind is not StepKind.PEEK:
+        _shift_source(patch, call)
+        return "read only earlier rows" if step.kind is StepKind.PEEK else "shift by one row first"
+    return "let the window end at its own row"
+
+
+def _shift_source(patch: Patch, call: Site) -> None:
+    source = known(receiver(call))
+    if "groupby" in origin(source).text:
+        # A shift would end the grouping.
+        require(callee(call) == "rolling" and not argument(call, "closed"))
+        patch.set_argument(call, "closed", patch.quoted("left"))
+    else:
+        patch.wrap(source, "", ".shift(1)")
+
+
+def _require_gaps_dropped(patch: Patch, call: Site) -> None:
+    """The fix leaves the first rows empty, which many models refuse."""
+    require(any(place(later) > place(call) for later in calls_in(patch.document, "dropna")))

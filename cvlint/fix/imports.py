@@ -11,7 +11,7 @@ from libcst.helpers import get_full_name_for_node
 
 from cvlint.fix import statements
 from cvlint.fix.arguments import inserted_after, inserted_before, removed
-from cvlint.fix.names import binder, bindings, reaching, scope_of, surely_precedes
+from cvlint.fix.names import binder, bindings, everywhere, reaching, scope_of, surely_precedes
 from cvlint.fix.syntax import CannotFix, ancestors, block_of, enclosing, holds, place, require, walk
 from cvlint.source.document import Document
 from cvlint.source.site import Site
@@ -186,9 +186,18 @@ class Imports:
         doubtful = [each for each in self._existing if each.module and each.spelling in gone]
         if not doubtful or document.path.name == "__init__.py":
             return []
-        code = "\n".join(cell.text for cell in document.edited(edits).cells)
-        words = _WORD.findall(re.sub(r"(?m)^[ \t]*#.*", "", code))
-        return [e for e in doubtful if words.count(e.spelling) == 1 and e.line.chunk.is_verbatim]
+        edited = document.edited(edits)
+        return [e for e in doubtful if e.line.chunk.is_verbatim and _is_unused(edited, e.spelling)]
+
+
+def _is_unused(document: Document, name: str) -> bool:
+    """Magics, broken code and `__all__` can use a name that no tree shows as a variable."""
+    hidden = re.compile(rf"^[ \t]*[%!?].*\b{name}\b|['\"]{name}['\"]", re.MULTILINE)
+    if any(hidden.search(cell.text) for cell in document.cells):
+        return False
+    return len(everywhere(document, name)) == 1 and all(
+        name not in c.names for c in document.chunks
+    )
 
 
 def _is_own_line(line: Site) -> bool:

@@ -30,6 +30,7 @@ class Patch:
         self._edits: list[Edit] = []
         self._taken_names: set[str] = set()
         self._named: dict[str, list[tuple[str, Site]]] = {}
+        self._settings: dict[tuple[Site, str], str] = {}
         self._added: dict[Site, dict[str, str]] = {}
         self._removed: dict[Site, list[Site]] = {}
         self._deleted: list[Site] = []
@@ -114,6 +115,8 @@ class Patch:
 
     def set_argument(self, call: Site, name: str, text: str, position: int | None = None) -> None:
         """A new one is given by position where it is the next one, and else by name."""
+        # A call that runs several times may be asked for a different argument each time.
+        require(self._settings.setdefault((call, name), text) == text)
         if given := arguments.argument(self._own(call), name, position):
             self.replace(given, text)
             return

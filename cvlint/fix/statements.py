@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from cvlint.fix.syntax import ancestors, between, block_of, require, walk
+from cvlint.fix.syntax import COMPREHENSIONS, ancestors, between, block_of, enclosing, require, walk
 from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
@@ -24,6 +24,17 @@ def line_of(site: Site) -> Site:
     is_elif = statement.parent and isinstance(statement.parent.node, cst.If)
     require(statement.chunk.is_verbatim and not suites and not is_elif)
     return statement
+
+
+def can_precede(site: Site) -> bool:
+    """Whether a part of a node can be worked out on a line of its own, above its statement."""
+    hiding = (cst.Lambda, cst.SimpleStatementSuite, *COMPREHENSIONS)
+    line = site.statement.node
+    return (
+        isinstance(line, cst.SimpleStatementLine)
+        and len(line.body) == 1
+        and not enclosing(site, *hiding)
+    )
 
 
 def indentation(statement: Site) -> str:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import libcst as cst
 
+from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Position, Span
 
@@ -90,6 +91,13 @@ def callee(call: Site) -> str:
     function = call.node.func if isinstance(call.node, cst.Call) else None
     name = function.attr if isinstance(function, cst.Attribute) else function
     return name.value if isinstance(name, cst.Name) else ""
+
+
+def calls_in(document: Document, *names: str) -> Iterator[Site]:
+    """Every call of a function or method with one of the names."""
+    for chunk in document.chunks:
+        for node in chunk.statements if any(name in chunk.parse.code for name in names) else ():
+            yield from (site for site in walk(Site(chunk, node)) if callee(site) in names)
 
 
 def receiver(site: Site) -> Site | None:

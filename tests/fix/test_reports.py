@@ -1,0 +1,126 @@
+"""CV401 to CV406: reports that hide the uncertainty."""
+
+import pytest
+
+from fix_proof import offered, prove, save
+
+HEAD = """\
+import numpy as np
+from scipy.stats import ttest_ind
+from sklearn.datasets import make_classification
+from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
+from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score, train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import SVC
+
+X, y = make_classification(n_samples=200, flip_y=0.2, random_state=0)
+folds = KFold(5, shuffle=True, random_state=0)
+"""
+SCORES = "scores = cross_val_score(SVC(), X, y, cv=folds)\n"
+LOOP = "for train, test in folds.split(X):\n"
+FOLD_SCORE = "SVC().fit(X[train], y[train]).score(X[test], y[test])"
+RARE = "X, y = make_classification(n_samples=600, weights=[0.95], random_state=0)\n"
+HOLD_OUT = """\
+X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
+model = SVC().fit(X_train, y_train)
+"""
+ONE_FOLD = {
+    "the best, by method": SCORES + "print(scores.max())",
+    "the best, by function": SCORES + "print(max(scores))",
+    "the best, called so": SCORES + 'print("Best fold:", np.max(scores))',
+    "a list reset": f"{LOOP}    scores = []  # One each.\n    scores.append({FOLD_SCORE})\n"
+    "print(np.mean(scores))",
+    "a score overwritten": f"{LOOP}    score = {FOLD_SCORE}\nprint(score)",
+    "append dedented": f"scores = []\n{LOOP}    model = SVC().fit(X[train], y[train])\n"
+    "scores.append(model.score(X[test], y[test]))\nprint(np.mean(scores))",
+    "scoring dedented": f"{LOOP}    guesses = SVC().fit(X[train], y[train]).predict(X[test])\n"
+    "print(confusion_matrix(y[test], guesses))\nprint(accuracy_score(y[test], guesses))",
+    "fitting dedented": f"{LOOP}    X_train, y_train = X[train], y[train]\n\n# Learn.\n"
+    "model = SVC()\nmodel.fit(X_train, y_train)\nprint(model.score(X[test], y[test]))",
+}
+CURES = {
+    "spread in an f-string": (
+        "CV402",
+        SCORES + 'print(f"Accuracy: {scores.mean() * 100:.1f}")',
+        "{scores.mean() * 100:.1f} ± {scores.std(ddof=1) * 100:.1f}",
+    ),
+    "spread as an argument": (
+        "CV402",
+        SCORES + "print(round(np.mean(scores), 2))",
+        '2), "±", round(np.std(scores, ddof=1), 2))',
+    ),
+    "spread of scores without a name": (
+        "CV402",
+        "print(cross_val_score(SVC(), X, y).mean())",
+        'scores = cross_val_score(SVC(), X, y)\nprint(scores.mean(), "±", scores.std(ddof=1))',
+    ),
+    "spread on a line of its own": (
+        "CV402",
+        SCORES + 'mean = scores.mean()\nprint("Accuracy: %.2f" % mean)',
+        'print("Standard deviation:", scores.std(ddof=1))',
+    ),
+    "sample deviation": ("CV403", SCORES + "print(np.std(scores))", "np.std(scores, ddof=1)"),
+    "one seed": (
+        "CV404",
+        "draws = ShuffleSplit(5)\nfor model in (SVC(), GaussianNB()):\n"
+        "    print(cross_val_score(model, X, y, cv=draws).mean())",
+        "ShuffleSplit(5, random_state=0)",
+    ),
+    "one number of folds": (
+        "CV404",
+        "print(cross_val_score(SVC(), X, y, cv=5), cross_val_score(GaussianNB(), X, y, cv=10))",
+        "GaussianNB(), X, y, cv=5",
+    ),
+    "one splitter": (
+        "CV404",
+        SCORES + "other = KFold(5, shuffle=True, random_state=1)\n"
+        "print(scores, cross_val_score(GaussianNB(), X, y, cv=other))",
+        SCORES + "print(scores, cross_val_score(GaussianNB(), X, y, cv=folds))",
+    ),
+    "a paired test": (
+        "CV404",
+        SCORES + "other = cross_val_score(GaussianNB(), X, y, cv=folds)\n"
+        "print(ttest_ind(scores, other, equal_var=False))",
+        "ttest_rel(scores, other)",
+    ),
+    "a balanced scorer": (
+        "CV405",
+        RARE + "print(cross_val_score(SVC(), X, y))",
+        'scoring="balanced_accuracy"',
+    ),
+    "a balanced metric": (
+        "CV405",
+        RARE + HOLD_OUT + "print(model.score(X_test, y_test))",
+        "balanced_accuracy_score(y_test, model.predict(X_test))",
+    ),
+    "cross-validation": (
+        "CV406",
+        HOLD_OUT + "print(accuracy_score(y_test, model.predict(X_test)))",
+        "scores = cross_val_score(SVC(), X, y, cv=cv)",
+    ),
+}
+
+
+@pytest.mark.parametrize("source", ONE_FOLD.values(), ids=ONE_FOLD)
+def test_the_mean_of_all_folds_is_reported(tmp_path, source):
+    [fix] = prove(save(tmp_path, HEAD + source), "CV401")
+    exec(HEAD + SCORES, names := {})
+    assert float(fix.output.split()[-1]) == pytest.approx(names["scores"].mean())
+
+
+@pytest.mark.parametrize(("code", "source", "piece"), CURES.values(), ids=CURES)
+def test_cure(tmp_path, request, code, source, piece):
+    [fix] = prove(save(tmp_path, HEAD + source), code)
+    assert piece in fix.text
+    assert fix.safe == (request.node.callspec.id in ("sample deviation", "one seed"))
+
+
+def test_a_model_is_not_cross_validated_without_the_step_that_its_rows_got(tmp_path):
+    code = """
+from sklearn.preprocessing import StandardScaler
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+scaler = StandardScaler().fit(X_train)
+model = SVC().fit(scaler.transform(X_train), y_train)
+print(model.score(scaler.transform(X_test), y_test))
+"""
+    assert offered(save(tmp_path, HEAD + code), "CV406") == []
