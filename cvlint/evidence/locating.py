@@ -85,7 +85,7 @@ def search_area(path: str, folder: Path, settings: DataSettings) -> Path | None:
 def find_by_name(
     path: str, within: Path, settings: DataSettings, index: Callable[[Path], FilesByName]
 ) -> Located:
-    named = index(settings.root).get(file_name(path), ())
+    named = index(settings.root).get(file_name(path).casefold(), ())
     matches = [match for match in named if match.is_relative_to(within)]
     if len(matches) > 1:
         raise Unavailable("the path leads nowhere, and several files have its name")
@@ -105,7 +105,7 @@ def files_by_name(root: Path) -> FilesByName:
         if seen > MAX_SEARCHED_FILES:
             return {}
         for name in names:
-            found.setdefault(name, []).append(Path(folder, name))
+            found.setdefault(name.casefold(), []).append(Path(folder, name))
     return found
 
 

@@ -11,7 +11,7 @@ from cvlint.libraries.containers import extend
 from cvlint.libraries.iteration import batch_item, iterate
 from cvlint.trace.heap import MISSING
 from cvlint.trace.join import join_all
-from cvlint.trace.marks import Winner, only
+from cvlint.trace.marks import Measured, Winner, only
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form
 from cvlint.trace.tagging import tagged
@@ -103,11 +103,8 @@ def augmented_assignment(machine: Machine, node: cst.AugAssign) -> None:
     if isinstance(old, Seq) and not old.is_tuple and symbol == "+":
         extend(machine, old, iterate(operand))
     else:
-        assign(
-            machine,
-            node.target,
-            arithmetic.binary(machine, symbol, old, operand, machine.site(node)),
-        )
+        result = arithmetic.binary(machine, symbol, old, operand, machine.site(node))
+        assign(machine, node.target, tagged(result, only(machine.control, Measured)))
 
 
 @handles(STATEMENTS, cst.Del)

@@ -9,6 +9,8 @@ import libcst as cst
 
 from cvlint.flow.assignments import assign
 from cvlint.flow.machine import STATEMENTS, Exit, Machine, handles
+from cvlint.libraries.call import Call
+from cvlint.libraries.residuals import summed_up
 from cvlint.trace.heap import MISSING, Changes
 from cvlint.trace.join import join_slot
 from cvlint.trace.marks import Marks, Prediction, Statistic, Winner, merge
@@ -84,7 +86,13 @@ def if_statement(machine: Machine, node: cst.If) -> Exit | None:
         )
     is_true = truth(condition)
     if is_true is None:
-        return either(machine, (body, otherwise), control_marks(condition))
+        control = control_marks(condition)
+        # Counting the rows that were predicted right is scoring them.
+        if control and (
+            score := summed_up(Call(machine, machine.site(node.test), [], {}), marks_of(condition))
+        ):
+            control = score.marks
+        return either(machine, (body, otherwise), control)
     return body() if is_true else otherwise()
 
 

@@ -9,8 +9,10 @@ from cvlint.flow.scopes import Bound, Class, Frame, Function, Instance, Module, 
 from cvlint.libraries import dispatch
 from cvlint.libraries.call import Call, table_key
 from cvlint.libraries.iteration import iterate
-from cvlint.libraries.model_methods import MODEL_METHODS, is_prediction
+from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import as_model, setting_marks, spec_of
+from cvlint.libraries.offsets import Offset
+from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import Varied, only
 from cvlint.trace.values import (
@@ -27,6 +29,7 @@ from cvlint.trace.values import (
     Unknown,
     Unseen,
     Value,
+    constant,
     marks_of,
     resolved,
 )
@@ -211,6 +214,9 @@ def run_function(
     if frame.yields:
         return Seq(Items(tuple(frame.yields[:32]), complete=False))
     result = join_all(frame.returns) if frame.returns else NONE
+    is_number = type(result) in (Unknown, Offset) or isinstance(constant(result), int | float)
+    if is_number and len(call.values) > 1 and machine.activity == before[0]:
+        result = as_metric(call) or result
     if machine.passes:
         is_active = before != (machine.activity, len(machine.trace.reports))
         machine.effort.note_call(place, is_active or machine.heap.has_changed(checkpoint), result)

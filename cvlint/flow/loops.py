@@ -39,6 +39,14 @@ def _varied(value: Value, marks: Marks) -> Value:
     if isinstance(value, Seq) and value.is_tuple:
         items = tuple(_varied(item, marks) for item in value.items.values)
         return Seq(value.items._replace(values=items), is_tuple=True)
+    if (
+        type(value) is Dict
+        and value.entries
+        and all(type(v) is Const for v in value.entries.values())
+    ):
+        return Dict(
+            {key: _varied(item, marks) for key, item in value.entries.items()}, value.complete
+        )
     if type(value) is Unknown and not value.parent and not value.sources:
         value.marks = merge(value.marks, marks)
     return value

@@ -13,6 +13,7 @@ from cvlint.libraries.columns import Names, OtherName
 from cvlint.libraries.conversion import constant_rows, holds_scores, some_table, stack
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
+from cvlint.libraries.residuals import against_truth
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site
@@ -20,8 +21,6 @@ from cvlint.trace.marks import (
     Best,
     Marks,
     Measured,
-    Prediction,
-    Residual,
     Statistic,
     StepKind,
     Varied,
@@ -29,7 +28,7 @@ from cvlint.trace.marks import (
     merge,
     without,
 )
-from cvlint.trace.table import UNNAMED, Column, Form, Table, computed
+from cvlint.trace.table import UNNAMED, Form, Table, computed
 from cvlint.trace.values import (
     Const,
     Dict,
@@ -185,12 +184,8 @@ def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
     if symbol == "+" and all(t.form is Form.LIST for t in tables) and isinstance(other, Rows | Seq):
         return stack([some_table(left, site), some_table(right, site)], site)
     form = Form.MASK if symbol in COMPARISONS else None
-    is_predicted = [bool(having(marks_of(v), Prediction)) for v in (left, right)]
-    if symbol in ("==", "!=", "-", "&") and sum(is_predicted) == 1:
-        predicted, actual = (left, right) if is_predicted[0] else (right, left)
-        is_number = isinstance(actual, Const) or having(marks_of(actual), Statistic)
-        if not is_number and _is_truth(some_table(actual, site), predicted):
-            return residual(some_table(predicted, site), some_table(actual, site), symbol)
+    if compared := against_truth(symbol, left, right, site):
+        return compared
     if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
         return _combine(tables[0], tables[1], form)
     if len(tables) == 2 and _is_lookup(*tables):
@@ -205,27 +200,9 @@ def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
     return derive(table, marks)
 
 
-def _is_truth(table: Table, predicted: Value) -> bool:
-    """Whether rows may hold what a model was fitted to predict."""
-    fit = having(marks_of(predicted), Prediction)[-1].fit
-    if not (fit and fit.labels) or fit.labels.rows.root is not table.rows.root:
-        return True
-    ours, label = table.column, fit.labels.column
-    is_related = ours.comes_from(label.identity) or label.comes_from(ours.identity)
-    return is_related or not ours.certain or bool(table.steps(StepKind.OPAQUE))
-
-
 def _is_lookup(table: Table, other: Table) -> bool:
     """Whether a table holds statistics, such as means by group, of the other's rows."""
     return table.rows.key != other.rows.key and bool(having(table.marks, Statistic))
-
-
-def residual(predicted: Table, actual: Table, symbol: str) -> Table:
-    mark = Residual(predicted, actual, "accuracy" if symbol in ("==", "!=") else "error")
-    column = Column(object(), (mark, *having(predicted.marks, Prediction)))
-    return actual.holding(column)._replace(
-        view=None, form=Form.ARRAY if symbol == "-" else Form.MASK
-    )
 
 
 def derive(table: Table, marks: Marks = ()) -> Table:

@@ -34,7 +34,7 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
         is_raw = last.per_fold and all(mark.summary is Summary.RAW for mark in measured)
         among = Among.FOLDS if is_raw else None
     else:
-        is_same_network = first.model is last.model and last.fit and last.fit.previous
+        is_same_network = first.model.site == last.model.site and last.fit and last.fit.previous
         is_contest = first.fit is not last.fit and _same_rows(first, last)
         among = (Among.EPOCHS if is_same_network else Among.MODELS) if is_contest else None
     if among is None:
@@ -94,11 +94,14 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
             return Among.THRESHOLDS
         # Unseen code trains the model, or else its inputs are altered, as for an importance.
         return None if first.fit else Among.EPOCHS
+    if last.fit and last.fit.previous and first.model is last.model:
+        return Among.EPOCHS
     if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
         return Among.MODELS
     if _only_seeds_vary(loop, first, last):
         return Among.SEEDS
-    return Among.MODELS if not last.model.name else Among.SETTINGS
+    is_numeric = loop.values and isinstance(loop.values[0], int | float)
+    return Among.SETTINGS if last.model.name or is_numeric else Among.MODELS
 
 
 def _only_seeds_vary(loop: Loop, first: Score, last: Score) -> bool:

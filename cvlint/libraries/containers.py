@@ -90,7 +90,8 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
 
 def extend(state: State, seq: Seq, added: Items) -> None:
     if state.control:
-        added = added._replace(values=tuple(tagged(value, state.control) for value in added.values))
+        values = (v if isinstance(v, Rows) else tagged(v, state.control) for v in added.values)
+        added = added._replace(values=tuple(values))
     items = concatenated(seq.items, added)
     if any(not p.loop.unrolled and p.loop.born > seq.born for p in state.passes):
         items = Items(items.values, complete=False)

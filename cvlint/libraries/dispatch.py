@@ -22,12 +22,13 @@ from cvlint.libraries.conversion import holds_scores, known_tables, reveal, some
 from cvlint.libraries.frames import ROW_METHODS, store
 from cvlint.libraries.members import get_item, is_plain
 from cvlint.libraries.metrics import measure
-from cvlint.libraries.model_methods import MODEL_METHODS, is_prediction
+from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import as_model, construct, spec_of
 from cvlint.libraries.networks import backward
 from cvlint.libraries.paths import path_method
 from cvlint.libraries.polars import Expression
 from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, show
+from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
 from cvlint.libraries.statistics import LOCATION_AND_SCALE
@@ -117,6 +118,9 @@ def call_function(call: Call, dotted: str) -> Value:
             first = reveal(first, call.site) if library != "builtins" else first
         if isinstance(first, Rows):
             return _call_on_rows(_as_method(call, first, name), first)
+    may_score = library not in KNOWN_LIBRARIES or ".metrics" in dotted or "eval_measures" in dotted
+    if may_score and (score := as_metric(call)):
+        return score
     if library not in KNOWN_LIBRARIES:
         return call_unknown(call)
     if library not in ARRAY_LIBRARIES:
@@ -304,6 +308,8 @@ def _call_on_rows(call: Call, rows: Rows) -> Value:
     result = method(call, rows.table)
     if not isinstance(result, Table):
         return result
+    if call.keywords:
+        result = result.marked(only(merge_all(map(marks_of, call.keywords.values())), Winner))
     if call.flag(None, "inplace", False):
         store(call, result)
         return NONE

@@ -18,7 +18,7 @@ from cvlint.libraries.columns import (
 from cvlint.libraries.conversion import as_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
-from cvlint.trace.marks import Prediction, Step, StepKind, having, merge, without
+from cvlint.trace.marks import Prediction, Step, StepKind, having, without
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -123,6 +123,8 @@ def take_by(table: Table, index: Table) -> Table:
         first_part = next((n for n, cut in enumerate(cuts) if isinstance(cut, Part)), len(cuts))
         cuts = cuts[: first_part + 1]
     elif index.form not in (Form.INDEX, Form.POSITIONS):
+        if not table.rows.root.is_made_up:
+            return some_rows(table, Subset(table.rows, index.column.identity))
         # A lookup, such as one value for each id: the result has the rows of the ids.
         column = computed([index.column], table.marks)
         return index.holding(column)._replace(single=table.single, view=None)
@@ -182,7 +184,8 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
     if isinstance(value, Rows):
         marks = value.table.marks
         if value.table.rows.key != table.rows.key:
-            # Only some rows went through these steps.
-            marks = merge(without(marks, Step), (Step(StepKind.OPAQUE, "", site),))
+            # Only some rows went through these steps, but one may have learned from them all.
+            wide = [s for s in having(marks, Step) if s.seen and table.rows.is_within(s.seen)]
+            marks = (*without(marks, Step), *wide, Step(StepKind.OPAQUE, "", site))
         return amend(table, column_key, marks, keeps_values(table, value.table))
     return amend(table, column_key, learned_steps(value, StepKind.IMPUTE), None)

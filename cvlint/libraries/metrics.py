@@ -5,8 +5,19 @@ from __future__ import annotations
 from cvlint.libraries.call import FUNCTIONS, Call, function, handle_method, table_key
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.fitting import score_predictions
-from cvlint.libraries.model_methods import is_prediction
-from cvlint.trace.values import NONE, Const, External, Handle, Unknown, Value, constant, tuple_of
+from cvlint.libraries.residuals import is_prediction
+from cvlint.trace.marks import Statistic, StepKind
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    External,
+    Handle,
+    Rows,
+    Unknown,
+    Value,
+    constant,
+    tuple_of,
+)
 
 _SAME_NAME = (
     "log_loss matthews_corrcoef max_error confusion_matrix classification_report hamming_loss "
@@ -33,6 +44,20 @@ METRICS |= {f"torch.{name}": "loss" for name in _LOSSES.split()}
 METRICS["torch.binary_cross_entropy_with_logits"] = "loss"
 
 
+def _is_a_feature(column: Rows, truth: Value) -> bool:
+    """A metric between a column of the data and the labels ranks that column."""
+    table = column.table
+    is_raw = (
+        not is_prediction(column) and not table.steps(StepKind.OPAQUE) and not table.is_synthetic
+    )
+    return (
+        is_raw
+        and isinstance(truth, Rows)
+        and truth.table.rows.key == table.rows.key
+        and not table.column.inputs
+    )
+
+
 def measure(call: Call) -> Value:
     """A metric takes the truth and the predictions, and people give them in either order."""
     metric = METRICS.get(call.name, "loss")
@@ -52,6 +77,9 @@ def measure(call: Call) -> Value:
     if is_prediction(truth):
         # Two models set against each other.
         return Unknown()
+    if isinstance(predicted, Rows) and _is_a_feature(predicted, truth):
+        ranking = Statistic(call.short_name, call.site, predicted.table.rows, (), True, True)
+        return Unknown((ranking,))
     average = call.constant(None, "average", "binary")
     if metric in ("f1", "precision", "recall") and average != "binary":
         metric = f"{metric}_{average if isinstance(average, str) else 'by_class'}"

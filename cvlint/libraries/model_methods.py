@@ -20,7 +20,7 @@ from cvlint.libraries.fitting import (
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.models import ranking, setting_marks
 from cvlint.libraries.stopping import watch
-from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, merge
+from cvlint.trace.marks import Step, StepKind, merge
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
 from cvlint.trace.values import (
@@ -30,7 +30,6 @@ from cvlint.trace.values import (
     Trait,
     Unknown,
     Value,
-    marks_of,
     truth,
     tuple_of,
 )
@@ -196,8 +195,3 @@ def column_ranking(call: Call, model: Model) -> Value:
 @model_method("get_params")
 def get_params(call: Call, model: Model) -> Value:
     return Unknown(model.marks)
-
-
-def is_prediction(value: Value) -> bool:
-    marks = marks_of(value)
-    return bool(having(marks, Prediction)) and not having(marks, Statistic)

@@ -66,7 +66,7 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
 
 
 @function("builtins", "print display")
-@function("IPython", "display")
+@function("IPython", "display display_html display_markdown")
 @function("pprint", "pprint pp")
 @function("rich", "print")
 @function("json", "dump")

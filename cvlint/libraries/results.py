@@ -8,12 +8,13 @@ from cvlint.libraries.call import Call, Handler, function, listing
 from cvlint.libraries.choosing import choose
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
-from cvlint.trace.events import Choice, Loop, Pass, UnpairedTest
+from cvlint.trace.events import Among, Choice, Loop, Pass, UnpairedTest
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import (
     Best,
     Marks,
     Measured,
+    Statistic,
     Summary,
     Winner,
     having,
@@ -21,11 +22,13 @@ from cvlint.trace.marks import (
     merge_all,
     without,
 )
+from cvlint.trace.rowsets import ClassRows
 from cvlint.trace.tagging import crowned, tagged
 from cvlint.trace.values import (
     Const,
     Dict,
     Records,
+    Rows,
     Seq,
     Slice,
     Text,
@@ -197,13 +200,18 @@ def rank(call: Call) -> Value:
         call.state.heap.set(receiver if in_place else ranked, "ranking", choice)  # type: ignore[arg-type]
     else:
         ranked = Ranked(Unknown() if call.name == "argsort" else item, choice)
-    is_one = call.name.startswith("n") and call.constant(0, "n") == 1
-    return read_results(ranked, Const(0)) if is_one else ranked
+    return head(call.on(ranked, "head")) if call.name.startswith("n") else ranked
 
 
 @listing(RESULT_METHODS, "", "head")
 def head(call: Call) -> Value:
-    return read_results(call.receiver, Const(0)) if call.constant(0, "n") == 1 else call.receiver
+    """The top of a cross-validated table is a list to choose from, unless it is one row."""
+    ranked = call.receiver
+    choice = ranked.choice if isinstance(ranked, Ranked) else getattr(ranked, "ranking", None)
+    picks = call.constant(0, "n") == 1 or (
+        choice and choice.loop and not choice.is_cross_validated and choice.among is Among.SETTINGS
+    )
+    return read_results(ranked, Const(0)) if picks else ranked
 
 
 @listing(RESULT_METHODS, "", "index")
@@ -216,8 +224,12 @@ def formatted(call: Call) -> Value:
     return Text(text_of(call.receiver), call.marks)
 
 
-@function("scipy", "ttest_ind mannwhitneyu ranksums")
+@function("scipy", "ttest_ind mannwhitneyu ranksums f_oneway kruskal")
 def unpaired_test(call: Call) -> Value:
+    if isinstance(first := call.first(), Rows) and isinstance(first.table.rows, ClassRows):
+        # One column, class against class: its p-value ranks that column.
+        rows = first.table.rows
+        return Unknown((Statistic(call.short_name, call.site, rows.parent, (rows.column,), True),))
     if len(call.args) >= 2:
         left, right = (
             tuple(mark.score for mark in having(marks_of(arg), Measured)) for arg in call.args[:2]

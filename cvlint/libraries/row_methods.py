@@ -119,7 +119,7 @@ def sample(call: Call, table: Table) -> Table | Value:
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
     if isinstance(table.rows, ClassRows):
         step = Step(StepKind.RESAMPLE, call.name, call.site, table.rows, (table.rows.column,))
-        return drawn.with_row_marks((step,))
+        drawn = drawn.with_row_marks((step,))
     if replaces:
         return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
     return drawn

@@ -85,6 +85,8 @@ def _watched(call: Call, fit: Fit) -> list[Watched]:
 
 
 def watch(call: Call, model: Model, fit: Fit) -> None:
+    # A pipeline passes `step__name` on to its step.
+    call.keywords = {key.rpartition("__")[2]: value for key, value in call.keywords.items()}
     watched = [pair for pair in _watched(call, fit) if pair[0].rows.key != fit.features.rows.key]
     if not watched:
         return

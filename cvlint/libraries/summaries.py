@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
-from cvlint.libraries.fitting import score_predictions
 from cvlint.libraries.frames import row_method
+from cvlint.libraries.residuals import as_metric, summed_up
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import LOCATION_AND_SCALE, statistic
-from cvlint.trace.marks import Prediction, Residual, Statistic, having
+from cvlint.trace.marks import Prediction, Statistic, having
 from cvlint.trace.table import Table, computed
-from cvlint.trace.values import Const, Digest, Rows, Unknown, Value, tuple_of
+from cvlint.trace.values import NONE, Const, Digest, Rows, Unknown, Value, tuple_of
 
 
 def size_of(state: State, table: Table) -> Value:
@@ -23,9 +23,8 @@ def size_of(state: State, table: Table) -> Value:
 @row_method("sum count_nonzero norm count prod skew kurtosis nunique")
 def summarise(call: Call, table: Table) -> Table | Value:
     marks = table.marks
-    if residuals := having(marks, Residual):
-        mark = residuals[-1]
-        return score_predictions(call, mark.predicted, mark.truth, mark.metric)
+    if score := summed_up(call, marks):
+        return score
     position = None if "quantile" in call.name or "percentile" in call.name else 0
     axis = call.constant(position, "axis", call.constant(None, "dim"))
     if axis not in (None, 0, ..., "index") or (axis == 0 and having(marks, Prediction)):
@@ -53,8 +52,10 @@ def size(call: Call, table: Table) -> Value:
     return size_of(call.state, table) if call.constant(0, "dim") == 0 else Unknown()
 
 
-@row_method("corr corrwith corrcoef")
+@row_method("corr corrwith corrcoef pearsonr spearmanr kendalltau pointbiserialr")
 def correlation(call: Call, table: Table) -> Value:
+    if score := as_metric(call.on(NONE, call.name, [Rows(table), *call.args])):
+        return score
     other = (
         as_table(call.get(0, "other"), call.site)
         if call.args and not isinstance(call.args[0], Const)

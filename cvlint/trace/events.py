@@ -83,6 +83,15 @@ class Split:
     def is_hold_out(self) -> bool:
         return self.splitter.n_splits == 1
 
+    def shuffles_like(self, other: Split) -> bool:
+        mine, theirs = self.splitter, other.splitter
+        are_plain = all(
+            s.name == "train_test_split" and s.stratified is False for s in (mine, theirs)
+        )
+        return bool(
+            are_plain and mine.seed and theirs.seed and key_of(mine.seed) == key_of(theirs.seed)
+        )
+
     def is_independent_of(self, other: Split) -> bool:
         """Whether the two surely draw unrelated folds."""
         mine, theirs = self.splitter, other.splitter

@@ -10,7 +10,7 @@ from cvlint.evidence.view import Assign, Drop, Fill, Recode, UnknownColumns, Vie
 from cvlint.trace.events import Fit
 from cvlint.trace.heap import MISSING
 from cvlint.trace.marks import MAYBE, Marks, Step, Winner, having, merge, without
-from cvlint.trace.rowsets import RowSet, Subset, Union
+from cvlint.trace.rowsets import Origin, RowSet, Subset, Union
 from cvlint.trace.table import Column, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -133,6 +133,10 @@ def _join_dicts(left: Dict, right: Dict, depth: int) -> Dict:
 def join_tables(left: Table, right: Table) -> Table:
     """A step that leaks on one path is a leak, so steps add up. Other facts must hold on both."""
     rows, related = _join_rows(left.rows, right.rows)
+    for made, loaded in ((left, right), (right, left)):
+        if not related and isinstance(loaded.rows, Origin) and not loaded.marks and made.row_marks:
+            # One branch reads back what the other computes.
+            return made._replace(order=None, view=None)
 
     def marks(one: Marks, other: Marks) -> Marks:
         both = merge(one, other)

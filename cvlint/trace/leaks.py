@@ -31,7 +31,7 @@ def feature_steps(score: Score) -> list[Step]:
     if score.fit is None:
         return []
     features, labels = score.fit.features, score.fit.labels
-    label = labels.column.identity if labels else None
+    label = labels.column.identity if labels and labels.single else None
     columns = [c for c in features.every_column if c.identity != label or features.single]
     return having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
 

@@ -253,7 +253,9 @@ def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
             if left.is_test and right.is_test:
                 return Overlap.UNKNOWN
         elif not left.split.is_independent_of(right.split):
-            return Overlap.UNKNOWN
+            # One seed gives one permutation, and every test part starts at its top.
+            is_nested = left.is_test == right.is_test and left.split.shuffles_like(right.split)
+            return Overlap.YES if is_nested and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
         lefts, rights = lefts[:-1], rights[:-1]
     return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
 

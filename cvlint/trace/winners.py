@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Summary, Varied
-from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.rowsets import Origin, Side, shares_rows
 from cvlint.trace.values import Const, Dict, Model, Seq, contents
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _is_in_another_pass(score: Score, candidate: Score, choice: Choice) -> bool:
 
 def is_scored_independently(trace: Trace, choice: Choice) -> bool:
     """Whether the winner gets a score on rows that had no say in the choice, or may get one."""
-    if choice.escaped or trace.out_of_budget:
+    if trace.out_of_budget or (choice.escaped and not _uses_the_only_hold_out(choice)):
         return True
     if choice.search and any(
         score.per_fold and score.fit and score.fit.choice and score.fit.choice.site == score.call
@@ -53,6 +53,15 @@ def is_scored_independently(trace: Trace, choice: Choice) -> bool:
         and not shares_rows(trained, score.test.rows)
         for score in later_results(trace, choice)
     )
+
+
+def _uses_the_only_hold_out(choice: Choice) -> bool:
+    """Whether a whole data set was cut in two, which leaves no rows for unseen code to test on."""
+    side = choice.scores[-1].side
+    if side is None or choice.is_cross_validated:
+        return False
+    is_first_cut = not any(isinstance(node, Side) for node in side.parent.lineage())
+    return is_first_cut and isinstance(root := side.root, Origin) and bool(root.name)
 
 
 def _may_be_winner(score: Score, choice: Choice) -> bool:

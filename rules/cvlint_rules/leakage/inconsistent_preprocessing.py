@@ -71,8 +71,9 @@ def check(trace: Trace) -> Iterator[Finding]:
         if score.fit is None or score.per_fold:
             continue
         train, test = score.fit.features, score.test
-        trained, tested = train.steps(*LEARNED), test.steps(*LEARNED)
-        for step in tested:
+        trained = train.steps(*LEARNED)
+        of_labels = score.truth.steps(StepKind.ENCODE, StepKind.SCALE) if score.truth else []
+        for step in (*test.steps(*LEARNED), *of_labels):
             if step not in trained and _is_learned_from_test(step, train, test):
                 yield Finding(
                     at=step.call,
@@ -87,7 +88,8 @@ def check(trace: Trace) -> Iterator[Finding]:
                         "call transform, not fit_transform"
                     ),
                     fixes=partial(fix.reuse_training_step, trace, step, score),
-                    advice=step.minor,
+                    # The same classes on both sides get the same codes.
+                    advice=step.minor or (step in of_labels and step.kind is StepKind.ENCODE),
                 )
         is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))
         scaled = [step for step in trained if step.kind is StepKind.SCALE and not step.minor]

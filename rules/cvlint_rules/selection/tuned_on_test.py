@@ -56,6 +56,7 @@ from functools import partial
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import VALIDATION, all_say
 from cvlint.trace.events import Among, Choice, Purpose
+from cvlint.trace.marks import Winner
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_retyped, is_scored_independently, later_results, retypes_winner
 
@@ -85,6 +86,11 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
     reports = [report for score in rescored for report in trace.reports_of(score)]
     if not in_folds:
         reports += [report for report, _ in trace.best_reports(choice)]
+    is_named_only = not reports and not in_folds and bool(trace.reports_of(choice.scores[-1]))
+    if is_named_only:
+        reports = [
+            r for r in trace.reports if Winner(choice) in r.marks and not r.is_inside(choice.loop)
+        ]
     if not reports or is_scored_independently(trace, choice):
         return
     yield Finding(
@@ -102,13 +108,15 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         ),
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
-        advice=choice.among is Among.MODELS or (not in_folds and all_say(reports, VALIDATION)),
+        advice=is_named_only
+        or choice.among is Among.MODELS
+        or (not in_folds and all_say(reports, VALIDATION)),
     )
 
 
 def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
     results = [s for s in trace.held_out if s.purpose is Purpose.RESULT and s.is_on_hold_out]
-    chosen = {choice.loop for choice in trace.choices if trace.best_reports(choice)}
+    chosen = {choice.loop for choice in trace.choices}
     swept = {
         each.loop: score for score in results for each in score.passes if each.loop not in chosen
     }
