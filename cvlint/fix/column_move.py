@@ -1,60 +1,95 @@
-"""Moves a step that writes its result back into some columns of a frame."""
+"""Moves steps that write their results back into some columns of a frame."""
 
 from __future__ import annotations
 
 import libcst as cst
 
-from cvlint.fix.columns import (
-    Columns,
-    columns_of,
-    onward_uses,
-)
+from cvlint.fix.columns import Columns, columns_of, onward_uses, spell_columns
 from cvlint.fix.moves import Move
-from cvlint.fix.patch import Patch
 from cvlint.fix.pipelines import prepend
 from cvlint.fix.preparations import Preparation
 from cvlint.fix.syntax import known, place, require, walk
-from cvlint.fix.usage import (
-    is_unchanged,
-)
+from cvlint.fix.usage import is_unchanged
+from cvlint.source.site import Site
 from cvlint.trace.events import Split
 from cvlint.trace.marks import StepKind
 from cvlint.trace.values import Trait
 
+Changes = list[tuple[Preparation, Columns]]
+
 
 class ColumnMove(Move):
     def make(self) -> None:
-        found, patch = self.found, self.patch
-        require(found.step.kind is not StepKind.SELECT)
-        columns = columns_of(found)
-        uses = list(onward_uses(columns))
-        for use in uses:
-            self.note_consumer(use)
-        is_kept = len(found.products) > 1 or not all(
+        require(self.found.step.kind is not StepKind.SELECT)
+        changes = [(each, columns_of(each)) for each in (self.found, *self.likewise)]
+        changes.sort(key=lambda change: place(change[1].statement))
+        uses = self._follow(changes)
+        is_kept = len(self.found.products) > 1 or not all(
             use in self.validations or self.is_part_of_split(use) for use in uses
         )
-        found.learning = columns.statement
-        name, listed = found.declare(patch), columns.spell(patch)
-        for use, cut in self.cuts.items():
-            require(not is_kept and (not columns.source or is_unchanged(columns.source, cut.last)))
-            require(all(place(each) > place(cut.last) for each in found.inspections))
-            train, test = (f"{part.text}[{listed}]" for part in cut.piece(use).parts)
-            self.insert_after_cut(
-                cut,
-                [f"{train} = {name}.fit_transform({train})", f"{test} = {name}.transform({test})"],
-            )
+        transformers = self._declare(changes)
+        for use in self.cuts:
+            require(not is_kept)
+            self._redo_after_split(use, changes, transformers)
         if self.validations:
-            by_column = _declare_by_column(patch, found, name, listed)
-            for split in self.validations.values():
-                require(not _selects_by_position(split))
-                require(not prepend(patch, found, by_column, split))
+            self._add_to_pipelines(changes[-1][0], transformers)
         if is_kept:
-            self._validate_on_copy(columns)
-        elif isinstance(columns.statement.node, cst.For):
-            require("#" not in columns.statement.text)
-            patch.delete(columns.statement)
-        else:
-            self.remove_leftovers(found.products)
+            self._validate_on_copy(changes[0][1])
+            return
+        for found, columns in changes:
+            if isinstance(columns.statement.node, cst.For):
+                require("#" not in columns.statement.text)
+                self.patch.delete(columns.statement)
+            else:
+                self.remove_leftovers(found, found.products)
+
+    def _follow(self, changes: Changes) -> list[Site]:
+        first, *others = (list(onward_uses(columns)) for _, columns in changes)
+        require(all(uses == first for uses in others))
+        for use in first:
+            self.note_consumer(use)
+        return first
+
+    def _declare(self, changes: Changes) -> dict[str, str]:
+        """The name of each transformer, and its columns. Steps that do the same share one."""
+        alike: dict[object, Changes] = {}
+        for found, columns in changes:
+            found.learning = columns.statement
+            key = found.construct(self.patch) if found.construct and columns.names else id(found)
+            alike.setdefault(key, []).append((found, columns))
+        return {
+            group[0][0].declare(self.patch): spell_columns(self.patch, [c for _, c in group])
+            for group in alike.values()
+        }
+
+    def _redo_after_split(self, use: Site, changes: Changes, transformers: dict[str, str]) -> None:
+        parts = self.parts_of(use)
+        for found, columns in changes:
+            require(not columns.source or is_unchanged(columns.source, parts.cut.last))
+            require(all(place(each) > place(parts.cut.last) for each in found.inspections))
+        lines = [
+            f"{rows}[{listed}] = {name}.{method}({rows}[{listed}])"
+            for name, listed in transformers.items()
+            for rows, method in parts.methods.items()
+        ]
+        self.insert_after_cut(parts.cut, lines)
+
+    def _add_to_pipelines(self, last: Preparation, transformers: dict[str, str]) -> None:
+        patch = self.patch
+        name = patch.free_name(f"column_{last.role}")
+        maker = patch.spell("sklearn.compose.make_column_transformer", last.learning)
+        arguments = [
+            *(f"({transformer}, {listed})" for transformer, listed in transformers.items()),
+            f"remainder={patch.quoted('passthrough')}",
+            "verbose_feature_names_out=False",
+        ]
+        rows = "".join(f"    {each},\n" for each in arguments)
+        # Later steps and models may go by the names and the types of the columns.
+        as_frame = f"set_output(transform={patch.quoted('pandas')})"
+        patch.insert_before(last.learning, f"{name} = {maker}(\n{rows}).{as_frame}")
+        for split in self.validations.values():
+            require(not _selects_by_position(split))
+            require(not prepend(patch, last, name, split))
 
     def _validate_on_copy(self, columns: Columns) -> None:
         """Other code goes on using the changed frame, so cross-validation gets its own."""
@@ -73,15 +108,3 @@ def _selects_by_position(split: Split) -> bool:
     return any(
         isinstance(each.node, cst.Integer) for part in parts for each in walk(known(part.site))
     )
-
-
-def _declare_by_column(patch: Patch, found: Preparation, transformer: str, listed: str) -> str:
-    """Names a transformer that changes some columns, and leaves a frame with all of them."""
-    name, at = patch.free_name(f"column_{found.role}"), found.learning
-    maker = patch.spell("sklearn.compose.make_column_transformer", at)
-    options = f"remainder={patch.quoted('passthrough')}, verbose_feature_names_out=False"
-    as_frame = f"set_output(transform={patch.quoted('pandas')})"
-    patch.insert_before(
-        at, f"{name} = {maker}(\n    ({transformer}, {listed}), {options}\n).{as_frame}"
-    )
-    return name

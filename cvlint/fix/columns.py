@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import libcst as cst
@@ -81,18 +81,20 @@ class Columns(NamedTuple):
     names: set[str] | None
     is_single: bool
 
-    def spell(self, patch: Patch) -> str:
-        """The columns as a list. A long one gets a name."""
-        text = self.source.text if self.source else patch.quoted(*known(self.names))
-        if self.source and isinstance(origin(self.source).node, cst.Tuple):
-            text = f"list({text})" if is_name(self.source) else f"[{text.strip('()')}]"
-        elif self.is_single:
-            text = f"[{text}]"
-        if len(text) <= _LONGEST_REPEATED or text.isidentifier():
-            return text
-        name = patch.free_name("columns", "chosen_columns")
-        patch.insert_before(self.statement, f"{name} = {text}")
-        return name
+
+def spell_columns(patch: Patch, group: Sequence[Columns]) -> str:
+    """The columns of one or more steps, as a list. A long one gets a name."""
+    source = group[0].source
+    if len(group) > 1 or source is None or isinstance(origin(source).node, cst.Tuple):
+        names = [name for each in group for name in sorted(known(each.names))]
+        text = f"[{', '.join(map(patch.quoted, names))}]"
+    else:
+        text = f"[{source.text}]" if group[0].is_single else source.text
+    if len(text) <= _LONGEST_REPEATED or text.isidentifier():
+        return text
+    name = patch.free_name("columns", "chosen_columns")
+    patch.insert_before(group[0].statement, f"{name} = {text}")
+    return name
 
 
 def columns_of(found: Preparation) -> Columns:

@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
 from cvlint.fix.arguments import positional
 from cvlint.fix.cuts import Cut, cut_made_by
 from cvlint.fix.names import binder, readers, variables
 from cvlint.fix.patch import Patch
 from cvlint.fix.pipelines import validation_of
 from cvlint.fix.preparations import Preparation, Product, is_learned_from
-from cvlint.fix.syntax import callee, holds, known, place, receiver, require
+from cvlint.fix.syntax import block_of, callee, holds, known, place, receiver, require
 from cvlint.fix.usage import (
     is_name,
     passed_to,
 )
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, Via
-from cvlint.trace.leaks import leaks
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form
 from cvlint.trace.trace import Trace
+from cvlint.trace.values import Trait
 
 
 def spoiled_by(trace: Trace, step: Step) -> list[Score]:
     """Every score that the code of this step spoils."""
     if step.kind is not StepKind.RESAMPLE:
-        return [leak.score for leak in leaks(trace) if leak.step.call == step.call]
+        return [
+            leak.score
+            for leak in trace.leaks
+            if any(each.call == step.call for each in (leak.step, *leak.others))
+        ]
     return [
         score
         for score in trace.held_out
@@ -33,11 +42,36 @@ def spoiled_by(trace: Trace, step: Step) -> list[Score]:
     ]
 
 
-class Move:
-    def __init__(self, trace: Trace, found: Preparation, patch: Patch, form: Form) -> None:
-        self.trace, self.found, self.patch, self.form = trace, found, patch, form
-        self.validations: dict[Site, Split] = {}
-        self.cuts: dict[Site, Cut] = {}
+class Parts(NamedTuple):
+    """The parts of one array, once the last split of its training rows is made."""
+
+    cut: Cut
+    # What to call on each part, by its name. The training rows come first.
+    methods: dict[str, str]
+    # The first split, where there are two.
+    outer: Cut | None = None
+
+    def training(self, whole: Site) -> str:
+        """The name of the training part of another array."""
+        return self.cut.piece(self.outer.piece(whole).train if self.outer else whole).train.text
+
+
+@dataclass
+class Move(ABC):
+    trace: Trace
+    found: Preparation
+    patch: Patch
+    # That of the rows before the step.
+    form: Form
+    # Further steps by hand that do as much for other columns.
+    likewise: Sequence[Preparation] = ()
+    # By the argument through which each gets the prepared rows.
+    validations: dict[Site, Split] = field(default_factory=dict)
+    cuts: dict[Site, Cut] = field(default_factory=dict)
+
+    @abstractmethod
+    def make(self) -> None:
+        """Writes the edits."""
 
     def note_consumer(self, use: Site) -> None:
         call = passed_to(use)
@@ -58,17 +92,39 @@ class Move:
         )
 
     def require_all_cured(self) -> None:
-        validated = {split.call for split in self.validations.values()}
+        handled = {each.call for each in self.validations.values()}
+        handled |= {cut.call for cut in self.cuts.values()}
         for score in spoiled_by(self.trace, self.found.step):
             calls = {split.call for split in score.splits}
-            cuts = [cut for cut in self.cuts.values() if cut.call in calls]
-            require(cuts or calls & validated)
-            # What is left inside the training rows must be in reach of the next fix.
+            require(calls & handled)
             nodes = [node for node in score.test.rows.lineage() if isinstance(node, Part)]
-            for cut in cuts:
+            for use, cut in self.cuts.items():
                 if any(node.split.call == cut.call and not node.is_test for node in nodes):
-                    later = (use for piece in cut.pieces for use in readers(piece.train))
-                    require(known(score.split).call in map(passed_to, later))
+                    require(self._is_in_reach(use, known(score.split)))
+
+    def _is_in_reach(self, use: Site, inner: Split) -> bool:
+        """Whether this fix or the next also cures a split of a hold-out's training rows."""
+        if inner.via is Via.HOLD_OUT and not self.found.resamples:
+            return self.parts_of(use).cut.call == inner.call
+        is_search = inner.model and inner.model.traits & Trait.SEARCH
+        is_movable = is_search or callee(inner.call).startswith(("cross_val", "train_test"))
+        return bool(is_movable) and inner.call in map(
+            passed_to, readers(self.cuts[use].piece(use).train)
+        )
+
+    def parts_of(self, use: Site) -> Parts:
+        """Looks ahead to a validation split, which the step must not see either."""
+        cut = self.cuts[use]
+        piece = cut.piece(use)
+        later = readers(piece.train)
+        call = passed_to(later[0]) if len(later) == 1 else None
+        if call and callee(call) == "train_test_split" and call.statement in block_of(cut.last):
+            inner = cut_made_by(call)
+            train, validation = inner.piece(later[0]).parts
+            require(all(place(each) > place(call) for each in readers(piece.test)))
+            tested = dict.fromkeys([validation.text, piece.test.text], "transform")
+            return Parts(inner, {train.text: "fit_transform", **tested}, cut)
+        return Parts(cut, {piece.train.text: "fit_transform", piece.test.text: "transform"})
 
     def insert_after_cut(self, cut: Cut, lines: list[str]) -> None:
         require(self.found.is_named_at(cut.last))
@@ -80,8 +136,7 @@ class Move:
         require(not any(place(self.found.learning) < place(c) < place(cut.last) for c in others))
         self.patch.insert_after(cut.last, "\n".join(lines))
 
-    def remove_leftovers(self, unused: list[Product]) -> None:
-        found = self.found
+    def remove_leftovers(self, found: Preparation, unused: list[Product]) -> None:
         gone = {p.value.statement: p.value for p in unused if p.target}
         is_fit_needed = len(unused) < len(found.products) or bool(found.inspections)
         if self.cuts:

@@ -8,10 +8,10 @@ from functools import partial
 from cvlint.findings import Fix
 from cvlint.fix.column_move import ColumnMove
 from cvlint.fix.formulas import by_formula, by_ranking
-from cvlint.fix.moves import spoiled_by
+from cvlint.fix.moves import Move, spoiled_by
 from cvlint.fix.names import readers
 from cvlint.fix.patch import Patch, offer
-from cvlint.fix.preparations import by_transformer, is_learned_from
+from cvlint.fix.preparations import Preparation, by_transformer, is_learned_from
 from cvlint.fix.syntax import callee, known, require
 from cvlint.fix.table_move import TableMove
 from cvlint.fix.training import refit_on_training_part
@@ -69,9 +69,13 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
     else:
         found = by_formula(step, known(score.fit).features)
     require(found.products)
-    is_whole = all(each.target is None or is_name(each.target) for each in found.products)
+    likewise = _likewise(trace, found, score)
     form = known(fit or score.fit).features.form
-    move = (TableMove if is_whole else ColumnMove)(trace, found, patch, form)
+    if all(each.target is None or is_name(each.target) for each in found.products):
+        require(not likewise)
+        move: Move = TableMove(trace, found, patch, form)
+    else:
+        move = ColumnMove(trace, found, patch, form, likewise)
     move.make()
     move.require_all_cured()
     if move.validations:
@@ -83,3 +87,12 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
     if found.resamples:
         return "Resample only the training rows, after the split"
     return f"Fit {found.title} on the training rows, after the split"
+
+
+def _likewise(trace: Trace, found: Preparation, score: Score) -> list[Preparation]:
+    """The other statements that the finding stands for."""
+    others = next((leak.others for leak in trace.leaks if leak.step is found.step), [])
+    steps = [step for step in others if step.fit is None and step.call != found.step.call]
+    require(all(step.call.chunk.document is trace.document for step in steps))
+    made = (by_formula(step, known(score.fit).features) for step in steps)
+    return list({each.learning: each for each in made if each.learning != found.learning}.values())

@@ -8,7 +8,7 @@ import libcst as cst
 
 from cvlint.fix.arguments import keywords
 from cvlint.fix.cuts import Cut
-from cvlint.fix.moves import Move
+from cvlint.fix.moves import Move, Parts
 from cvlint.fix.names import binder, origin, readers, variables
 from cvlint.fix.pipelines import labels_of, prepend
 from cvlint.fix.preparations import Preparation, Product, is_learned_from
@@ -54,8 +54,12 @@ class TableMove(Move):
         for product, rewired in uses.items():
             self._give_raw_rows(product, rewired, is_kept=product in needed)
         for use, cut in self.cuts.items():
-            self._redo_after(cut, use, name, next(p for p in uses if use in uses[p]))
-        self.remove_leftovers([product for product in uses if product not in needed])
+            if found.resamples:
+                self._resample_after(cut, use, name)
+            else:
+                product = next(each for each in uses if use in uses[each])
+                self._transform_after(self.parts_of(use), name, product)
+        self.remove_leftovers(found, [product for product in uses if product not in needed])
 
     def _add_to_pipelines(self, name: str, uses: dict[Product, list[Site]]) -> list[Site]:
         """Returns the other arguments that must now be raw too."""
@@ -119,34 +123,23 @@ class TableMove(Move):
                 by_position = ".iloc" * (self.form is Form.FRAME)
             self.patch.replace(use, text + by_position)
 
-    def _redo_after(self, cut: Cut, use: Site, name: str, product: Product) -> None:
-        found, piece = self.found, cut.piece(use)
-        require(not found.picks_columns)
-        train, test = piece.train.text, piece.test.text
-        if found.resamples:
-            labels = found.products[1]
-            both = f"{train}, {cut.piece(known(labels.target)).train.text}"
-            require(len(cut.pieces) == 2)
-            cut.stratify(self.patch, labels.raw.text)
-            self.insert_after_cut(cut, [f"{both} = {name}.fit_resample({both})"])
-            return
-        calls = {
-            train: f"{name}.fit_transform({train}{self._labels(cut)})",
-            test: f"{name}.transform({test})",
-        }
-        self.insert_after_cut(
-            cut,
-            [
-                f"{rows} = {product.finish.format(call=call, rows=rows)}"
-                for rows, call in calls.items()
-            ],
-        )
+    def _resample_after(self, cut: Cut, use: Site, name: str) -> None:
+        labels = self.found.products[1]
+        both = f"{cut.piece(use).train.text}, {cut.piece(known(labels.target)).train.text}"
+        require(len(cut.pieces) == 2)
+        cut.stratify(self.patch, labels.raw.text)
+        self.insert_after_cut(cut, [f"{both} = {name}.fit_resample({both})"])
 
-    def _labels(self, cut: Cut) -> str:
-        found = self.found
-        if not found.labels or found.keeps_columns:
-            return ""
-        return f", {cut.piece(found.labels).train.text}"
+    def _transform_after(self, parts: Parts, name: str, product: Product) -> None:
+        found, lines = self.found, []
+        require(not found.picks_columns)
+        labels = (
+            "" if found.keeps_columns or not found.labels else f", {parts.training(found.labels)}"
+        )
+        for rows, method in parts.methods.items():
+            call = f"{name}.{method}({rows}{labels * (method == 'fit_transform')})"
+            lines.append(f"{rows} = {product.finish.format(call=call, rows=rows)}")
+        self.insert_after_cut(parts.cut, lines)
 
 
 def _uses_of(product: Product) -> list[Site]:

@@ -57,6 +57,8 @@ def nest_search(trace: Trace, choice: Choice) -> Iterator[Fix]:
         options = fold_options(choice, cv)
         if groups := keywords(fit).get("groups"):
             options += _groups(trace, patch, groups)
+        # A search that starts from an earlier winner has seen these rows through it.
+        require(not any(having(part.marks, Winner) for part in choice.search.parts()))
         bests = [best.at for _, best in trace.best_reports(choice)]
         require(all(member(known(receiver(best))) == "best_score_" for best in bests))
         # The same line must not report another search too.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, count
 from typing import NamedTuple
 
 import libcst as cst
@@ -10,7 +11,7 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.arguments import argument, keywords, positional
 from cvlint.fix.layout import assignment
-from cvlint.fix.names import origin, surely_precedes, uses
+from cvlint.fix.names import everywhere, origin, surely_precedes, uses
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.syntax import assigned_to, callee, elements, known, require
 from cvlint.fix.usage import is_name, is_unchanged, passed_to, sees_only, squeezed
@@ -45,13 +46,7 @@ def carve(
     require(not fit.features.steps(StepKind.RESAMPLE, StepKind.COPY))
     if earlier := _carved_earlier(features, labels, before):
         return earlier
-    wishes = (
-        ("X_fit",),
-        ("X_val", "X_valid", "X_watch"),
-        ("y_fit",),
-        ("y_val", "y_valid", "y_watch"),
-    )
-    carved = Carved(*(patch.free_name(*names) for names in wishes))
+    carved = _free_names(patch)
     is_in_order = splitter.scheme is Scheme.TIME or (
         evaluation.split.is_hold_out and not splitter.shuffle
     )
@@ -64,6 +59,16 @@ def carve(
     gap = "\n\n" * isinstance(before.node, cst.FunctionDef)
     patch.insert_before(before, line + gap, above_comments=True)
     return carved
+
+
+def _free_names(patch: Patch) -> Carved:
+    """Four names that look alike."""
+    endings = chain(
+        [("fit", "val"), ("fit", "valid")], ((f"fit_{n}", f"val_{n}") for n in count(2))
+    )
+    wishes = ([f"{array}_{part}" for array in "Xy" for part in parts] for parts in endings)
+    names = next(each for each in wishes if not any(everywhere(patch.document, n) for n in each))
+    return Carved(*map(patch.free_name, names))
 
 
 def _carved_earlier(features: Site, labels: Site, before: Site) -> Carved | None:

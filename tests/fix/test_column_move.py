@@ -67,3 +67,13 @@ REFUSED = {
 @pytest.mark.parametrize("pieces", REFUSED.values(), ids=REFUSED)
 def test_no_fix_where_later_code_counts_on_the_fill(tmp_path, pieces):
     assert has_no_fix(tmp_path, "CV201", FRAME, *pieces, HOLD_OUT, TEST)
+
+
+@pytest.mark.parametrize("evaluation", [VALIDATE, HOLD_OUT + TEST])
+@pytest.mark.parametrize(("statistic", "imputers"), [("median", 1), ("mean", 2)])
+def test_one_fix_moves_the_fills_of_all_columns(tmp_path, evaluation, statistic, imputers):
+    second = FILL.replace("age", "fare").replace("median", statistic)
+    derive = DERIVE.replace(', "fare"', "")
+    fix = fixed(tmp_path, "CV201", FRAME, FILL, second, derive, evaluation)
+    assert fix.text.count("SimpleImputer(") == imputers
+    assert "fillna" not in fix.text

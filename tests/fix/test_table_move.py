@@ -224,3 +224,15 @@ def test_no_pipeline_where_a_fold_has_too_few_rare_rows_for_smote(tmp_path):
         X, y = SMOTE().fit_resample(X, y)
         """
     assert has_no_fix(tmp_path, "CV203", source, VALIDATE)
+
+
+def test_a_step_waits_for_the_validation_split_too(tmp_path):
+    source = """
+        X = SelectKBest(k=3).fit_transform(X, y)
+        X_rest, X_test, y_rest, y_test = train_test_split(X, y, random_state=0)
+        X_train, X_val, y_train, y_val = train_test_split(X_rest, y_rest, random_state=0)
+        print(SVC().fit(X_train, y_train).score(X_val, y_val))
+        """
+    fix = fixed(tmp_path, "CV202", ARRAYS, source, TEST)
+    assert "X_train = selector.fit_transform(X_train, y_train)\n" in fix.text
+    assert fix.variables["X_val"].shape[1] == fix.variables["X_test"].shape[1] == 3
