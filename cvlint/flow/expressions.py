@@ -13,14 +13,13 @@ from cvlint.libraries.arithmetic import LONGEST_LIST, LONGEST_TEXT
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
 from cvlint.trace.join import join, join_all
-from cvlint.trace.marks import Marks, Prediction, Winner, merge, only
+from cvlint.trace.marks import Prediction, Winner, merge_all, only
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
     Const,
     Dict,
     Items,
-    Model,
     OneOf,
     Seq,
     Slice,
@@ -111,10 +110,7 @@ def formatted_string(machine: Machine, node: cst.FormattedString) -> Value:
 
 
 def _joined(pieces: list[Value]) -> Value:
-    marks: Marks = ()
-    for piece in pieces:
-        if not isinstance(piece, Model):
-            marks = merge(marks, marks_of(piece))
+    marks = merge_all(map(marks_of, pieces))
     known = [
         p.value
         for p in pieces

@@ -79,11 +79,11 @@ class Interpreter(Machine):
 
     def _skip_broken(self, chunk: Chunk) -> None:
         """A broken chunk may score any model that it names."""
-        call, changed = Call(self, Site(chunk, cst.Pass()), [], {}), may_change(chunk)
+        changed = may_change(chunk)
         for name in chunk.names:
             value = self.frame.scope.names.get(name)
             if value is not None and not isinstance(value, KEPT_WHEN_BROKEN):
-                escape(call, value)
+                escape(value)
                 if name in changed:
                     self.bind(name, Unknown())
 

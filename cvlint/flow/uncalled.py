@@ -63,7 +63,7 @@ def _run(
     site = Site(function.chunk, function.node)
     call = _unknown_call(machine, function, site)
     result = run_function(machine, function, call, receiver)
-    escape(call, result)
+    escape(result)
     reports = machine.trace.reports
     count = len(reports)
     report(machine, site, [result])
@@ -95,4 +95,4 @@ def _run_methods(machine: Machine, cls: Class, returned: list[tuple[Function, Re
         receiver = cls if "classmethod" in method.decorators else instance
         _run(machine, method, None if is_static else receiver, returned)
     for field in instance.fields.values():
-        escape(call, field)
+        escape(field)

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, constant_rows
 from cvlint.libraries.indexing import some_rows
-from cvlint.libraries.row_methods import shuffled
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.rowsets import ClassRows, Origin, Subset
+from cvlint.libraries.row_methods import resampling, shuffled
+from cvlint.trace.rowsets import Origin, Subset
 from cvlint.trace.table import Arrangement, Classes, Column, Form, Order, Table, vector
 from cvlint.trace.values import (
     NONE,
@@ -147,10 +146,7 @@ def choice(call: Call) -> Value:
     if isinstance(source, Rows) and not source.table.is_synthetic:
         table = source.table
         drawn = shuffled(some_rows(table, Subset(table.rows)), call, None)
-        if isinstance(table.rows, ClassRows):
-            step = Step(StepKind.RESAMPLE, "choice", call.site, table.rows, (table.rows.column,))
-            return Rows(drawn.with_row_marks((step,)))
-        return Rows(drawn)
+        return Rows(drawn.with_row_marks(resampling(call, table)))
     if not isinstance(source, Seq | Rows):
         return Unknown()
     weights = call.get(3, "p")

@@ -94,7 +94,7 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
             return Among.THRESHOLDS
         # Unseen code trains the model, or else its inputs are altered, as for an importance.
         return None if first.fit else Among.EPOCHS
-    if last.fit and last.fit.previous and first.model is last.model:
+    if first.model is last.model and last.model.traits & Trait.KEEPS_WEIGHTS:
         return Among.EPOCHS
     if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
         return Among.MODELS

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 
 from cvlint.evidence.view import (
     Assign,
+    Derive,
     Drop,
     Fill,
     Name,
@@ -238,7 +239,10 @@ def keeps_values(table: Table, source: Table | None) -> Operation | None:
     new = {step.kind for step in having(source.marks, Step) if step not in table.marks}
     if new and new <= {StepKind.SCALE, StepKind.ENCODE}:
         return Recode()
-    return Fill() if new == {StepKind.IMPUTE} else None
+    if new == {StepKind.IMPUTE}:
+        return Fill()
+    reads_other_rows = {StepKind.LAG, StepKind.ROLLING, StepKind.LEAD, StepKind.OPAQUE}
+    return None if new & reads_other_rows or len(source.column.inputs) > 1 else Derive()
 
 
 def amend(table: Table, key: Value | None, marks: Marks, operation: Operation | None) -> Table:

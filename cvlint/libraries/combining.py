@@ -8,10 +8,11 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, holds_scores, side_by_side, some_table, stack
 from cvlint.libraries.frames import row_method
 from cvlint.libraries.results import ScoreSeries, as_records
+from cvlint.libraries.row_methods import resampling
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, without
-from cvlint.trace.rowsets import ClassRows, Origin, Subset
+from cvlint.trace.rowsets import Origin, Subset
 from cvlint.trace.table import Column, Entity, Form, Table, unknown_table
 from cvlint.trace.values import (
     Dict,
@@ -121,15 +122,9 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
         )
         if not within or table.steps(StepKind.RESAMPLE):
             continue
-        if isinstance(table.rows, ClassRows):
-            step = Step(
-                StepKind.RESAMPLE, call.short_name, call.site, table.rows, (table.rows.column,)
-            )
-        elif isinstance(table.rows, Subset) and table.rows.opaque:
-            continue
-        else:
-            step = Step(StepKind.COPY, call.short_name, call.site, table.rows)
-        return stacked.with_row_marks((step,))
+        if not (isinstance(table.rows, Subset) and table.rows.opaque):
+            copying = Step(StepKind.COPY, call.short_name, call.site, table.rows)
+            return stacked.with_row_marks((*resampling(call, table), copying))
     return stacked
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from cvlint.evidence.view import Name
+from cvlint.evidence.view import Assign, Name, UnknownColumns, View
 from cvlint.libraries.offsets import distance
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
@@ -23,7 +23,7 @@ from cvlint.trace.marks import (
     only,
     without,
 )
-from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union
+from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union, one_side
 from cvlint.trace.table import (
     UNNAMED,
     Arrangement,
@@ -84,10 +84,11 @@ def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:
     real = [table for table in sources if not table.is_synthetic] or sources
     members = tuple({table.rows.key: table.rows for table in real}.values())
     marks = real[0].marks
-    if len(members) > 1:
+    side = one_side(members)
+    if len(members) > 1 and not side:
         # Any one result may come from any one argument.
         marks = tuple(mark for mark in marks if all(mark in table.marks for table in real))
-    rows = Subset(members[0] if len(members) == 1 else Union(members), opaque=True)
+    rows = Subset(members[0] if len(members) == 1 else side or Union(members), opaque=True)
     marks = merge(marks, (Step(StepKind.OPAQUE, "", site),))
     return Table(rows, {}, Column(object(), marks, certain=False), order=None)
 
@@ -164,7 +165,9 @@ def _from_sequence(value: Seq, site: Site) -> Table:
         return _through_unknown_code(tables, site)
     if len(tables) == 1 and MAYBE not in tables[0].marks:
         return tables[0]
-    if value.items.complete and all(t.rows.key == tables[0].rows.key for t in tables):
+    # Several inputs of one network, as against pieces that a loop has collected.
+    is_aligned = len({t.rows.key for t in tables}) == 1 or one_side([t.rows for t in tables])
+    if value.items.complete and is_aligned:
         return side_by_side(tables)
     return gather(tables, site)
 
@@ -270,9 +273,17 @@ def side_by_side(tables: list[Table]) -> Table:
         rest=rest,
         absent=next((table.absent for table in tables if table.rest), frozenset()),
         single=False,
-        view=None,
+        view=_widened(first, columns) if first is tables[0] else None,
         row_marks=merge_all(table.row_marks for table in tables),
     )
+
+
+def _widened(table: Table, columns: dict[Name, Column]) -> View | None:
+    """The first table's own columns can still be read from its file."""
+    for name, column in columns.items():
+        if table.columns.get(name) is not column:
+            table = table.then(Assign(name, None))
+    return table.then(UnknownColumns()).view
 
 
 def as_column(value: Value, site: Site) -> Column:

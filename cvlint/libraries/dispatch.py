@@ -56,7 +56,6 @@ from cvlint.trace.values import (
     Rows,
     Seq,
     Splitter,
-    Trait,
     Unknown,
     Value,
     contents,
@@ -147,11 +146,11 @@ def call_unknown(call: Call) -> Value:
     """Code that cvlint cannot see may do anything with the models that it is given."""
     values = [call.receiver, *call.values]
     for value in values:
-        escape(call, value)
+        escape(value)
     return _unknown_result(call)
 
 
-def escape(call: Call, value: Value) -> None:
+def escape(value: Value) -> None:
     for item in contents(value):
         marks = marks_of(item)
         if only(marks, Prediction, Measured, Best):
@@ -159,8 +158,7 @@ def escape(call: Call, value: Value) -> None:
             continue
         if isinstance(item, Model) and item.fit:
             marks += item.fit.marks
-            if item.traits & Trait.KEEPS_WEIGHTS:
-                call.state.heap.set(item, "fit", None)
+            item.fit.is_interrupted = True
         for mark in marks:
             if type(mark) is Winner:
                 mark.choice.escaped = True

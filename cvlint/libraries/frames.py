@@ -16,6 +16,7 @@ from cvlint.trace.values import (
     NONE,
     Const,
     Dict,
+    External,
     Items,
     Rows,
     Seq,
@@ -265,7 +266,11 @@ def replace(call: Call, table: Table) -> Table | Value:
     kind = StepKind.IMPUTE if call.name == "replace" else StepKind.LEARN
     marks = merge_all(learned_steps(value, kind, minor=call.name == "map") for value in call.values)
     if marks:
-        return table.marked(marks).then(None) if call.name == "replace" else derive(table, marks)
+        return (
+            table.marked(marks).then(Derive())
+            if call.name == "replace"
+            else _value_by_value(table, marks)
+        )
     if isinstance(first, Dict) and first.entries and call.name == "replace" and not table.single:
         nested = {
             k: v for k, v in first.entries.items() if isinstance(k, str) and isinstance(v, Dict)
@@ -285,18 +290,24 @@ def replace(call: Call, table: Table) -> Table | Value:
     is_plain = pairs is not None and "regex" not in call.keywords
     merges = pairs is None or len(set(map(key_of, pairs.values()))) < len(pairs)
     version = object() if merges else table.column.version
-    operation = _mapping(pairs or {}, call.name == "replace") if is_plain else None
+    operation = _mapping(pairs or {}, call.name == "replace") if is_plain else Derive()
     return table.each(
         lambda column: column._replace(classes=None, samples=(), version=version)
     ).then(operation)
 
 
-def _mapping(entries: dict[Hashable, Value], keeps_others: bool) -> Map | None:
-    pairs = [(key, constant(value, ...)) for key, value in entries.items()]
+def _mapping(entries: dict[Hashable, Value], keeps_others: bool) -> Map | Derive:
+    pairs = [
+        (key, None if _is_nan(value) else constant(value, ...)) for key, value in entries.items()
+    ]
     scalar = str | int | float | None
     if all(isinstance(key, scalar) and isinstance(value, scalar) for key, value in pairs):
         return Map(tuple(pairs), keeps_others)  # type: ignore[arg-type]
-    return None
+    return Derive()
+
+
+def _is_nan(value: Value) -> bool:
+    return isinstance(value, External) and value.name.lower().endswith((".nan", ".na"))
 
 
 @row_method("apply applymap transform pipe")
@@ -321,7 +332,7 @@ def apply(call: Call, table: Table) -> Table | Value:
 @row_method("clip clamp maximum minimum")
 def clip(call: Call, table: Table) -> Table:
     marks = merge_all(learned_steps(value, StepKind.LEARN, minor=True) for value in call.values)
-    return table.marked(marks).then(None)
+    return table.marked(marks).then(Derive())
 
 
 @row_method("where mask")

@@ -63,7 +63,7 @@ def fit(call: Call, model: Model) -> Value:
     labels = as_table(call.get(1, "y"), call.site) or features.labels
     fitted = make_fit(call, model, features, labels, call.get(None, "groups"))
     if keeps_weights(model) or call.name == "partial_fit":
-        fitted.previous = model.fit
+        fitted.continue_from(model.fit)
     watch(call, model, fitted)
     call.state.heap.set(model, "fit", fitted)
     if model.traits & Trait.PIPELINE:

@@ -104,7 +104,8 @@ def backward(call: Call) -> Value:
             for each in call.state.trace.scores[-20:]:
                 each.purpose = Purpose.TRAINING if each.prediction.is_training else each.purpose
             fit = Fit(call.site, model, score.test, score.truth, call.state.passes, model.marks)
-            fit.previous = model.fit
+            fit.continue_from(model.fit)
+            model.traits |= Trait.KEEPS_WEIGHTS
             call.state.trace.fits.append(fit)
             call.state.heap.set(model, "fit", fit)
     return NONE

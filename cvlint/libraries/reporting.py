@@ -14,11 +14,9 @@ from cvlint.trace.values import (
     Const,
     Dict,
     Digest,
-    Model,
     Seq,
     Text,
     Value,
-    contents,
     marks_of,
     resolved,
 )
@@ -57,9 +55,7 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
     alone = len(shown) == 1
     if alone and isinstance(shown[0], Digest) and not state.passes:
         state.trace.shown.append(Shown(site, shown[0].kind, shown[0].table))
-    # Printing a model shows its settings, not the score that chose it.
-    items = [item for value in shown for item in contents(value) if not isinstance(item, Model)]
-    marks = only(merge_all(map(marks_of, items)), Measured, Winner)
+    marks = only(merge_all(map(marks_of, shown)), Measured, Winner)
     if marks:
         caption = " ".join(map(text_of, values))
         state.trace.reports.append(Report(site, caption, marks, state.passes, alone))
@@ -70,6 +66,8 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
 @function("pprint", "pprint pp")
 @function("rich", "print")
 @function("json", "dump")
+@function("joblib", "dump")
+@function("pickle", "dump")
 @function("yaml", "dump safe_dump")
 @function("numpy", "savetxt")
 def show(call: Call) -> Value:

@@ -10,8 +10,8 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.frames import row_method, store
 from cvlint.libraries.indexing import some_rows, take
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.rowsets import ClassRows, Subset
+from cvlint.trace.marks import Marks, Step, StepKind
+from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
 from cvlint.trace.values import (
     NONE,
@@ -34,6 +34,14 @@ def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
     permutation: Hashable = object() if seed is None else ("seed", key_of(seed))
     order = Order(Arrangement.SHUFFLED, call.site, permutation=permutation)
     return table._replace(order=order).then(Reorder())
+
+
+def resampling(call: Call, table: Table) -> Marks:
+    """Drawing from the rows of one value resamples, if that column turns out to be the label."""
+    rows = table.rows.one_class
+    return (
+        (Step(StepKind.RESAMPLE, call.short_name, call.site, rows, (rows.column,)),) if rows else ()
+    )
 
 
 def _subset_names(call: Call, position: int | None) -> tuple[Name, ...] | None:
@@ -117,9 +125,7 @@ def sample(call: Call, table: Table) -> Table | Value:
     if (call.constant(None, "frac") == 1 or call.constant(None, "fraction") == 1) and not replaces:
         return shuffled(table, call, seed)
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
-    if isinstance(table.rows, ClassRows):
-        step = Step(StepKind.RESAMPLE, call.name, call.site, table.rows, (table.rows.column,))
-        drawn = drawn.with_row_marks((step,))
+    drawn = drawn.with_row_marks(resampling(call, table))
     if replaces:
         return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
     return drawn

@@ -67,7 +67,11 @@ def comparisons(trace: Trace) -> Iterator[Comparison]:
     contests: dict[object, dict[object, list[Score]]] = {}
     for evaluation in trace.evaluations:
         score = evaluation.score
-        is_shown = score.purpose is Purpose.RESULT and trace.reports_of(score)
+        is_shown = (
+            trace.best_reports(score.choice)
+            if score.choice
+            else score.purpose is Purpose.RESULT and trace.reports_of(score)
+        )
         # Unknown models are rivals when a loop takes them from a collection.
         is_listed = score.passes and not score.passes[-1].loop.values and score.per_fold
         if is_shown and not evaluation.split.is_hold_out and (score.model.core.site or is_listed):

@@ -117,6 +117,8 @@ class Fit:
     marks: Marks = ()
     # The fit whose weights this one started from.
     previous: Fit | None = None
+    # Unseen code had the model since, and may have reset it.
+    is_interrupted: bool = False
     # The rows that decided when to stop, or which round to keep.
     stops_on: tuple[RowSet, ...] = ()
     # For a search, what it chose.
@@ -125,6 +127,9 @@ class Fit:
     steps: tuple[Step, ...] = ()
     # The scores that it watched while it trained.
     history: tuple[Score, ...] = ()
+
+    def continue_from(self, earlier: Fit | None) -> None:
+        self.previous = None if earlier is None or earlier.is_interrupted else earlier
 
     def chain(self) -> Iterator[Fit]:
         """This fit, then those that it built on."""
@@ -198,7 +203,7 @@ class Score:
     @property
     def part(self) -> Part | None:
         """The last split that the test rows came out of, even if the fit ignored it."""
-        return next((node for node in self.test.rows.lineage() if isinstance(node, Part)), None)
+        return self.test.rows.part
 
     @property
     def is_on_test_part(self) -> bool:

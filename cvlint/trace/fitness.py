@@ -149,7 +149,7 @@ def _drift_in_data(evaluation: Evaluation) -> Disorder | None:
     drift = (features or labels) and evaluation.trace.evidence.drift(
         features, labels, within_classes
     )
-    if not drift or (drift.weak and within_classes):
+    if not drift:
         return None
     if evaluation.split.is_hold_out and not (drift.is_sorted and drift.of_target):
         return None

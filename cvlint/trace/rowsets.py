@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,17 @@ class RowSet:
     def root(self) -> RowSet:
         *_, root = self.lineage()
         return root
+
+    @property
+    def part(self) -> Part | None:
+        """The last split that these rows came out of."""
+        return next((node for node in self.lineage() if isinstance(node, Part)), None)
+
+    @property
+    def one_class(self) -> ClassRows | None:
+        """The rows of one class that these were taken from, since the last split."""
+        cuts = (node for node in self.lineage() if isinstance(node, ClassRows | Part))
+        return cut if isinstance(cut := next(cuts, None), ClassRows) else None
 
     @property
     def is_made_up(self) -> bool:
@@ -188,6 +199,13 @@ class Union(RowSet):
         if other not in self._made_of:
             self._made_of[other] = all(member.is_within(other) for member in self.members)
         return self._made_of[other]
+
+
+def one_side(members: Sequence[RowSet]) -> Part | None:
+    """The part of a split that all of these lie in, as features and their labels do."""
+    parts = [member.part for member in members]
+    sides = {part and (part.split.partition, part.fold, part.is_test) for part in parts}
+    return parts[0] if len(sides) == 1 else None
 
 
 def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Split, UnpairedTest
 from cvlint.trace.leaks import Leak, find_leaks
-from cvlint.trace.marks import Best, Measured, Summary
+from cvlint.trace.marks import Best, Measured, Summary, Winner, having
 from cvlint.trace.values import Splitter, Trait
 
 if TYPE_CHECKING:
@@ -85,6 +85,20 @@ class Trace:
             for report, mark in self._showings.get(score, ())
             if isinstance(mark, Measured) and (not summaries or mark.summary in summaries)
         ]
+
+    def namings(self, choice: Choice) -> list[Report]:
+        """Where the winner is named or saved, if its score is shown along with its rivals'."""
+        named = [r for r in self._winners.get(choice, ()) if not r.is_inside(choice.loop)]
+        is_shown = named and any(choice.judged(m.score) for r in self.reports for m in r.measured)
+        return named if is_shown else []
+
+    @cached_property
+    def _winners(self) -> dict[Choice, list[Report]]:
+        index: dict[Choice, list[Report]] = {}
+        for report in self.reports:
+            for winner in having(report.marks, Winner):
+                index.setdefault(winner.choice, []).append(report)
+        return index
 
     def best_reports(self, choice: Choice) -> list[tuple[Report, Best]]:
         """Where the winning score is shown once the choice is over."""

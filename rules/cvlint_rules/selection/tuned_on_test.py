@@ -56,7 +56,6 @@ from functools import partial
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import VALIDATION, all_say
 from cvlint.trace.events import Among, Choice, Purpose
-from cvlint.trace.marks import Winner
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_retyped, is_scored_independently, later_results, retypes_winner
 
@@ -86,11 +85,9 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
     reports = [report for score in rescored for report in trace.reports_of(score)]
     if not in_folds:
         reports += [report for report, _ in trace.best_reports(choice)]
-    is_named_only = not reports and not in_folds and bool(trace.reports_of(choice.scores[-1]))
+    is_named_only = not reports and not in_folds
     if is_named_only:
-        reports = [
-            r for r in trace.reports if Winner(choice) in r.marks and not r.is_inside(choice.loop)
-        ]
+        reports = trace.namings(choice)
     if not reports or is_scored_independently(trace, choice):
         return
     yield Finding(
