@@ -38,7 +38,6 @@ from cvlint.trace.join import join_all
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Const, External, Method, Object, OneOf, Unknown, Value, resolved
 
-LONGEST_REEXPORT = 16
 KEPT_WHEN_BROKEN = (Function, Class, Module, Imported, External)
 
 
@@ -54,6 +53,10 @@ def interpret(
 
 
 class Interpreter(Machine):
+    def __init__(self, trace: Trace, modules: Modules) -> None:
+        super().__init__(trace, modules)
+        self._resolving: set[tuple[Module, str]] = set()
+
     def run_document(self, document: Document, scope: Scope, importer: Site | None) -> None:
         scope.names["__name__"] = Const(document.path.stem if importer else "__main__")
         scope.names["__file__"] = Const(document.path.as_posix())
@@ -136,21 +139,21 @@ class Interpreter(Machine):
         return value.fields.setdefault(name, Unknown())
 
     def _module_attribute(self, module: Module, name: str) -> Value:
-        for _ in range(LONGEST_REEXPORT):
-            scope = self.scope_of(module)
-            value = scope.names.get(name)
-            if not isinstance(value, Imported):
-                break
-            if value.module is module and value.name == name:
-                value = None
-                break
-            module, name = value.module, value.name
-        else:
-            return Unknown()
+        # Modules may import a name from each other in a circle, or a package from itself.
+        is_circular = (module, name) in self._resolving
+        scope = self.scope_of(module)
+        value = None if is_circular else scope.names.get(name)
         package = module.path if module.path.suffix == ".py" else module.path / "__init__.py"
         if value is None and package.stem == "__init__":
             value = project_module(self, package, name, 1, module.site)
-        return resolved(value or self.from_stars(scope, name) or Unknown())
+        if is_circular:
+            return value or Unknown()
+        self._resolving.add((module, name))
+        if isinstance(value, Imported):
+            value = self._module_attribute(value.module, value.name)
+        value = value or self.from_stars(scope, name)
+        self._resolving.remove((module, name))
+        return resolved(value or Unknown())
 
     def _bound(self, member: Value, cls: Class, instance: Instance | None, site: Site) -> Value:
         if not isinstance(member, Function) or "staticmethod" in member.decorators:

@@ -126,17 +126,18 @@ class Machine(State):
         )
         return {name: value.table for name, value in revealed if type(value) is Rows}
 
-    def from_stars(self, scope: Scope, name: str, depth: int = 0) -> Value | None:
-        for source in reversed(scope.stars):
-            if isinstance(source, External):
-                if is_known_name(f"{source.name}.{name}"):
-                    return External(f"{source.name}.{name}")
-            elif isinstance(source, Module) and depth < 4:
+    def from_stars(self, scope: Scope, name: str) -> Value | None:
+        pending, seen = list(scope.stars), set()
+        while pending:
+            source = pending.pop()
+            if isinstance(source, External) and is_known_name(f"{source.name}.{name}"):
+                return External(f"{source.name}.{name}")
+            if isinstance(source, Module) and source not in seen:
+                seen.add(source)
                 inner = self.scope_of(source)
                 if name in inner.names:
                     return self.attribute(source, name, source.site)
-                if found := self.from_stars(inner, name, depth + 1):
-                    return found
+                pending += inner.stars
         return None
 
     @abstractmethod

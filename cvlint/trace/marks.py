@@ -35,7 +35,7 @@ def merge(left: Marks, right: Marks) -> Marks:
 
 
 def merge_all(groups: Iterable[Marks]) -> Marks:
-    return tuple({mark: None for marks in groups for mark in marks})[-MOST_MARKS:]
+    return tuple({mark: None for marks in groups for mark in marks})
 
 
 def having(marks: Marks, kind: type[M]) -> list[M]:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence.view import Name, Operation, Scalar, View
-from cvlint.trace.marks import Marks, Step, StepKind, having, merge, merge_all
+from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, having, merge, merge_all
 from cvlint.trace.rowsets import RowSet
 
 if TYPE_CHECKING:
@@ -195,7 +195,7 @@ def computed(inputs: Iterable[Column], marks: Marks = ()) -> Column:
     identities = frozenset(column.identity for column in columns)
     return Column(
         object(),
-        merge_all([*(column.marks for column in columns), marks]),
+        merge_all([*(column.marks for column in columns), marks])[-MOST_MARKS:],
         identities.union(*(column.inputs for column in columns if len(column.inputs) < 64)),
     )
 
