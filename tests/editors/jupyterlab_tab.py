@@ -134,6 +134,7 @@ class Tab:
 
     def open_fix_menu(self):
         """Go to the next finding and ask for its fixes, by keyboard alone."""
+        self.page.mouse.move(0, 0)
         self.page.keyboard.press("F8")
         expect(self.document.locator(".cm-focused .cvlint-squiggle").first).to_be_visible()
         self.page.keyboard.press("Control+.")

@@ -118,7 +118,7 @@ def test_list_jumps_to_a_cell_that_is_off_screen_and_fixes_it(open_notebook, pag
 
 
 def test_status_counts_the_current_file_as_its_cells_change(open_notebook, folder):
-    tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE, MISTAKE.replace("5", "4"))
+    tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE, MISTAKE)
     expect(tab.status).to_have_text("cvlint: 2 warnings")
     tab.on_file("file.model.sharedModel.deleteCell(3)")
     expect(tab.status).to_have_text(ONE_WARNING)
@@ -202,6 +202,7 @@ def test_markup_in_a_column_name_stays_text(open_notebook, folder):
 def test_bad_configuration_is_shown_until_it_is_mended(open_notebook, folder):
     (folder / "cvlint.toml").write_text('selct = ["CV102"]')
     tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE)
+    expect(tab.status).to_have_text("cvlint: not checked")
     tab.status.click()
     expect(tab.rows).to_contain_text([re.compile("^warning +cell 1, line 1.*selct")])
     (folder / "cvlint.toml").write_text('select = ["CV102"]')

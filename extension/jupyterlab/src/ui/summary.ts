@@ -6,6 +6,9 @@ export function summary({ connection, findings, isAnswered }: SyncedDocument): s
   if (connection.state !== 'ready') {
     return connection.state === 'starting' ? 'starting…' : 'reconnecting…';
   }
+  if (findings.some(({ diagnostic }) => !diagnostic.code)) {
+    return 'not checked';
+  }
   const counts = LEVELS.flatMap(level => {
     const count = findings.filter(({ diagnostic }) => levelOf(diagnostic) === level).length;
     return count ? [`${count} ${level}${count > 1 && level !== 'advice' ? 's' : ''}`] : [];
