@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from cvlint.fix.leave_one_out import replace_leave_one_out as replace_leave_one_out
     from cvlint.fix.networks import rebuild_in_loop as rebuild_in_loop
     from cvlint.fix.refusals import make_split_possible as make_split_possible
-    from cvlint.fix.reports import add_spread as add_spread
     from cvlint.fix.reports import cross_validate_instead as cross_validate_instead
     from cvlint.fix.reports import use_balanced_accuracy as use_balanced_accuracy
-    from cvlint.fix.reports import use_sample_std as use_sample_std
     from cvlint.fix.seeds import average_over_seeds as average_over_seeds
     from cvlint.fix.splitters import fit_splitter_to_rows as fit_splitter_to_rows
     from cvlint.fix.splitters import seed_splitter as seed_splitter
+    from cvlint.fix.spread import add_spread as add_spread
+    from cvlint.fix.spread import use_sample_std as use_sample_std
     from cvlint.fix.steps import move_into_training as move_into_training
     from cvlint.fix.training import fit_on_training_rows as fit_on_training_rows
     from cvlint.fix.tuning import cross_validate_search as cross_validate_search
@@ -42,13 +42,9 @@ _EXPORTS = {
     "leave_one_out": ["replace_leave_one_out"],
     "networks": ["rebuild_in_loop"],
     "refusals": ["make_split_possible"],
-    "reports": [
-        "add_spread",
-        "cross_validate_instead",
-        "use_balanced_accuracy",
-        "use_sample_std",
-    ],
+    "reports": ["cross_validate_instead", "use_balanced_accuracy"],
     "seeds": ["average_over_seeds"],
+    "spread": ["add_spread", "use_sample_std"],
     "splitters": ["fit_splitter_to_rows", "seed_splitter"],
     "steps": ["move_into_training"],
     "training": ["fit_on_training_rows"],

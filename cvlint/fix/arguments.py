@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 import libcst as cst
 
-from cvlint.fix.syntax import CannotFix, between, require
+from cvlint.fix.syntax import CannotFix, between, enclosing, require
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
+LONG_ROW = 100
 _COMMA = re.compile(r"[ \t]*,")
 
 
@@ -90,21 +91,62 @@ def inserted_after(item: Site, texts: Sequence[str]) -> Iterator[Edit]:
     yield Edit(between(span, row_end, row_end), rows + comma)
 
 
+def outermost_call(call: Site) -> Site:
+    """The call that has this one among its arguments, however deep, on the same row."""
+    while (holder := call.parent) and isinstance(holder.node, cst.Arg) and holder.parent:
+        if holder.parent.span.start.row != holder.parent.span.end.row:
+            break
+        call = holder.parent
+    return call
+
+
+def broken_if_long(call: Site, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Moves the arguments to a row of their own, if the edits make a row that fitted too long."""
+    span, items = call.span, arguments_of(call)
+    if span.start.row != span.end.row or not items or enclosing(call, cst.FormattedString):
+        return
+    row = call.chunk.document.lines(span.cell)[span.start.row - 1]
+    near = [e for e in edits if e.span.cell == span.cell and e.span.start <= span.end]
+    near = [e for e in near if e.span.end > span.start and "\n" not in e.text]
+    if not all(span.start <= e.span.start and e.span.end < span.end for e in near):
+        return
+    growth = sum(len(e.text) - e.span.end.column + e.span.start.column for e in near)
+    if len(row) <= LONG_ROW < len(row.partition("  #")[0]) + growth:
+        margin = row[: len(row) - len(row.lstrip())]
+        first = call.at(items[0]).outer_span.start
+        last = span.end._replace(column=span.end.column - 1)
+        step = "\t" if "\t" in margin else "    "
+        yield Edit(between(span, first, first), f"\n{margin}{step}")
+        yield Edit(between(span, last, last), f"\n{margin}")
+
+
 def removed(items: Sequence[Site], unwanted: Collection[Site]) -> Iterator[Edit]:
     """Takes items out of a list, with their commas and without their comments."""
+    spans: list[Span] = []
+    has_comma_before = False
     for index, item in enumerate(items):
-        if item in unwanted:
+        if item not in unwanted:
+            has_comma_before = True
+        else:
             is_followed = any(later not in unwanted for later in items[index + 1 :])
-            yield Edit(_extent(items, index, is_followed), "")
+            span = _extent(items, index, is_followed, has_comma_before)
+            has_comma_before = (
+                span.start < item.outer_span.start and span.end == item.outer_span.end
+            )
+            if spans and span.start <= spans[-1].end:
+                span = span._replace(start=spans.pop().start)
+            spans.append(span)
+    return (Edit(span, "") for span in spans)
 
 
-def _extent(items: Sequence[Site], index: int, is_followed: bool) -> Span:
+def _extent(items: Sequence[Site], index: int, is_followed: bool, has_comma_before: bool) -> Span:
+    """An item goes with the comma after it or, at the end of the list, the one before it."""
     item = items[index]
     span, document, rest = item.outer_span, item.chunk.document, _after(item)
     gap = None
     if is_followed:
         gap = between(span, span.end, items[index + 1].outer_span.start)
-    elif index:
+    elif has_comma_before:
         gap = between(span, items[index - 1].outer_span.end, span.start)
     if gap and "#" not in document.text(gap) and not (_has_own_row(item) and "#" in rest):
         return between(span, min(span.start, gap.start), max(span.end, gap.end))

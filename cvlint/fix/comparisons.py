@@ -10,6 +10,7 @@ from cvlint.fix.arguments import argument, keywords, positional
 from cvlint.fix.names import means_the_same, readers
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.splitter_calls import give_splitter, taker_of
+from cvlint.fix.splitters import is_drawn_repeatedly
 from cvlint.fix.syntax import assigned_to, known, require
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, UnpairedTest, Via
@@ -23,7 +24,7 @@ def share_folds(trace: Trace, first: Score, second: Score) -> Iterator[Fix]:
     splits = known(first.split), known(second.split)
     if splits[0].splitter.site == splits[1].splitter.site:
         splitter = splits[0].splitter
-        return offer(trace.document, partial(_seed, splitter), safe=splitter.seed is None)
+        return offer(trace.document, partial(_seed_once, trace, splitter), splitter.seed is None)
     leader = max(splits, key=lambda split: _care(split.splitter))
     return offer(trace.document, partial(_follow, trace, leader, splits[splits[0] is leader]))
 
@@ -32,6 +33,11 @@ def _care(splitter: Splitter) -> tuple[bool, ...]:
     """The splitter that minds more about the rows is the one to keep."""
     minds = (splitter.grouped, splitter.stratified, splitter.shuffle, not splitter.draws_anew)
     return tuple(map(bool, minds))
+
+
+def _seed_once(trace: Trace, splitter: Splitter, patch: Patch) -> str:
+    require(not is_drawn_repeatedly(trace, splitter.site))
+    return _seed(splitter, patch)
 
 
 def _seed(splitter: Splitter, patch: Patch) -> str:

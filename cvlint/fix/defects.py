@@ -12,7 +12,7 @@ from cvlint.findings import Fix
 from cvlint.fix.arguments import argument, positional
 from cvlint.fix.names import means_the_same, occurrences, origin, reaching, readers
 from cvlint.fix.patch import Patch, offer
-from cvlint.fix.split_inputs import slice_of
+from cvlint.fix.split_inputs import repeatable, slice_of
 from cvlint.fix.syntax import (
     CannotFix,
     assigned_to,
@@ -23,11 +23,13 @@ from cvlint.fix.syntax import (
     holds,
     known,
     place,
+    receiver,
     require,
     walk,
 )
 from cvlint.source.site import Site
 from cvlint.trace.defects import SAYS_TEST, SAYS_TRAIN, Defect, Flaw
+from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Fit, Split, Via
 from cvlint.trace.rowsets import Part
 from cvlint.trace.trace import Trace
@@ -86,8 +88,9 @@ def _make_slices_meet(trace: Trace, defect: Defect, patch: Patch) -> str:
     train = slice_of(evaluation.fit.features)
     stop = known(_bounds(train.site)[1])
     start = stop.text
+    if train.includes_stop and not isinstance(train.stop, int):
+        return _end_before(patch, evaluation, stop)
     if train.includes_stop:
-        require(isinstance(train.stop, int))
         start = str(int(start) + 1) if start.isdigit() else f"{start} + 1"
     for score in evaluation.scores:
         for table in (score.test, known(score.truth)):
@@ -95,6 +98,17 @@ def _make_slices_meet(trace: Trace, defect: Defect, patch: Patch) -> str:
             require(cut.chunk.document is stop.chunk.document and means_the_same(stop, cut))
             patch.replace(known(_bounds(cut)[0]), start)
     return f"start the test slice at {start}"
+
+
+def _end_before(patch: Patch, evaluation: Evaluation, stop: Site) -> str:
+    """A label such as a date has no next one to start at, so the training rows give it up."""
+    for table in (evaluation.fit.features, evaluation.fit.labels):
+        cut = slice_of(table).site
+        lower, upper = _bounds(cut)
+        require(lower is None and known(upper).text == stop.text)
+        frame = known(receiver(known(receiver(cut))))
+        patch.replace(known(known(upper).parent), f"{repeatable(frame)}.index < {stop.text}")
+    return f"end the training rows before {stop.text}"
 
 
 def _join_calls(trace: Trace, defect: Defect, patch: Patch) -> str:

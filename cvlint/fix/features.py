@@ -19,11 +19,13 @@ from cvlint.fix.syntax import (
     callee,
     calls_in,
     elements,
+    enclosing,
     known,
     place,
     receiver,
     require,
 )
+from cvlint.fix.usage import binding_of, indices, is_name, passed_to
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Split, Via
 from cvlint.trace.marks import Step, StepKind
@@ -48,16 +50,16 @@ def _drop_column(trace: Trace, fit: Fit, name: Name | None, patch: Patch) -> str
     parts = [rows for rows in fit.features.rows.lineage() if isinstance(rows, Part)]
     require(parts)
     split = parts[-1].split
-    _drop_from(patch, _features_given(split), name, split)
+    if split.via is Via.LOOP or len(split.arrays) == 1:
+        # The columns are picked from each part, so only a list that serves them all can be mended.
+        picked = origin(rows_given(fit.call))
+        [columns, *_] = indices(picked) or [picked]
+        require(is_name(columns) and len(readers(binding_of(columns))) > 1)
+        require(_remove_from_list(patch, columns, name))
+    else:
+        require(not split.features.single)
+        _drop_from(patch, rows_given(split.call), name, split)
     return f"drop {name} from the features"
-
-
-def _features_given(split: Split) -> Site:
-    if split.via is Via.HOLD_OUT:
-        require(len(split.arrays) > 1 and not split.features.single)
-        return positional(split.call)[0]
-    require(split.via is not Via.LOOP)
-    return rows_given(split.call)
 
 
 def _spells(site: Site, name: Name | None) -> bool:
@@ -101,9 +103,8 @@ def _drop_from(patch: Patch, features: Site, name: Name | None, split: Split) ->
         if isinstance(dropped.node, cst.SimpleString):
             return patch.replace(dropped, f"[{dropped.text}, {key}]")
     elif isinstance(node, cst.Subscript):
-        index = node.slice[0].slice
-        require(len(node.slice) == 1 and isinstance(index, cst.Index))
-        if _remove_from_list(patch, features.at(cst.ensure_type(index, cst.Index).value), name):
+        require(len(node.slice) == len(indices(features)) == 1)
+        if _remove_from_list(patch, indices(features)[0], name):
             return None
     else:
         raise CannotFix
@@ -111,12 +112,46 @@ def _drop_from(patch: Patch, features: Site, name: Name | None, split: Split) ->
     return patch.wrap(features, "", f".drop(columns={key})")
 
 
+def _picks_features(columns: Site) -> bool:
+    """`frame[columns]`, where that goes straight into a call or is used only as features."""
+    subscript = enclosing(columns, cst.Subscript)
+    if not subscript or indices(subscript) != [columns]:
+        return False
+    return bool(passed_to(subscript)) or _holds_only_features(subscript)
+
+
+def _exclude(patch: Patch, columns: Site, name: Name | None) -> bool:
+    """Adds to the condition of `[column for column in ... if column not in [...]]`."""
+    node = cst.ensure_type(columns.node, cst.ListComp)
+    loop, variable = node.for_in, columns.at(node.elt).text
+    if loop.inner_for_in or variable != columns.at(loop.target).text:
+        return False
+    condition = f"{variable} != {patch.quoted(name)}"
+    if not loop.ifs:
+        patch.wrap(columns.at(loop.iter), "", f" if {condition}")
+        return True
+    test = columns.at(loop.ifs[-1].test)
+    if not isinstance(test.node, cst.Comparison):
+        patch.wrap(test, "", f" if {condition}")
+        return True
+    listed = elements(test.at(test.node.comparisons[0].comparator))
+    if listed and test.text.startswith(f"{variable} not in "):
+        patch.append(listed[-1], patch.quoted(name))
+    else:
+        patch.wrap(test, "", f" and {condition}")
+    return True
+
+
 def _remove_from_list(patch: Patch, columns: Site, name: Name | None) -> bool:
     if isinstance(columns.node, cst.BinaryOperation) and isinstance(columns.node.operator, cst.Add):
         sides = (columns.at(columns.node.left), columns.at(columns.node.right))
         return any(_remove_from_list(patch, side, name) for side in sides)
-    if (made := definition(columns)) and readers(known(assigned_to(made) or columns)) == [columns]:
-        return _remove_from_list(patch, made, name)
+    if made := definition(columns):
+        uses = readers(binding_of(columns))
+        is_own = all(use == columns or _picks_features(use) for use in uses)
+        return is_own and _remove_from_list(patch, made, name)
+    if isinstance(columns.node, cst.ListComp):
+        return _exclude(patch, columns, name)
     items = [known(item.parent) for item in elements(columns)]
     unwanted = [known(item.parent) for item in elements(columns) if _spells(item, name)]
     require(not items or len(unwanted) < len(items))

@@ -10,7 +10,7 @@ import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
 from cvlint.fix import statements
-from cvlint.fix.arguments import inserted_after, inserted_before, removed
+from cvlint.fix.arguments import LONG_ROW, inserted_after, inserted_before, removed
 from cvlint.fix.names import binder, bindings, everywhere, reaching, scope_of, surely_precedes
 from cvlint.fix.syntax import CannotFix, ancestors, block_of, enclosing, holds, place, require, walk
 from cvlint.source.document import Document
@@ -125,7 +125,7 @@ class Imports:
             require(alias and not bindings(alias, at))
             entry = f"{name} as {alias}"
         lines = [each.line for each in siblings if each.alias and each.line.chunk.is_verbatim]
-        if lines:
+        if lines and _has_room(lines[-1], entry):
             self._joining.setdefault(lines[-1], []).append(entry)
         else:
             self._add_line(f"from {module} import ", entry, module, usable, at)
@@ -204,6 +204,12 @@ def _is_own_line(line: Site) -> bool:
     parent = line.parent and line.parent.node
     is_alone = isinstance(parent, cst.SimpleStatementLine) and len(parent.body) == 1
     return is_alone and not enclosing(line, cst.With)
+
+
+def _has_room(line: Site, entry: str) -> bool:
+    span = line.span
+    is_full = span.end.column <= LONG_ROW + 1 < span.end.column + len(f", {entry}")
+    return span.start.row != span.end.row or not is_full
 
 
 def _can_go(line: Site) -> bool:

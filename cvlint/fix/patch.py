@@ -85,7 +85,7 @@ class Patch:
             if surely_precedes(earlier, at) and scope_of(earlier) == scope_of(at):
                 return name
         name = self.free_name(*wishes)
-        self.insert_before(at, f"{name} = {text}")
+        self.insert_before(at, statements.continued(f"{name} = ", text, at))
         self._named.setdefault(text, []).append((name, at.statement))
         return name
 
@@ -191,6 +191,11 @@ class Patch:
         except ValueError:
             raise CannotFix from None
 
+    def _line_breaks(self, edits: list[Edit]) -> list[Edit]:
+        """Where new arguments make a row too long, they go on a row of their own."""
+        calls = dict.fromkeys(arguments.outermost_call(call) for call, _ in self._settings)
+        return [edit for call in calls for edit in arguments.broken_if_long(call, edits)]
+
     def finish(self) -> tuple[Edit, ...]:
         for call in [*self._added, *self._removed]:
             self._settle_arguments(call)
@@ -200,6 +205,7 @@ class Patch:
         edits = [edit for edit in self._edits if edit.text != self.document.text(edit.span)]
         require(edits)
         self._applied(edits)
+        edits += self._line_breaks(edits)
         edits = [*self._imports.edits(edits), *edits]
         # IPython refuses a cell magic with nothing below it.
         cells = zip(self.document.cells, self._applied(edits).cells, strict=True)

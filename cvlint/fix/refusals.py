@@ -55,10 +55,16 @@ def _fewer_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
 
 
 def _shuffle(trace: Trace, refusal: Refusal, patch: Patch) -> str:
-    for each in _evaluations(trace, refusal):
-        in_blocks = each.grouping and each.grouping.in_blocks and not each.splitter.grouped
-        require(not (each.forecast or in_blocks))
-    set_shuffle(patch, refusal.splitter)
+    # Splitters that are written alike make the same folds, and have to go on doing so.
+    own = refusal.splitter.site
+    for twin in refusals(trace):
+        site = twin.splitter.site
+        is_alike = site.chunk.document is own.chunk.document and site.text == own.text
+        if twin.cause is refusal.cause and is_alike:
+            for each in _evaluations(trace, twin):
+                in_blocks = each.grouping and each.grouping.in_blocks and not each.splitter.grouped
+                require(not (each.forecast or in_blocks))
+            set_shuffle(patch, twin.splitter)
     return "pass shuffle=True"
 
 

@@ -1,4 +1,4 @@
-"""Adds to a report what it hides: the spread, the rare class, the other folds."""
+"""Adds to a report what it hides: the rare class, or the other folds."""
 
 from __future__ import annotations
 
@@ -15,19 +15,16 @@ from cvlint.fix.patch import Patch, offer
 from cvlint.fix.split_inputs import repeatable
 from cvlint.fix.splitter_calls import MODULE, taker_of
 from cvlint.fix.syntax import (
-    ancestors,
     callee,
     known,
-    operand,
     receiver,
     require,
 )
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Purpose, Report, Via
-from cvlint.trace.marks import Measured, StepKind
+from cvlint.trace.events import Purpose, Via
+from cvlint.trace.marks import StepKind
 from cvlint.trace.rowsets import Part
-from cvlint.trace.trace import Trace
 from cvlint.trace.values import Trait
 
 # Scorers that need no more than `predict`, and no choice of an average.
@@ -51,70 +48,6 @@ def _show_beside(patch: Patch, site: Site, text: str) -> None:
         patch.insert_before(line, text)
     else:
         patch.insert_after(line, text)
-
-
-def add_spread(trace: Trace, report: Report, mark: Measured) -> Iterator[Fix]:
-    return offer(trace.document, partial(_add_spread, report, known(mark.at)))
-
-
-def _add_spread(report: Report, mean: Site, patch: Patch) -> str:
-    require(callee(mean) == "mean" and not report.is_return and len(arguments_of(mean)) < 2)
-    require(mean.chunk.document is report.site.chunk.document is patch.document)
-    scores = positional(mean)[0] if positional(mean) else known(receiver(mean))
-    require(len(arguments_of(mean)) == len(positional(mean)))
-    if callee(scores) == "cross_val_score" and scope_of(scores) == scope_of(mean.statement):
-        text = patch.name_for(scores.text, scores, "scores", "fold_scores")
-        patch.replace(scores, text)
-    else:
-        repeatable(scores)
-        text = scores.text if positional(mean) else operand(scores)
-    if positional(mean):
-        spread = f"{patch.spell('numpy.std', report.site)}({text}, ddof=1)"
-    else:
-        spread = f"{text}.std(ddof=1)"
-    shown = _as_shown(mean)
-    spread = shown.text.replace(mean.text, spread).lstrip("-")
-    holder = known(shown.parent)
-    if isinstance(holder.node, cst.FormattedStringExpression) and not holder.node.equal:
-        patch.wrap(holder, "", " ± " + holder.text.replace(shown.text, spread))
-    elif isinstance(holder.node, cst.Arg) and callee(known(holder.parent)) == "print":
-        patch.append(shown, patch.quoted("±"), spread)
-    else:
-        require(text != scores.text or means_the_same(scores, report.site))
-        _show_beside(patch, report.site, f"print({patch.quoted('Standard deviation:')}, {spread})")
-    return "show the standard deviation beside the mean"
-
-
-def _as_shown(mean: Site) -> Site:
-    """The mean with its sign, its scale and its rounding."""
-    for outer in ancestors(mean):
-        node = outer.node
-        is_scaled = isinstance(node, cst.BinaryOperation) and isinstance(
-            node.operator, cst.Multiply
-        )
-        is_rounded = callee(outer) == "round"
-        is_part = (
-            isinstance(node, cst.Arg | cst.Attribute) and callee(known(outer.parent)) == "round"
-        )
-        if is_scaled or is_rounded or isinstance(node, cst.UnaryOperation):
-            mean = outer
-        elif not is_part:
-            break
-    return mean
-
-
-def use_sample_std(mark: Measured) -> Iterator[Fix]:
-    call = known(mark.at)
-    return offer(call.chunk.document, partial(_pass_ddof, call), safe=True)
-
-
-def _pass_ddof(call: Site, patch: Patch) -> str:
-    if callee(call) == "pstdev":
-        patch.call_instead(call, "statistics.stdev")
-        return "use stdev"
-    require(callee(call) in ("std", "nanstd") and len(positional(call)) < 3)
-    patch.set_argument(call, "ddof", "1")
-    return "pass ddof=1"
 
 
 def use_balanced_accuracy(evaluation: Evaluation) -> Iterator[Fix]:
@@ -180,7 +113,8 @@ def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
     given_text = ", ".join([model.text, *map(repeatable, inputs[1:]), f"cv={folds}"])
     scoring = f", scoring={patch.quoted(scorer)}" if scorer else ""
     sign = "-" * (scorer or "").startswith("neg_")
-    summary = f"Cross-validated: {{{scores}.mean():.3f}} ± {{{scores}.std(ddof=1):.3f}}"
+    numbers = f"{{{scores}.mean():.3f}} ± {{{scores}.std(ddof=1):.3f}}"
+    summary = f"Cross-validated {evaluation.score.metric}: {numbers}"
     rows = (
         f"{folds} = {splitter}(n_splits=5, shuffle=True, random_state=0)",
         f"{scores} = {sign}{patch.spell(f'{MODULE}.cross_val_score', at)}({given_text}{scoring})",

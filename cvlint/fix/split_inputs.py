@@ -65,6 +65,8 @@ def slice_of(table: Table | None) -> Range:
 def _is_usable(name: str, call: Site) -> bool:
     """It is surely bound, and is a function's own where the rows that it splits are."""
     found = reaching(name, call)
+    if any(enclosing(binding, cst.Del) for binding in found):
+        return False
     function = enclosing(call, cst.FunctionDef)
     if function and not all(holds(function, binding) for binding in found):
         rows = rows_given(call)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from cvlint.fix.arguments import argument, arguments_of
+from cvlint.fix.arguments import LONG_ROW, argument, arguments_of
 from cvlint.fix.designs import Design
 from cvlint.fix.names import (
     binder,
@@ -34,8 +34,6 @@ from cvlint.trace.marks import Varied, having
 from cvlint.trace.values import Scheme, Splitter
 
 MODULE = "sklearn.model_selection"
-# A call that would grow past this gets its splitter from a line of its own.
-LONG_ROW = 100
 
 
 def class_for(design: Design, old: Splitter) -> str:

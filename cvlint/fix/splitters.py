@@ -181,17 +181,18 @@ def seed_splitter(evaluation: Evaluation) -> Iterator[Fix]:
 
 
 def _seed(evaluation: Evaluation, patch: Patch) -> str:
-    require(not _is_drawn_repeatedly(evaluation.trace, evaluation.splitter.site))
+    require(not is_drawn_repeatedly(evaluation.trace, evaluation.splitter.site))
     set_seed(patch, evaluation.splitter)
     return "pass random_state=0"
 
 
-def _is_drawn_repeatedly(trace: Trace, made: Site) -> bool:
+def is_drawn_repeatedly(trace: Trace, made: Site) -> bool:
     """With one seed, a loop that repeats the split for new folds would get the same ones."""
     for evaluation in trace.evaluations:
         for each in evaluation.split.passes if evaluation.splitter.site == made else ():
             varies_model = Varied(each.loop) in evaluation.fit.marks
-            is_count = each.loop.values or not each.loop.unrolled
+            source = getattr(each.loop.site.node, "iter", None)
+            is_count = each.loop.values or not source or "range(" in each.loop.site.at(source).text
             if is_count and not varies_model and not each.loop.split:
                 return True
     return False

@@ -46,6 +46,20 @@ def indented(text: str, margin: str) -> str:
     return "\n".join(margin + row if row else row for row in text.split("\n"))
 
 
+def continued(start: str, text: str, at: Site) -> str:
+    """`start` and an expression that stood at a site, with its further rows moved along."""
+    first, *rest = text.split("\n")
+    margin = len(indentation(at.statement))
+    # Rows that line up with an opening bracket follow it.
+    shift = (
+        -margin if first.rstrip().endswith(("(", "[")) else len(start) - at.span.start.column + 1
+    )
+    moved = (
+        " " * shift + row if shift > 0 else row[:-shift].lstrip() + row[-shift:] for row in rest
+    )
+    return "\n".join([start + first, *moved])
+
+
 def first_row(statement: Site, with_comments: bool = True) -> int:
     """The row where it starts, or where the comments right above it do."""
     decorators = getattr(statement.node, "decorators", ())

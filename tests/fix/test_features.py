@@ -49,6 +49,25 @@ def test_the_target_is_dropped_where_the_features_are_chosen(program, old, new):
     assert fix.variables["score"] < 0.1
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('["age", "price"]', '["age"]'),
+        ('[c for c in cars.columns if c not in ["make"]]', 'not in ["make", "price"]]'),
+        ('[c for c in cars.columns if c != "make"]', 'c != "make" and c != "price"]'),
+    ],
+)
+def test_a_list_that_serves_both_parts_loses_the_target(program, old, new):
+    code = f"""
+used = {old}
+train, test = train_test_split(cars, random_state=0)
+print(Ridge().fit(train[used], train["price"]).score(test[used], test["price"]))
+"""
+    [fix] = prove(program(code), "CV207")
+    assert new in fix.text
+    assert float(fix.output) < 0.1
+
+
 def test_other_rows_that_would_keep_the_column_forbid_the_fix(program):
     code = """
 X_train, X_test, y_train, y_test = train_test_split(cars, y)

@@ -108,6 +108,15 @@ CURES = {
         f"X_train, y_train = X[:30], y[:30]\nX_test, y_test = X[25:], y[25:]\n{FIT}",
         ["X[30:], y[30:]"],
     ),
+    "date slices that share a day": (
+        "CV109",
+        "import pandas as pd\n"
+        'dates = pd.date_range("2020-01-01", periods=40)\n'
+        'days = pd.DataFrame({"x": X[:, 0], "y": y}, index=dates)\n'
+        'old, new = days.loc[:"2020-01-30"], days.loc["2020-01-30":]\n'
+        'print(Ridge().fit(old[["x"]], old["y"]).score(new[["x"]], new["y"]))\n',
+        ['days.loc[days.index < "2020-01-30"]'],
+    ),
     "split apart": (
         "CV109",
         f"X_train, X_test = train_test_split(X)\ny_train, y_test = train_test_split(y)\n{FIT}",

@@ -54,10 +54,17 @@ CURES = {
         "print(cross_val_score(SVC(), X, y).mean())",
         'scores = cross_val_score(SVC(), X, y)\nprint(scores.mean(), "±", scores.std(ddof=1))',
     ),
-    "spread on a line of its own": (
+    "spread of a mean with a name": (
         "CV402",
         SCORES + 'mean = scores.mean()\nprint("Accuracy: %.2f" % mean)',
-        'print("Standard deviation:", scores.std(ddof=1))',
+        '% mean, "±", scores.std(ddof=1))',
+    ),
+    "spread of a negated score": (
+        "CV402",
+        "if True:\n    loss = -cross_val_score(\n        SVC(), X, y\n    ).mean()\n"
+        '    print(f"{loss:.2f}")',
+        "    scores = cross_val_score(\n        SVC(), X, y\n    )\n    loss = -scores.mean()\n"
+        '    print(f"{loss:.2f} ± {scores.std(ddof=1):.2f}")',
     ),
     "sample deviation": ("CV403", SCORES + "print(np.std(scores))", "np.std(scores, ddof=1)"),
     "one seed": (

@@ -5,20 +5,18 @@ import pandas as pd
 import pytest
 from sklearn import config_context
 
-from fix_proof import offered, prove, save
+from cvlint import Session, read_document
+from fix_proof import offered, prove, run, save
 
 HEAD = """\
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_iris, load_wine, make_classification, make_regression
+from sklearn.datasets import load_iris, make_classification, make_regression
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import *
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, RepeatedKFold, ShuffleSplit
+from sklearn.model_selection import cross_val_predict, cross_val_score, train_test_split
 from sklearn.naive_bayes import GaussianNB
-""".replace(
-    "import *",
-    "import GridSearchCV, GroupKFold, KFold, RepeatedKFold, ShuffleSplit\n"
-    "from sklearn.model_selection import cross_val_predict, cross_val_score, train_test_split",
-)
+"""
 IRIS = "X, y = load_iris(return_X_y=True)\n"
 RARE = "X, y = make_classification(n_samples=600, weights=[0.95], flip_y=0, random_state=0)\n"
 VISITS = 'visits = pd.read_csv("visits.csv")\nX, y = visits[["pulse"]], visits["weight"]\n'
@@ -86,6 +84,34 @@ def test_rows_are_shuffled_before_they_are_sliced(program):
     assert float(fix.output) > 0.9
 
 
+def test_rows_are_shuffled_before_keras_takes_the_last_ones(program):
+    code = """
+import keras
+net = keras.Sequential([keras.layers.Dense(3)])
+print(net.fit(X, y, validation_split=0.2).history["val_loss"][-1])
+"""
+    [fix] = prove(program(IRIS, code), "CV101", runs=False)
+    assert "X, y = shuffle(X, y, random_state=0)\nprint(net.fit(" in fix.text
+
+
+def test_safe_fixes_that_drop_and_need_one_import_converge(program):
+    code = f"""
+print(cross_val_score(GaussianNB(), X, y, cv={SHUFFLED}, scoring="f1"))
+{IRIS}
+print(cross_val_score(Ridge(), X, y, cv=3))
+"""
+    assert len(run(Session().fix(read_document(program(RARE, code))))[0].splitlines()) == 2
+
+
+def test_the_last_of_several_safe_fixes_drops_the_import(program):
+    code = f"""
+print(cross_val_score(GaussianNB(), X, y, cv={SHUFFLED}))
+{RARE}
+print(cross_val_score(GaussianNB(), X, y, cv={SHUFFLED}))
+"""
+    assert " KFold" not in Session().fix(read_document(program(RARE, code))).cells[0].text
+
+
 def test_no_shuffle_leaves_another_array_out_of_step(program):
     cut = "X_train, y_train = X[:100], y[:100]\nX_test, y_test = X[100:], y[100:]\n"
     path = program(IRIS, "sizes = X[:, 0]\n", cut, FIT.format("GaussianNB"), "print(sizes[100:])\n")
@@ -122,21 +148,23 @@ counts = list(rare_rows(X, y))
 
 
 def test_labels_that_are_no_variable_are_taken_from_the_fit(program):
-    code = """
-wine = load_wine()
-for train, test in KFold(5).split(wine.data):
-    model = GaussianNB(priors=None).fit(wine.data[train], wine.target[train])
-    print(model.score(wine.data[test], wine.target[test]))
+    code = f"""
+rows = {{"X": X, "y": y}}
+del X, y
+for train, test in {SHUFFLED}.split(rows["X"]):
+    model = GaussianNB().fit(rows["X"][train], rows["y"][train])
+    print(model.score(rows["X"][test], rows["y"][test]))
 """
-    [fix] = prove(program(code), "CV101")
-    assert "KFold(5, shuffle=True, random_state=0).split(wine.data)" in fix.text
+    [fix] = prove(program(RARE, code), "CV102")
+    assert '.split(rows["X"], rows["y"])' in fix.text
 
 
 def test_a_frame_that_is_split_whole_is_stratified_by_its_column(program):
     code = """
 sales = pd.read_csv("sales.csv")
 train, test = train_test_split(sales, random_state=0)
-print(GaussianNB().fit(train[["price"]], train["returned"]).score(test[["price"]], test["returned"]))
+model = GaussianNB().fit(train[["price"]], train["returned"])
+print(model.score(test[["price"]], test["returned"]))
 """
     [fix] = prove(program(code), "CV102")
     assert 'stratify=sales["returned"]' in fix.text
@@ -187,7 +215,6 @@ draw(folds)
 
 def test_models_that_shared_their_folds_go_on_sharing_them(program):
     code = """
-from sklearn.dummy import DummyRegressor
 from sklearn.svm import SVR
 X, y = sales[["price"]], sales["units"]
 print(cross_val_score(Ridge(), X, y, cv=5), cross_val_score(SVR(), X, y, cv=5))
@@ -213,7 +240,8 @@ def test_a_forecast_holds_out_its_last_rows(program):
 @pytest.mark.parametrize(
     "code",
     [
-        "from sklearn.metrics import r2_score\nprint(r2_score(y, cross_val_predict(Ridge(), X, y)))",
+        "from sklearn.metrics import r2_score\n"
+        "print(r2_score(y, cross_val_predict(Ridge(), X, y)))",
         "sales = sales.sample(frac=1)\n"
         'print(cross_val_score(Ridge(), sales[["before"]], sales["units"]))',
     ],
