@@ -19,6 +19,8 @@ def main() -> None:
     from cvlint_server.server import create_server
 
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    # pygls warns of routine things, such as a cancellation that came after the answer.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     # A print in someone's own rule must not end up inside a message.
     messages, sys.stdout = sys.stdout, sys.stderr
     create_server(installed).start_io(stdout=messages.buffer)
