@@ -77,7 +77,7 @@ class Imports:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._existing = imports_of(document)
+        self._existing = document.once(imports_of, document)
         # By the import that they join, or the statement that they go beside.
         self._joining: dict[Site, list[str]] = {}
         self._new: dict[tuple[Site, str], list[str]] = {}
@@ -184,10 +184,22 @@ class Imports:
         document = self._document
         gone = {word for edit in edits for word in _WORD.findall(document.text(edit.span))}
         doubtful = [each for each in self._existing if each.module and each.spelling in gone]
+        doubtful = [each for each in doubtful if not _is_read_elsewhere(each, edits)]
         if not doubtful or document.path.name == "__init__.py":
             return []
         edited = document.edited(edits)
         return [e for e in doubtful if e.line.chunk.is_verbatim and _is_unused(edited, e.spelling)]
+
+
+def _is_read_elsewhere(imported: Imported, edits: Sequence[Edit]) -> bool:
+    """Spares most fixes a second look at the whole document."""
+    spans = [edit.span for edit in edits]
+    return any(
+        all(s.cell != at.cell or s.end < at.start or at.end < s.start for s in spans)
+        for use in everywhere(imported.line.chunk.document, imported.spelling)
+        if use.chunk is not imported.line.chunk
+        for at in [use.span]
+    )
 
 
 def _is_unused(document: Document, name: str) -> bool:

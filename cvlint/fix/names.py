@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
 
 import libcst as cst
 
-from cvlint.fix.syntax import COMPREHENSIONS, ancestors, elements, enclosing, holds, place, walk
+from cvlint.fix.syntax import (
+    COMPREHENSIONS,
+    ancestors,
+    elements,
+    enclosing,
+    holds,
+    nodes_in,
+    place,
+    walk,
+)
 from cvlint.source.chunk import Chunk
 from cvlint.source.document import Document
 from cvlint.source.site import Site
@@ -16,6 +24,8 @@ from cvlint.source.site import Site
 _UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)
 _BINDERS = (cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr)
 _DEFINERS = (cst.FunctionDef, cst.ClassDef, cst.Param, cst.AsName, cst.MatchAs, cst.MatchStar)
+_SCOPES = frozenset({*COMPREHENSIONS, cst.FunctionDef, cst.Lambda, cst.ClassDef})
+_WORD = re.compile(r"\w+")
 
 
 def _is_variable(name: Site) -> bool:
@@ -31,6 +41,10 @@ def _is_variable(name: Site) -> bool:
 
 def binder(name: Site) -> Site | None:
     """The node that binds this occurrence of a name, or None where it is only read."""
+    return name.chunk.document.once(_binder, name)
+
+
+def _binder(name: Site) -> Site | None:
     target = name
     for parent in ancestors(name):
         node = parent.node
@@ -47,7 +61,7 @@ def binder(name: Site) -> Site | None:
 
 def variables(site: Site) -> list[Site]:
     """Every occurrence of a variable inside a node."""
-    return [each for each in walk(site) if isinstance(each.node, cst.Name) and _is_variable(each)]
+    return [each for each in walk(site) if type(each.node) is cst.Name and _is_variable(each)]
 
 
 def _is_read(name: Site) -> bool:
@@ -63,61 +77,84 @@ def bound_in(site: Site) -> set[str]:
     return {name.text for name in variables(site) if binder(name)}
 
 
-@lru_cache(maxsize=256)
-def _variables_of(chunk: Chunk) -> dict[str, list[Site]]:
-    found: dict[str, list[Site]] = {}
-    for statement in chunk.statements:
-        for name in variables(Site(chunk, statement)):
-            assert isinstance(name.node, cst.Name)
-            found.setdefault(name.node.value, []).append(name)
+def _names_in(chunk: Chunk) -> dict[str, list[cst.Name]]:
+    found = defaultdict(list)
+    for node in nodes_in(*chunk.statements):
+        if type(node) is cst.Name:
+            found[node.value].append(node)
+    return found
+
+
+def _variables_of(chunk: Chunk, name: str) -> list[Site]:
+    sites = (Site(chunk, node) for node in chunk.document.once(_names_in, chunk).get(name, ()))
+    return list(filter(_is_variable, sites))
+
+
+def _chunks_by_word(document: Document) -> dict[str, list[Chunk]]:
+    found = defaultdict(list)
+    for chunk in document.chunks:
+        for word in set(_WORD.findall(chunk.parse.code)):
+            found[word].append(chunk)
     return found
 
 
 def everywhere(document: Document, name: str) -> list[Site]:
-    word = re.compile(rf"\b{re.escape(name)}\b")
-    chunks = (c for c in document.chunks if name in c.parse.code and word.search(c.parse.code))
-    return [site for chunk in chunks for site in _variables_of(chunk).get(name, ())]
+    # Some letters of an identifier, such as combining marks, end a word.
+    word = next(iter(_WORD.findall(name)), "")
+    chunks = document.once(_chunks_by_word, document).get(word, ())
+    return [site for chunk in chunks for site in document.once(_variables_of, chunk, name)]
 
 
-def _scopes(site: Site) -> Iterator[Site]:
+def _scopes(site: Site) -> list[Site]:
     """The scopes whose variables a node can see, innermost first."""
-    inner, is_first = site, True
+    inner, found = site, list[Site]()
     for outer in ancestors(site):
         node = outer.node
-        is_parameter = isinstance(inner.node, cst.Parameters) and bool(
-            isinstance(site.node, cst.Name) and binder(site)
-        )
-        if isinstance(node, COMPREHENSIONS):
+        if type(node) not in _SCOPES:
+            is_inside = False
+        elif isinstance(node, COMPREHENSIONS):
             is_inside = not holds(outer.at(node.for_in.iter), site)
         elif isinstance(node, cst.FunctionDef | cst.Lambda):
-            is_inside = inner.node is node.body or is_parameter
+            is_name = isinstance(inner.node, cst.Parameters) and isinstance(site.node, cst.Name)
+            is_inside = inner.node is node.body or bool(is_name and binder(site))
         else:
-            is_inside = is_first and isinstance(node, cst.ClassDef) and inner.node is node.body
+            is_inside = not found and isinstance(node, cst.ClassDef) and inner.node is node.body
         if is_inside:
-            is_first = False
-            yield outer
+            found.append(outer)
         inner = outer
+    return found
 
 
 def scope_of(site: Site) -> Site | None:
     """The function, class or comprehension that a node runs in. None is the top level."""
-    return next(_scopes(site), None)
+    return next(iter(site.chunk.document.once(_scopes, site)), None)
 
 
 def _owner(name: str, at: Site) -> Site | None:
-    for scope in _scopes(at):
-        own = [each for each in _variables_of(at.chunk).get(name, ()) if scope_of(each) == scope]
-        if any(enclosing(each, cst.Global) for each in own):
-            return None
-        if any(map(binder, own)) and not any(enclosing(each, cst.Nonlocal) for each in own):
-            return scope
+    once = at.chunk.document.once
+    for scope in once(_scopes, at):
+        if (is_local := once(_is_local, name, scope)) is not None:
+            return scope if is_local else None
     return None
+
+
+def _is_local(name: str, scope: Site) -> bool | None:
+    """False where it is declared global, and None where the scopes around decide."""
+    sites = scope.chunk.document.once(_variables_of, scope.chunk, name)
+    own = [each for each in sites if scope_of(each) == scope]
+    if any(enclosing(each, cst.Global) for each in own):
+        return False
+    return (any(map(binder, own)) and not any(enclosing(e, cst.Nonlocal) for e in own)) or None
 
 
 def occurrences(name: str, at: Site) -> list[Site]:
     """All occurrences of the variable that a name means at some place, in order."""
-    owner = _owner(name, at)
-    sites = _variables_of(at.chunk)[name] if owner else everywhere(at.chunk.document, name)
+    document = at.chunk.document
+    return list(document.once(_occurrences, document, name, _owner(name, at)))
+
+
+def _occurrences(document: Document, name: str, owner: Site | None) -> list[Site]:
+    sites = document.once(_variables_of, owner.chunk, name) if owner else everywhere(document, name)
     return sorted((site for site in sites if _owner(name, site) == owner), key=place)
 
 
@@ -157,6 +194,10 @@ def _is_with_block(block: Site) -> bool:
 
 def reaching(name: str, at: Site) -> list[Site]:
     """The bindings that a name may have its value from, at some place."""
+    return list(at.chunk.document.once(_reaching, name, at))
+
+
+def _reaching(name: str, at: Site) -> list[Site]:
     every, owner = bindings(name, at), _owner(name, at)
     function = enclosing(at, cst.FunctionDef)
     is_local = function is None or (owner is not None and holds(function, owner))

@@ -41,30 +41,42 @@ def _parts(kind: type[cst.CSTNode]) -> list[str]:
 
 def walk(site: Site) -> Iterator[Site]:
     """A node and all that it holds, parents first."""
-    pending = [site.node]
+    return map(site.at, nodes_in(site.node))
+
+
+def nodes_in(*roots: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    pending = list(reversed(roots))
     while pending:
-        node = pending.pop()
-        yield site.at(node)
+        yield (node := pending.pop())
         for part in reversed(_parts(type(node))):
             value = getattr(node, part)
-            if isinstance(value, cst.CSTNode):
-                pending.append(value)
-            elif isinstance(value, list | tuple):
+            if type(value) in (list, tuple):
                 pending.extend(reversed(value))
+            elif _is_a(type(value), cst.CSTNode):
+                pending.append(value)
+
+
+@cache
+def _is_a(kind: type, *kinds: type) -> bool:
+    """`isinstance` is slow on libcst's classes, since they are abstract."""
+    return issubclass(kind, kinds)
 
 
 def ancestors(site: Site) -> Iterator[Site]:
     """What holds a node, innermost first."""
-    while parent := site.parent:
-        yield (site := parent)
+    return map(site.at, site.chunk.parse.layout.ancestors(site.node))
 
 
 def enclosing(site: Site, *kinds: type[cst.CSTNode]) -> Site | None:
-    return next((each for each in ancestors(site) if isinstance(each.node, kinds)), None)
+    nodes = site.chunk.parse.layout.ancestors(site.node)
+    return next((site.at(node) for node in nodes if _is_a(type(node), *kinds)), None)
 
 
 def holds(outer: Site, inner: Site) -> bool:
-    return outer == inner or (outer.chunk is inner.chunk and outer in ancestors(inner))
+    if outer.chunk is not inner.chunk:
+        return False
+    around = inner.chunk.parse.layout.ancestors(inner.node)
+    return outer.node is inner.node or any(node is outer.node for node in around)
 
 
 def place(site: Site) -> tuple[int, Position]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from os.path import abspath
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, TypeVarTuple
 
 from cvlint.source.span import Edit, Position, Span
 
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
 LINE_END = re.compile(r"\r\n?|\n")
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 def with_line_feeds(text: str) -> str:
@@ -51,6 +54,7 @@ class Document:
         self._cells_by_number = {cell.number: cell for cell in self.cells}
         self._lines: dict[int | None, list[str]] = {}
         self._chunks: Sequence[Chunk] | None = None
+        self._remembered: dict[Hashable, Any] = {}
 
     @classmethod
     def script(cls, path: Path, text: str) -> Document:
@@ -72,6 +76,14 @@ class Document:
 
             self._chunks = chunks_of(self)
         return self._chunks
+
+    def once(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """A pure function's result, kept for as long as the document lives and no longer."""
+        key = (function, arguments)
+        if key not in self._remembered:
+            self._remembered[key] = function(*arguments)
+        result: T = self._remembered[key]
+        return result
 
     def cell(self, number: int | None) -> Cell:
         return self._cells_by_number[number]
@@ -100,32 +112,36 @@ class Document:
                 raise ValueError(f"{edit.span} is not in {self.path}")
             by_cell.setdefault(edit.span.cell, []).append(edit)
         cells = [
-            cell._replace(text=_spliced(cell.text, by_cell[cell.number]))
+            cell._replace(text=self._spliced(cell.text, by_cell[cell.number]))
             if cell.number in by_cell
             else cell
             for cell in self.cells
         ]
         return Document(self.path, cells, self.is_notebook, self.origin)
 
+    def _spliced(self, text: str, edits: list[Edit]) -> str:
+        starts, ends = self.once(_row_bounds, text)
 
-def _spliced(text: str, edits: list[Edit]) -> str:
-    line_ends = list(LINE_END.finditer(text))
-    starts = [0, *(found.end() for found in line_ends)]
-    ends = [*(found.start() for found in line_ends), len(text)]
+        def offset(position: Position) -> int:
+            if position.row > len(starts):
+                return len(text)
+            return min(starts[position.row - 1] + position.column - 1, ends[position.row - 1])
 
-    def offset(position: Position) -> int:
-        if position.row > len(starts):
-            return len(text)
-        return min(starts[position.row - 1] + position.column - 1, ends[position.row - 1])
+        pieces = []
+        done = 0
+        for span, new in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end)):
+            start = offset(span.start)
+            if start < done:
+                raise ValueError(f"edits overlap at {span}")
+            # New rows end as the row that they are put in does.
+            row = min(span.start.row, len(starts) - 1)
+            line_end = text[ends[row - 1] : starts[row]] if row else "\n"
+            pieces += [text[done:start], with_line_feeds(new).replace("\n", line_end)]
+            done = offset(span.end)
+        return "".join([*pieces, text[done:]])
 
-    pieces = []
-    done = 0
-    for span, new in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end)):
-        start = offset(span.start)
-        if start < done:
-            raise ValueError(f"edits overlap at {span}")
-        # New rows end as the row that they are put in does.
-        line_end = line_ends[min(span.start.row, len(line_ends)) - 1][0] if line_ends else "\n"
-        pieces += [text[done:start], with_line_feeds(new).replace("\n", line_end)]
-        done = offset(span.end)
-    return "".join([*pieces, text[done:]])
+
+def _row_bounds(text: str) -> tuple[list[int], list[int]]:
+    """The offsets at which the rows start, and those at which they end."""
+    line_ends = [found.span() for found in LINE_END.finditer(text)]
+    return [0, *(after for _, after in line_ends)], [*(at for at, _ in line_ends), len(text)]

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import libcst as cst
@@ -38,13 +38,18 @@ class Layout:
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
         return self._places[id(node)][2]
 
+    def ancestors(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+        places = self._places
+        while (parent := places[id(node)][2]) is not None:
+            yield (node := parent)
+
     def range(self, node: cst.CSTNode, parentheses: int) -> tuple[Position, Position]:
         """The node's start and end, with up to that many of its own pairs of parentheses."""
         first = last = node
-        if pairs := min(parentheses, len(_parentheses(node, "lpar"))):
+        if pairs := parentheses and min(parentheses, len(_parentheses(node, "lpar"))):
             first, last = _parentheses(node, "lpar")[-pairs], _parentheses(node, "rpar")[pairs - 1]
         start, end = self._places[id(first)][0], self._places[id(last)][1]
-        if not isinstance(node, _MAY_START_BLANK):
+        if type(node) not in _MAY_START_BLANK:
             start = min(self._after_blank(start), end)
         return self._position(start), self._position(end)
 

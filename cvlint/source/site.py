@@ -34,7 +34,7 @@ class Site:
     @property
     def span(self) -> Span:
         """As in `ast`: without the parentheses around it, except a tuple's or a generator's."""
-        return self._span(parentheses=isinstance(self.node, cst.Tuple | cst.GeneratorExp))
+        return self._span(parentheses=type(self.node) in (cst.Tuple, cst.GeneratorExp))
 
     @property
     def outer_span(self) -> Span:
@@ -48,7 +48,7 @@ class Site:
     @property
     def parent(self) -> Site | None:
         node = self.chunk.parse.layout.parent(self.node)
-        return None if node is None else self.at(node)
+        return None if node is None else Site(self.chunk, node, self.caller)
 
     @property
     def statement(self) -> Site:
