@@ -17,7 +17,7 @@ import sys
 import tempfile
 import textwrap
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -121,22 +121,27 @@ class Latency(NamedTuple):
         return self.edit / self.parse
 
 
+def experiment(number: int) -> list[str]:
+    """Its cells. Every eighth has a mistake."""
+    splitter = "StratifiedKFold" if number % 8 else "KFold"
+    return EXPERIMENT.replace("@", str(number)).replace("SPLITTER", splitter).split("%%\n")
+
+
+def experiments(numbers: Iterable[int]) -> list[str]:
+    first, *rest = (cell for number in numbers for cell in experiment(number))
+    return [IMPORTS + first, *rest]
+
+
 def workloads() -> list[Workload]:
-    """Forty experiments, of which every eighth has a mistake, laid out in three ways."""
-    experiments = [
-        EXPERIMENT.replace("@", str(number))
-        .replace("SPLITTER", "StratifiedKFold" if number % 8 else "KFold")
-        .split("%%\n")
-        for number in range(40)
-    ]
-    cells = [cell for experiment in experiments for cell in experiment]
+    """Forty experiments, laid out in three ways."""
+    cells = experiments(range(40))
     methods = [
-        f"    def experiment_{number}(self):\n{textwrap.indent(''.join(experiment), ' ' * 8)}"
-        for number, experiment in enumerate(experiments)
+        f"    def experiment_{n}(self):\n{textwrap.indent(''.join(experiment(n)), ' ' * 8)}"
+        for n in range(40)
     ]
     return [
-        Workload("2,000-line script", [IMPORTS + "".join(cells)]),
-        Workload("200-cell notebook", [IMPORTS + cells[0], *cells[1:]], is_notebook=True),
+        Workload("2,000-line script", ["".join(cells)]),
+        Workload("200-cell notebook", cells, is_notebook=True),
         Workload("one 2,000-line class", [f"{IMPORTS}class Study:\n{''.join(methods)}"]),
     ]
 

@@ -1,0 +1,210 @@
+"""One function for each group of rows."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import editing
+
+from timing import downloads, inputs
+from timing.clock import Command, CommandFailed, Cost, best_costs, cost_of
+from timing.table import Row, duration, heading, ratio, speed_up
+
+MEGABYTE = 1_000_000
+BARE_PARSE = """\
+import pathlib, libcst
+for file in pathlib.Path().rglob("*.py"):
+    try:
+        libcst.parse_module(file.read_bytes())
+    except libcst.ParserSyntaxError:
+        pass
+"""
+# What ten times the work may cost, and what still counts as no more at all.
+MOST_GROWTH, NO_GROWTH = 12, 1.15
+
+
+class Setup(NamedTuple):
+    # The ML scripts, or None for the example galleries.
+    scripts: Path | None
+    cache: Path
+    scratch: Path
+    rounds: int
+
+
+class Peer(NamedTuple):
+    """Static checks only: whatever runs code or uses the network is behind other flags."""
+
+    name: str
+    version: str
+    arguments: Sequence[str]
+    statuses: Sequence[int] = (0, 1)
+    # It finds no scripts in a folder by itself.
+    needs_names: bool = False
+    is_slow: bool = False
+
+
+MLGUARD = Peer("mlguard-lint", "0.1.1", ["."])
+LEAKPROOF = Peer("ml-leakproof", "0.2.0rc2", ["check", "--allow-partial", "."])
+WALDEAN = Peer("waldean", "0.6.0", ["check", "--keep-going"], (0, 1, 2), True, True)
+TIMELEAK = Peer("timeleak", "0.1.0", ["."])
+
+
+def _cvlint(folder: Path, *arguments: str) -> Command:
+    return Command([Path(sysconfig.get_path("scripts"), "cvlint"), *arguments], folder, (0, 1))
+
+
+def _python(folder: Path, code: str) -> Command:
+    # `-P`, since the folder holds modules named like the standard library's.
+    return Command([sys.executable, "-P", "-c", code], folder)
+
+
+def _against(setup: Setup, peer: Peer, folder: Path, ours: Command, least: float | None) -> Row:
+    work, name = "`check --no-data`, wall", f"{peer.name} {peer.version}"
+    names = sorted(file.name for file in folder.glob("*.py")) if peer.needs_names else []
+    try:
+        program = downloads.tool(setup.cache, peer.name, peer.version)
+        command = Command([program, *peer.arguments, *names], folder, peer.statuses)
+        theirs, own = best_costs([command, ours], 1 if peer.is_slow else setup.rounds)
+    except subprocess.CalledProcessError:
+        return Row(work, against=f"{name} could not be installed")
+    except CommandFailed as error:
+        print(error, file=sys.stderr)
+        return Row(work, against=f"{name} did not finish")
+    return speed_up(work, own.wall, name, theirs.wall, least)
+
+
+def scripts(setup: Setup) -> Iterator[Row]:
+    files = list((setup.scripts or downloads.gallery_scripts(setup.cache)).rglob("*.py"))
+    copy = partial(inputs.copy_scripts, files, setup.scratch / "scripts")
+    folder = copy()
+    yield heading(f"ML scripts: {inputs.size_of(folder)}")
+    check = _cvlint(folder, "check", "--no-data")
+    bare, ours = best_costs([_python(folder, BARE_PARSE), check], setup.rounds)
+    yield ratio("`check --no-data`, CPU", ours.cpu, "bare parse", bare.cpu, 1.5)
+    for peer, least in ((MLGUARD, 2), (LEAKPROOF, 2), (WALDEAN, 10), (TIMELEAK, None)):
+        yield _against(setup, peer, folder, check, least)
+    peak = ours.megabytes
+    yield Row("Peak memory", f"{peak:.0f} MB", target="< 300 MB", is_met=peak < 300)
+    for flags in (["--fix"], ["--fix", "--unsafe-fixes"]):
+        fix = _cvlint(folder, "check", "--no-data", *flags)._replace(prepare=copy)
+        [fixing] = best_costs([fix], min(setup.rounds, 2))
+        yield ratio(f"`{' '.join(flags)}`, CPU", fixing.cpu, "`check`", ours.cpu)
+
+
+def repositories(setup: Setup) -> Iterator[Row]:
+    sources = {
+        "Django": downloads.django_source(setup.cache),
+        "The standard library, less its tests": Path(sysconfig.get_path("stdlib")),
+    }
+    for number, (name, source) in enumerate(sources.items()):
+        folder = setup.scratch / f"repository_{number}"
+        # timeleak would pass over `venv`.
+        left_out = ["site-packages", "test", "tests", "idle_test", "venv"] if number else []
+        inputs.copy_tree(source, folder / "django" if not number else folder, left_out)
+        yield heading(f"{name}: {inputs.size_of(folder)}")
+        check = _cvlint(folder, "check", "--no-data")
+        [ours], bare = best_costs([check], setup.rounds), cost_of(_python(folder, BARE_PARSE))
+        yield ratio("`check --no-data`, CPU", ours.cpu, "bare parse", bare.cpu, 0.1)
+        yield _against(setup, TIMELEAK, folder, check, 2)
+
+
+def hook(setup: Setup) -> Iterator[Row]:
+    yield heading("One file, wall")
+    folder = inputs.data_project(setup.scratch / "hook", MEGABYTE // 10)
+    texts = {"plain.py": inputs.PLAIN_SCRIPT, "study.py": "".join(editing.experiments(range(4)))}
+    inputs.project(folder, texts)
+    commands = [
+        _python(folder, "pass"),
+        _cvlint(folder, "check", "plain.py"),
+        _python(folder, "import libcst"),
+        _cvlint(folder, "check", "study.py"),
+        _cvlint(folder, "plan", "study.py"),
+        _python(folder, "import libcst, pandas; pandas.read_csv('flights.csv')"),
+        _cvlint(folder, "check", "train_0.py"),
+    ]
+    times = (cost.wall for cost in best_costs(commands, 3 * setup.rounds))
+    start, plain, libcst, study, plan, read, with_data = times
+    yield ratio("No ML code", plain, "`python -c pass`", start)._replace(
+        result=f"+ {duration(plain - start)}", target="≤ + 50 ms", is_met=plain - start <= 0.05
+    )
+    yield ratio("200 lines of ML code, with a finding", study, "`import libcst`", libcst, 2)
+    yield ratio("`plan` on that file", plan, "`check`", study)
+    yield ratio(
+        "Reading a 100 kB CSV", with_data, "importing libcst and pandas, and the read", read, 1.3
+    )
+
+
+def evidence(setup: Setup) -> Iterator[Row]:
+    yield heading("Evidence from a CSV file, CPU beyond that for 10 kB")
+    costs = []
+    for size in (MEGABYTE // 100, 10 * MEGABYTE, 100 * MEGABYTE):
+        folder = inputs.data_project(setup.scratch / f"data_{size}", size, scripts=10)
+        commands = [
+            _python(folder, "import pandas; pandas.read_csv('flights.csv')"),
+            _cvlint(folder, "check", "train_0.py"),
+            _cvlint(folder, "check"),
+        ]
+        costs.append([cost.cpu for cost in best_costs(commands, setup.rounds)])
+    tiny, small, large = costs
+    read, one, ten = (cpu - base for cpu, base in zip(large, tiny, strict=True))
+    yield ratio("100 MB", one, "`read_csv`", read, 1)
+    yield ratio("100 MB, used by ten scripts", ten, "by one", one, NO_GROWTH)
+    yield ratio("Ten times the rows", one, "10 MB", small[1] - tiny[1], MOST_GROWTH)
+
+
+def scaling(setup: Setup) -> Iterator[Row]:
+    yield heading("Ten times the input, CPU in one process beyond start-up")
+
+    def costs(kind: str, files: Callable[[int], dict[str, str]], count: int) -> list[Cost]:
+        sizes = (1, count + 1, 10 * count + 1)
+        folders = [inputs.project(setup.scratch / f"{kind}_{n}", files(n)) for n in sizes]
+        return best_costs([_cvlint(it, "check", "--jobs=1") for it in folders], setup.rounds)
+
+    def script(numbers: Sequence[int]) -> str:
+        return "".join(editing.experiments(numbers))
+
+    lines = costs("lines", lambda n: {"study.py": script(range(n))}, 40)
+    cells = costs(
+        "cells", lambda n: {"study.ipynb": inputs.notebook(editing.experiments(range(n)))}, 40
+    )
+    files = costs("files", lambda n: {f"study_{i}.py": script([i]) for i in range(n)}, 150)
+    for work, fewer, (base, small, large) in (
+        ("20,000 lines", "2,000", lines),
+        ("2,000 cells", "200", cells),
+        ("1,500 files", "150", files),
+    ):
+        yield ratio(work, large.cpu - base.cpu, fewer, small.cpu - base.cpu, MOST_GROWTH)
+    yield _memory("Peak memory, 1,500 files", files[2].megabytes, "150", files[1].megabytes)
+
+
+def server(setup: Setup) -> Iterator[Row]:
+    yield heading("The language server, wall, 95th percentiles")
+    script, notebook, one_class = editing.workloads()
+    for work in (script, notebook, one_class):
+        took = editing.measure_latency(work, keystrokes=40 * setup.rounds)
+        most = None if work is one_class else 1 / 3
+        yield ratio(f"An edit, {work.name}", took.edit / 1000, "parse", took.parse / 1000, most)
+        if work is script:
+            yield Row("Hover", duration(took.hover / 1000))
+            yield Row("Code actions", duration(took.code_actions / 1000))
+            yield Row("From launch to first diagnostics", duration(took.first_diagnostics / 1000))
+    short = editing.Workload("50-line script", ["".join(editing.experiments([0]))])
+    first, *_, last = editing.measure_memory(short)
+    yield _memory(f"Memory after 10,000 edits, {short.name}", last, "after 2,000", first)
+
+
+def _memory(work: str, later: float, other: str, earlier: float) -> Row:
+    growth = later / earlier
+    measured, against = f"{later:.0f} MB", f"{other}: {earlier:.0f} MB"
+    target = f"≤ {NO_GROWTH} ×"
+    return Row(work, measured, against, f"{growth:.2f} ×", target, growth <= NO_GROWTH)
+
+
+# The server comes last: it parses in this process, whose size a child's peak memory starts from.
+SECTIONS = {it.__name__: it for it in (scaling, scripts, repositories, hook, evidence, server)}
