@@ -12,6 +12,11 @@ _TARGETS = re.compile(
 _MUTATES = re.compile(
     r"inplace|\bdel\b|\.(?:fit|partial_fit|pop|append|extend|shuffle|remove|sort)"
 )
+_SCORES = re.compile(r"score|predict|eval|valid|test", re.IGNORECASE)
+
+
+def may_score(chunk: Chunk) -> bool:
+    return bool(_SCORES.search(chunk.parse.code))
 
 
 def may_change(chunk: Chunk) -> frozenset[str]:

@@ -10,7 +10,7 @@ from cvlint.evidence.measures import Evidence
 
 # These enter their handlers in the machine's tables.
 from cvlint.flow import loops, statements  # noqa: F401
-from cvlint.flow.broken import may_change
+from cvlint.flow.broken import may_change, may_score
 from cvlint.flow.calls import call_value, run_function
 from cvlint.flow.imports import project_module
 from cvlint.flow.machine import Machine
@@ -81,12 +81,12 @@ class Interpreter(Machine):
             self.execute(lines)
 
     def _skip_broken(self, chunk: Chunk) -> None:
-        """A broken chunk may score any model that it names."""
         changed = may_change(chunk)
         for name in chunk.names:
             value = self.frame.scope.names.get(name)
             if value is not None and not isinstance(value, KEPT_WHEN_BROKEN):
-                escape(value)
+                if may_score(chunk):
+                    escape(value)
                 if name in changed:
                     self.bind(name, Unknown())
 

@@ -35,7 +35,8 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
         among = Among.FOLDS if is_raw else None
     else:
         is_same_network = first.model.site == last.model.site and last.fit and last.fit.previous
-        is_contest = first.fit is not last.fit and _same_rows(first, last)
+        is_blend = first.call == last.call and first.call.caller == last.call.caller
+        is_contest = first.fit is not last.fit and _same_rows(first, last) and not is_blend
         among = (Among.EPOCHS if is_same_network else Among.MODELS) if is_contest else None
     if among is None:
         return None
@@ -82,15 +83,16 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
         return None
     if first.truth and last.truth and first.truth.name != last.truth.name:
         return None
+    if any(s.prediction is first.prediction and s.passes == last.passes for s in scores):
+        # The predictions stay, and what is made of them varies: a threshold or a blend.
+        return Among.THRESHOLDS
     if first.fit and last.fit and any(fit is first.fit for fit in last.fit.chain()):
         if not _same_rows(first, last):
             return None
         if first.fit is not last.fit:
             return Among.EPOCHS
     if first.model is last.model and first.fit is last.fit:
-        if first.prediction is last.prediction or (
-            first.fit and first.prediction.inputs is last.prediction.inputs
-        ):
+        if first.fit and first.prediction.inputs is last.prediction.inputs:
             return Among.THRESHOLDS
         # Unseen code trains the model, or else its inputs are altered, as for an importance.
         return None if first.fit else Among.EPOCHS

@@ -134,7 +134,8 @@ def _picks_rows(table: Table) -> bool:
 
 
 def from_columns(entries: dict[Hashable, Value], site: Site) -> Table:
-    tables = {key: as_table(value, site) for key, value in entries.items()}
+    flat = {key: value for key, value in entries.items() if not isinstance(value, Dict | Object)}
+    tables = {key: as_table(value, site) for key, value in flat.items()}
     given = [table for table in tables.values() if table]
     real = next((table for table in given if not table.is_synthetic), None)
     if real is None:

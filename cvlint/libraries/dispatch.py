@@ -27,7 +27,7 @@ from cvlint.libraries.models import as_model, construct, spec_of
 from cvlint.libraries.networks import backward
 from cvlint.libraries.paths import path_method
 from cvlint.libraries.polars import Expression
-from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, show
+from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, report_texts, show
 from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
@@ -64,13 +64,15 @@ from cvlint.trace.values import (
 
 # Their functions of an array are modelled as that array's methods.
 ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
+PLOTTING_LIBRARIES = words("matplotlib pylab seaborn plotly streamlit")
 # None of these scores a model behind cvlint's back, or is ever a module of the project.
 KNOWN_LIBRARIES = (
     ARRAY_LIBRARIES
     | MODELLING_LIBRARIES
+    | PLOTTING_LIBRARIES
     | frozenset(ALIASES)
-    | words("builtins matplotlib seaborn plotly joblib pickle shap mlflow wandb polars tqdm json")
-    | words("logging os pathlib pprint IPython streamlit yaml time tabulate graphviz dill")
+    | words("builtins joblib pickle shap mlflow wandb polars tqdm json")
+    | words("logging os pathlib pprint IPython yaml time tabulate graphviz dill")
 )
 # Calling one of these shows what an unknown value is.
 SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
@@ -123,6 +125,8 @@ def call_function(call: Call, dotted: str) -> Value:
     if library not in KNOWN_LIBRARIES:
         return call_unknown(call)
     if library not in ARRAY_LIBRARIES:
+        if library in PLOTTING_LIBRARIES:
+            report_texts(call)
         return Unknown(call.marks)
     return _unknown_result(call)
 
@@ -144,8 +148,8 @@ def _as_method(call: Call, receiver: Value, name: str) -> Call:
 
 def call_unknown(call: Call) -> Value:
     """Code that cvlint cannot see may do anything with the models that it is given."""
-    values = [call.receiver, *call.values]
-    for value in values:
+    report_texts(call)
+    for value in (call.receiver, *call.values):
         escape(value)
     return _unknown_result(call)
 

@@ -46,6 +46,8 @@ RANKINGS = frozenset(
     {"feature_importances_", "coef_", "scores_", "pvalues_", "support_", "ranking_"}
     | {"k_feature_idx_", "k_feature_names_"}
 )
+# Models can share their members, so a few lines could nest any number of them.
+MOST_PARTS = 200
 MEMBER_PARAMETERS = ("estimator", "base_estimator", "steps", "transformers", "transformer_list")
 
 
@@ -66,6 +68,8 @@ def construct(call: Call) -> Value:
     args = [Seq(Items.of(call.args))] if call.name in BUILDERS else call.args
     model.params.update({**dict(zip(spec.positional, args, strict=False)), **call.keywords})
     model.members = _members(model)
+    if len(model.parts()) > MOST_PARTS:
+        model.members = (Model("", None),)
     call.state.activity += 1
     if any(not member.traits & Trait.TREES for member in model.members):
         model.traits &= ~Trait.TREES

@@ -61,6 +61,12 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
         state.trace.reports.append(Report(site, caption, marks, state.passes, alone))
 
 
+def report_texts(call: Call) -> None:
+    """A score is formatted only to be read: in a plot's title, say, or by someone's logger."""
+    if texts := [value for value in call.values if isinstance(value, Text) and value.marks]:
+        report(call.state, call.site, texts)
+
+
 @function("builtins", "print display")
 @function("IPython", "display display_html display_markdown")
 @function("pprint", "pprint pp")

@@ -98,7 +98,7 @@ class Subset(RowSet):
     def __init__(
         self, parent: RowSet, by: Hashable = None, *, most: bool = False, opaque: bool = False
     ) -> None:
-        super().__init__(by and (parent, by))
+        super().__init__(by and (parent.key, by))
         self.parent = parent
         self.most = most
         self.opaque = opaque
@@ -192,7 +192,7 @@ class Union(RowSet):
         super().__init__()
         self.members = members
         sizes = [member.size for member in members if member.size is not None]
-        self.size = sum(sizes) if len(sizes) == len(members) else None
+        self.size = sum(sizes) if len(sizes) == len(members) and sum(sizes) < 10**15 else None
         self._made_of: dict[RowSet, bool] = {}
 
     def is_made_of(self, other: RowSet) -> bool:

@@ -20,6 +20,8 @@ tick = count().__next__
 
 class Value:
     marks: Marks = ()
+    # Only an `Unknown` is ever revealed to be something else.
+    revealed: Value | None = None
 
 
 class Mutable:
@@ -32,7 +34,6 @@ class Mutable:
 class Unknown(Value):
     """Any value. Use can show it to be rows or a model, which it then stays: `revealed`."""
 
-    revealed: Value | None = None
     children: dict[Hashable, Value] | None = None
     # The value that this one is an item of, and its key there.
     parent: tuple[Unknown, Hashable] | None = None
@@ -219,6 +220,9 @@ class Trait(Flag):
     FROZEN = auto()  # keeps its fit when it is cloned
 
 
+_HOLDS_ITS_CORE = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
+
+
 class Model(Value, Mutable):
     """An estimator, a transformer, a sampler, a pipeline, a search or a network."""
 
@@ -242,7 +246,7 @@ class Model(Value, Mutable):
     @property
     def core(self) -> Model:
         """The estimator that predicts, inside any pipelines and searches."""
-        if self.members and self.traits & (Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER):
+        if self.members and self.traits & _HOLDS_ITS_CORE:
             return self.members[-1].core
         return self
 
@@ -304,21 +308,24 @@ class Splitter(Value):
         return size if size and 0 < size < 1 else None
 
 
+CONTAINERS = (Seq, Dict, OneOf)
+
+
 def resolved(value: Value) -> Value:
-    return value.revealed or value if isinstance(value, Unknown) else value
+    return value.revealed or value
 
 
 def contents(value: Value) -> list[Value]:
     """The value itself or, for containers, everything inside them."""
-    if not isinstance(value, Seq | Dict | OneOf):
-        return [resolved(value)]
+    if not isinstance(value, CONTAINERS):
+        return [value.revealed or value]
     found: list[Value] = []
     seen: set[Value] = set()
     pending: list[Value] = [value]
     while pending:
         item = pending.pop()
-        if not isinstance(item, Seq | Dict | OneOf):
-            found.append(resolved(item))
+        if type(item) is Const or not isinstance(item, CONTAINERS):
+            found.append(item.revealed or item)
         elif item not in seen:
             seen.add(item)
             if isinstance(item, Dict):
@@ -332,14 +339,13 @@ def contents(value: Value) -> list[Value]:
 
 def marks_of(value: Value) -> Marks:
     """Everything that went into a value, apart from the steps that stay with rows."""
-    if type(value) is Const:
+    value = value.revealed or value
+    if type(value) is Const or isinstance(value, Unknown):
         return value.marks
     if isinstance(value, Rows):
         return without(value.table.marks, Step)
-    if isinstance(value, Seq | Dict | OneOf):
+    if isinstance(value, CONTAINERS):
         return merge_all([value.marks, *map(marks_of, contents(value))])
-    if isinstance(value, Unknown) and value.revealed:
-        return marks_of(value.revealed)
     if isinstance(value, Slice):
         return merge(marks_of(value.start), marks_of(value.stop))
     return value.marks

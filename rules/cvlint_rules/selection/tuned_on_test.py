@@ -59,7 +59,7 @@ from cvlint.trace.events import Among, Choice, Purpose
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_retyped, is_scored_independently, later_results, retypes_winner
 
-WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold", Among.MODELS: "model"}
+WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold or weight", Among.MODELS: "model"}
 HELP = "choose on a validation split or by cross-validation, and score the test rows once"
 
 
@@ -106,6 +106,7 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=is_named_only
+        or not choice.scores[-1].fit
         or choice.among is Among.MODELS
         or (not in_folds and all_say(reports, VALIDATION)),
     )
