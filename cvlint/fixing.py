@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from cvlint.findings import Diagnostic, Fix
 from cvlint.source.document import Document
-from cvlint.source.span import Edit
+from cvlint.source.span import Edit, Span
 from cvlint.source.stack import on_large_stack
 
 if TYPE_CHECKING:
@@ -41,20 +42,29 @@ def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: b
 
 
 def _one_pass(document: Document, fixes: Iterator[Fix]) -> Document:
-    """Applies the first fix, and with a safe one the safe ones that follow it.
+    """Applies the first fix, and with a plain one the plain ones that follow it.
 
-    Two fixes that restructure code can clash without touching: one may remove a variable that
-    the other starts to use.
+    Other fixes can clash without touching: one may remove a variable or an import that the other
+    starts to use.
     """
     for first in fixes:
         broken = _broken_chunks(document)
-        batch = [first, *takewhile(lambda fix: fix.safe, fixes)] if first.safe else [first]
+        is_plain = partial(_is_plain, document)
+        batch = [first, *takewhile(is_plain, fixes)] if is_plain(first) else [first]
         # Rarely the result does not parse: go on with one fix that does.
         for edits in (_compatible_edits(batch), *(fix.edits for fix in batch)):
             edited = document.edited(edits)
             if edited.cells != document.cells and _broken_chunks(edited) <= broken:
                 return edited
     return document
+
+
+def _is_plain(document: Document, fix: Fix) -> bool:
+    """Whether it is safe and leaves the existing imports alone."""
+    from cvlint.fix.imports import imports_of
+
+    lines = on_large_stack(lambda: [i.line.span for i in document.once(imports_of, document)])
+    return fix.safe and not any(_touch(edit.span, line) for edit in fix.edits for line in lines)
 
 
 def _broken_chunks(document: Document) -> int:
@@ -69,13 +79,14 @@ def _compatible_edits(fixes: Iterable[Fix]) -> list[Edit]:
         new = [edit for edit in fix.edits if edit not in taken]
         # Each fix picked names that are free in the old text, so two may have picked the same.
         names = {name for edit in new for name in _ASSIGNED_NAME.findall(edit.text)}
-        if assigned.isdisjoint(names) and not any(_touch(a, b) for a in new for b in taken):
+        if assigned.isdisjoint(names) and not any(
+            _touch(a.span, b.span) for a in new for b in taken
+        ):
             taken.update(dict.fromkeys(new))
             assigned |= names
     return list(taken)
 
 
-def _touch(one: Edit, other: Edit) -> bool:
+def _touch(a: Span, b: Span) -> bool:
     """Meeting counts too, since two insertions at one place have no order."""
-    a, b = one.span, other.span
     return a.cell == b.cell and a.start <= b.end and b.start <= a.end

@@ -23,7 +23,7 @@ from cvlint.fix.syntax import (
     require,
     walk,
 )
-from cvlint.fix.usage import binding_of, is_name, passed_to
+from cvlint.fix.usage import binding_of, is_name, passed_to, sources_of
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
@@ -113,36 +113,20 @@ def _original(whole: Site) -> str:
 
 
 def _with_variants(copying: set[Site], originals: set[str], block: Sequence[Site]) -> list[Site]:
-    """The copying statements, and those that they take values from that depend on the rows."""
-    moved = set(copying)
-    pending = list(copying)
-    while pending:
-        for name in variables(pending.pop()):
-            if not binder(name) and name.text not in originals:
-                for line in {each.statement for each in reaching(name.text, name)} - moved:
-                    is_definition = isinstance(line.node, cst.FunctionDef)
-                    if not is_definition and _depends_on(line, originals):
-                        require(line in block)
-                        moved.add(line)
-                        pending.append(line)
-    return sorted(moved, key=place)
-
-
-def _depends_on(statement: Site, originals: set[str]) -> bool:
-    if read_in(statement) & originals:
-        return True
-    earlier = (
-        each
-        for name in variables(statement)
-        if not binder(name)
-        for each in reaching(name.text, name)
-    )
-    lines = {each.statement for each in earlier if place(each.statement) < place(statement)}
-    return any(
-        _depends_on(line, originals)
-        for line in lines
-        if isinstance(line.node, cst.SimpleStatementLine)
-    )
+    """The copying statements, and those before them that work on the original rows."""
+    sources = {line for statement in copying for line in sources_of(statement)}
+    reads = [name for line in copying for name in variables(line) if name.text in originals]
+    # What made the original rows stays where it is.
+    makers = {b.statement for n in reads if not binder(n) for b in reaching(n.text, n)} - copying
+    sources -= {line for maker in makers for line in (maker, *sources_of(maker))}
+    moved: list[Site] = []
+    names = set(originals)
+    for line in sorted(sources | copying, key=place):
+        if line in copying or read_in(line) & names:
+            require(line in block)
+            moved.append(line)
+            names |= bound_in(line)
+    return moved
 
 
 def _require_movable(moved: list[Site], cut: Cut, size: int | None) -> None:

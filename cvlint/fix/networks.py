@@ -11,6 +11,7 @@ from cvlint.fix.imports import dotted_name
 from cvlint.fix.names import binder, bound_in, definition, read_in, variables
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.syntax import block_of, callee, holds, known, place, require, walk
+from cvlint.fix.usage import sources_of
 from cvlint.source.site import Site
 from cvlint.trace.events import Score
 from cvlint.trace.trace import Trace
@@ -88,7 +89,7 @@ def _with_its_state(start: Site, above: Sequence[Site], fit: Site) -> list[Site]
 def _state_of(code: Site, above: Sequence[Site]) -> Iterator[Site]:
     for name in variables(code):
         value = None if binder(name) else definition(name)
-        if value and (_holds_state(value) or any(_state_of(value, above))):
+        if value and any(map(_holds_state, (value, *sources_of(value)))):
             require(value.statement in above or place(value) > place(above[-1]))
             if value.statement in above:
                 yield value.statement

@@ -8,7 +8,7 @@ import libcst as cst
 
 from cvlint.fix.arguments import keywords
 from cvlint.fix.imports import dotted_name
-from cvlint.fix.names import bound_in, origin, reaching, readers, uses, value_of, variables
+from cvlint.fix.names import binder, bound_in, origin, reaching, readers, uses, value_of, variables
 from cvlint.fix.syntax import (
     ancestors,
     assigned_to,
@@ -158,3 +158,16 @@ def name_given(value: Site) -> Site | None:
 def stands_alone(binding: Site) -> bool:
     """Whether its statement assigns this name and does nothing else, so that it can go with it."""
     return value_of(binding) is not None and bound_in(binding.statement) == {binding.text}
+
+
+def sources_of(code: Site) -> set[Site]:
+    """The plain statements whose results go into some code, directly or through each other."""
+    found: set[Site] = set()
+    pending = [code]
+    while pending:
+        reads = (name for name in variables(pending.pop()) if not binder(name))
+        for line in {each.statement for name in reads for each in reaching(name.text, name)}:
+            if line not in found and isinstance(line.node, cst.SimpleStatementLine):
+                found.add(line)
+                pending.append(line)
+    return found

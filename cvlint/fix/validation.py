@@ -51,7 +51,7 @@ def carve(
         evaluation.split.is_hold_out and not splitter.shuffle
     )
     options = "shuffle=False" if is_in_order or evaluation.forecast else "random_state=0"
-    if splitter.stratified and options != "shuffle=False":
+    if (splitter.stratified or evaluation.imbalance) and options != "shuffle=False":
         options += f", stratify={labels.text}"
     split = patch.spell("sklearn.model_selection.train_test_split", before)
     given = [features.text, labels.text, "test_size=0.2", options]
