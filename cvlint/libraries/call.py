@@ -46,21 +46,20 @@ class Call:
 
     @property
     def marks(self) -> Marks:
-        return merge_all(map(marks_of, (self.receiver, *self.values)))
+        return merge_all(map(marks_of, (self.receiver, *self.args, *self.keywords.values())))
 
     def get(self, position: int | None, *names: str) -> Value | None:
         """An argument, or None when it is absent or `None`."""
         if position is not None and position < len(self.args):
             value = self.args[position]
+        elif self.keywords and (given := [name for name in names if name in self.keywords]):
+            value = self.keywords[given[0]]
         else:
-            given = [self.keywords[name] for name in names if name in self.keywords]
-            if not given:
-                return Unseen() if self.is_open else None
-            value = given[0]
+            return Unseen() if self.is_open else None
         return None if isinstance(value, Const) and value.value is None else resolved(value)
 
     def first(self) -> Value:
-        values = self.values
+        values = self.args or self.values
         return resolved(values[0]) if values else Unknown()
 
     def constant(self, position: int | None, name: str, default: Any = None) -> Any:

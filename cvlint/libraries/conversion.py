@@ -65,7 +65,8 @@ def known_tables(value: Value) -> list[Table]:
 def holds_scores(value: Value) -> bool:
     if isinstance(value, Rows) and not value.table.rows.root.is_made_up:
         return False
-    return bool(only(marks_of(value), Measured, Best))
+    marks = marks_of(value)
+    return bool(marks and only(marks, Measured, Best))
 
 
 def reveal(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:

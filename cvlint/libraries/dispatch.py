@@ -92,7 +92,7 @@ def call_function(call: Call, dotted: str) -> Value:
     call.name = table_key(dotted)
     library, _, name = call.name.partition(".")
     first = call.first()
-    if name in RESULT_METHODS and library in ARRAY_LIBRARIES | {"builtins"}:
+    if name in RESULT_METHODS and (library == "builtins" or library in ARRAY_LIBRARIES):
         several = library == "builtins" and name in ("max", "min") and len(call.args) > 1
         subject = Seq(Items.of(call.args)) if several else first
         if holds_scores(subject) or (library == "builtins" and "key" in call.keywords):
@@ -157,6 +157,8 @@ def call_unknown(call: Call) -> Value:
 def escape(value: Value) -> None:
     for item in contents(value):
         marks = marks_of(item)
+        if not marks and not isinstance(item, Model):
+            continue
         if only(marks, Prediction, Measured, Best):
             # A result cannot be scored again.
             continue
@@ -222,7 +224,7 @@ def _revealed_by(call: Call, value: Unknown) -> Value:
         return as_model(value)
     if name in ("parameters", "eval") and not call.values:
         return as_model(value)
-    if name in SERIES_METHODS | LOCATION_AND_SCALE and value.parent:
+    if value.parent and (name in SERIES_METHODS or name in LOCATION_AND_SCALE):
         parent, key = value.parent
         # A dict of data sets looks the same as a frame, but for the names in it.
         if isinstance(key, str) and not PART_NAME.search(key) and not parent.revealed:
@@ -306,7 +308,7 @@ def _call_on_rows(call: Call, rows: Rows) -> Value:
     ):
         return rows
     if method is None:
-        return Unknown() if call.name in SAVING_METHODS else _unknown_result(call)
+        return _unknown_result(call)
     result = method(call, rows.table)
     if not isinstance(result, Table):
         return result

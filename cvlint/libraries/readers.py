@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 from cvlint.evidence.view import DataFile, View
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
+from cvlint.libraries.frames import row_method
 from cvlint.libraries.paths import path_of
 from cvlint.trace.rowsets import Origin, Subset
-from cvlint.trace.table import Form, unknown_table
-from cvlint.trace.values import Const, Dict, External, Rows, Seq, Unknown, Value
+from cvlint.trace.table import Form, Table, unknown_table
+from cvlint.trace.values import NONE, Const, Dict, External, Rows, Seq, Unknown, Value
 
 PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source")
 SECOND_PARAMETER = {"read_csv": "sep", "read_table": "sep", "read_excel": "sheet_name"}
@@ -59,4 +60,15 @@ def read(call: Call) -> Value:
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)
     if isinstance(names := given.get("names"), Seq) and "index_col" not in given:
         table = columns.rename_all(table, names)
+    written = call.state.saved.entries.get(path) if path and not options else None
+    if isinstance(written, Rows):
+        # The program reads back what it has just saved, with all that was done to it.
+        table = written.table._replace(form=table.form)
     return Rows(table._replace(view=View(file) if file else None))
+
+
+@row_method("to_csv to_excel to_parquet to_pickle to_feather")
+def write(call: Call, table: Table) -> Value:
+    if path := path_of(call.first()):
+        call.state.heap.store(call.state.saved, call.state.saved.entries, path, Rows(table))
+    return NONE

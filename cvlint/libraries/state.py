@@ -26,7 +26,7 @@ class State(ABC):
         self.control: Marks = ()
         # The identities of the columns that the current rows are grouped by.
         self.grouping: tuple[Hashable, ...] = ()
-        # Models and weights that the program has saved, by path.
+        # Models, weights and rows that the program has saved, by path.
         self.saved = Dict({})
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
