@@ -50,9 +50,10 @@ def nodes_in(*roots: cst.CSTNode) -> Iterator[cst.CSTNode]:
         yield (node := pending.pop())
         for part in reversed(_parts(type(node))):
             value = getattr(node, part)
-            if type(value) in (list, tuple):
+            kind: type = type(value)
+            if kind in (list, tuple):
                 pending.extend(reversed(value))
-            elif _is_a(type(value), cst.CSTNode):
+            elif _is_a(kind, cst.CSTNode):
                 pending.append(value)
 
 
