@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cvlint.evidence.entities import naming_of
-from cvlint.evidence.facts import ClassCounts, Distinct, RowCount, SharedColumn
+from cvlint.evidence.facts import ClassCounts, Distinct, Gaps, RowCount, SharedColumn
 from cvlint.evidence.privacy import MAX_LABELS, class_counts_of
 from cvlint.evidence.table import Table, has_fractions
 from cvlint.evidence.view import Name
@@ -43,6 +43,14 @@ def class_counts(labels: Table) -> ClassCounts | None:
 def distinct(table: Table) -> Distinct | None:
     values = _countable_values(table)
     return None if values is None else Distinct(values.nunique())
+
+
+def gaps(table: Table) -> Gaps | None:
+    values = [column.values for column in table.columns if column.values is not None]
+    if not values or len(values) < len(table.columns) or not table.knows_columns:
+        return None
+    # Over the whole file, so that it holds for whichever rows the code keeps.
+    return Gaps(sum(int(each.isna().sum()) for each in values))
 
 
 def target_among_features(features: Table, labels: Table) -> SharedColumn | None:

@@ -34,6 +34,11 @@ class Distinct(Fact):
 
 
 @dataclass(frozen=True, slots=True)
+class Gaps(Fact):
+    missing: int
+
+
+@dataclass(frozen=True, slots=True)
 class Drift(Fact):
     """A column that changes along the rows by far more than chance."""
 

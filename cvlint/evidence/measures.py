@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cvlint.evidence.facts import Gaps
 from cvlint.evidence import locating
 from cvlint.evidence.cache import DataCache, Question
 from cvlint.evidence.facts import (
@@ -82,6 +83,10 @@ class Evidence:
 
     def distinct(self, view: View) -> Distinct | None:
         found: Distinct | None = self._ask(Question("counts", "distinct", (view,)))
+        return found
+
+    def gaps(self, view: View) -> Gaps | None:
+        found: Gaps | None = self._ask(Question("counts", "gaps", (view,)))
         return found
 
     def drift(

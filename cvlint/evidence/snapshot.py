@@ -27,6 +27,7 @@ _FACTS: dict[str, type[facts.Fact]] = {
     "class_counts": facts.ClassCounts,
     "copies": facts.Copies,
     "distinct": facts.Distinct,
+    "gaps": facts.Gaps,
     "drift": facts.Drift,
     "entity": facts.Entity,
     "row_count": facts.RowCount,

@@ -32,17 +32,17 @@ from cvlint.trace.values import (
 
 
 def assign(machine: Machine, target: cst.BaseExpression, value: Value) -> None:
-    if isinstance(target, cst.Tuple | cst.List):
+    if type(target) is cst.Tuple or type(target) is cst.List:
         _unpack(machine, target, resolved(value))
         return
     if machine.control:
         value = tagged(value, only(machine.control, Winner))
-    if isinstance(target, cst.Name):
+    if type(target) is cst.Name:
         machine.bind(target.value, value)
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         owner = machine.evaluate(target.value)
         machine.set_attribute(owner, target.attr.value, value, machine.site(target))
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         owner, key = machine.evaluate(target.value), subscript_key(machine, target)
         members.set_item(machine, owner, key, value, machine.site(target))
 

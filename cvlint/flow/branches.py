@@ -21,9 +21,10 @@ Branch = Callable[[], Exit | None]
 
 def control_marks(condition: Value) -> Marks:
     """What a branch's effects come to depend on: a choice, a prediction or a ranking."""
-    return tuple(
+    marks = marks_of(condition)
+    return marks and tuple(
         mark
-        for mark in marks_of(condition)
+        for mark in marks
         if type(mark) in (Winner, Prediction)
         or (isinstance(mark, Statistic) and mark.ranks_columns)
     )
@@ -50,7 +51,7 @@ def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) ->
         if leaving is Exit.BREAK:
             note_stop(machine.control)
         if leaving is Exit.RETURN:
-            changes = {place: c for place, c in changes.items() if c.owner is not local}
+            changes = {place: c for place, c in changes.items() if c[0] is not local}
         if leaving is not Exit.RAISE:
             outcomes.append(changes)
     machine.control = outer
@@ -61,7 +62,7 @@ def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) ->
         joined = MISSING
         for changes, has_returned in zip(outcomes, returned, strict=True):
             if place in changes:
-                joined = join_slot(joined, changes[place].value)
+                joined = join_slot(joined, changes[place][-1])
             elif not has_returned:
                 joined = join_slot(joined, slots.get(key, MISSING))
         heap.store(owner, slots, key, joined)
@@ -81,9 +82,7 @@ def if_statement(machine: Machine, node: cst.If) -> Exit | None:
     otherwise: Branch = nothing
     if node.orelse:
         rest = node.orelse
-        otherwise = partial(
-            machine.execute, rest.body.body if isinstance(rest, cst.Else) else [rest]
-        )
+        otherwise = partial(machine.execute, rest.body.body if type(rest) is cst.Else else [rest])
     is_true = truth(condition)
     if is_true is None:
         control = control_marks(condition)

@@ -35,6 +35,7 @@ from cvlint.trace.values import (
 )
 
 DEEPEST_CALL = 24
+PROJECT_OBJECTS = (Object, Class, Module, Super)
 # A subclass of one of these is a network; what its layers do is of no interest.
 NETWORK_BASES = frozenset({"torch.Module", "keras.Model", "torch.Sequential"})
 
@@ -42,11 +43,10 @@ NETWORK_BASES = frozenset({"torch.Module", "keras.Model", "torch.Sequential"})
 @handles(EXPRESSIONS, cst.Call)
 def call_expression(machine: Machine, node: cst.Call) -> Value:
     func = node.func
-    target = machine.evaluate(func.value if isinstance(func, cst.Attribute) else func)
-    call = _arguments(machine, node)
-    if isinstance(func, cst.Attribute):
-        return call_method(machine, resolved(target), func.attr.value, call)
-    return call_value(machine, target, call)
+    if type(func) is not cst.Attribute:
+        return call_value(machine, machine.evaluate(func), _arguments(machine, node))
+    target, call = machine.evaluate(func.value), _arguments(machine, node)
+    return call_method(machine, resolved(target), func.attr.value, call)
 
 
 def _arguments(machine: Machine, node: cst.Call) -> Call:
@@ -71,11 +71,11 @@ def _arguments(machine: Machine, node: cst.Call) -> Call:
 
 
 def call_method(machine: Machine, receiver: Value, name: str, call: Call) -> Value:
-    if isinstance(receiver, OneOf):
+    if type(receiver) is OneOf:
         return join_all([call_method(machine, each, name, call) for each in receiver.options])
-    if isinstance(receiver, External):
+    if type(receiver) is External:
         return dispatch.call_function(call, f"{receiver.name}.{name}")
-    if isinstance(receiver, Object | Class | Module | Super):
+    if isinstance(receiver, PROJECT_OBJECTS):
         result = call_value(machine, machine.attribute(receiver, name, call.site), call)
         return (
             _as_estimator(receiver, name, call, result)
@@ -179,7 +179,7 @@ def _bind(function: Function, call: Call, receiver: Value | None) -> Scope:
         else:
             hidden = [value for key, value in keywords.items() if key.startswith("?")]
             names[name] = Unseen(setting_marks(hidden))
-    if isinstance(parameters.star_arg, cst.Param):
+    if type(parameters.star_arg) is cst.Param:
         extra = tuple(args[len(positional) :])
         items = Items((*extra, Unknown()), complete=False) if call.is_open else Items.of(extra)
         names[parameters.star_arg.name.value] = Seq(items, is_tuple=True)

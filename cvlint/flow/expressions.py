@@ -1,4 +1,4 @@
-"""Literals, names, operators and subscripts."""
+"""Literals, operators and subscripts."""
 
 from __future__ import annotations
 
@@ -32,7 +32,6 @@ from cvlint.trace.values import (
     tuple_of,
 )
 
-KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
 SYMBOLS: dict[type, str] = {
     cst.Add: "+", cst.Subtract: "-", cst.Multiply: "*", cst.Divide: "/", cst.FloorDivide: "//",
     cst.Modulo: "%", cst.Power: "**", cst.BitOr: "|", cst.BitAnd: "&",
@@ -42,11 +41,6 @@ SYMBOLS: dict[type, str] = {
     cst.GreaterThan: ">", cst.GreaterThanEqual: ">=",
     cst.Minus: "-", cst.Plus: "+", cst.Not: "not", cst.BitInvert: "~",
 }  # fmt: skip
-
-
-@handles(EXPRESSIONS, cst.Name)
-def name(machine: Machine, node: cst.Name) -> Value:
-    return KEYWORDS.get(node.value) or machine.lookup(node.value)
 
 
 @handles(EXPRESSIONS, cst.Integer)
@@ -96,9 +90,9 @@ def adjacent_strings(machine: Machine, node: cst.ConcatenatedString) -> Value:
 def formatted_string(machine: Machine, node: cst.FormattedString) -> Value:
     pieces: list[Value] = []
     for part in node.parts:
-        if isinstance(part, cst.FormattedStringText):
+        if type(part) is cst.FormattedStringText:
             pieces.append(Const(_unescaped(part.value)))
-        elif isinstance(part, cst.FormattedStringExpression):
+        elif type(part) is cst.FormattedStringExpression:
             value = machine.evaluate(part.expression)
             is_styled = part.format_spec or part.conversion
             pieces.append(
@@ -114,7 +108,7 @@ def _joined(pieces: list[Value]) -> Value:
     known = [
         p.value
         for p in pieces
-        if isinstance(p, Const) and isinstance(p.value, str | int | PurePosixPath)
+        if isinstance(p, Const) and isinstance(p.value, (str, int, PurePosixPath))
     ]
     if len(known) == len(pieces):
         return Const("".join(map(str, known))[:LONGEST_TEXT], marks)
@@ -164,25 +158,27 @@ def subscript_key(machine: Machine, node: cst.Subscript) -> Value:
     keys: list[Value] = []
     for element in node.slice:
         index = element.slice
-        if isinstance(index, cst.Slice):
-            bounds = (index.lower, index.upper, index.step)
-            keys.append(Slice(*(machine.evaluate(bound) if bound else NONE for bound in bounds)))
-        elif isinstance(index, cst.Index):
+        if type(index) is cst.Index:
             keys.append(machine.evaluate(index.value))
+        elif type(index) is cst.Slice:
+            bounds = (index.lower, index.upper, index.step)
+            keys.append(Slice(*[machine.evaluate(bound) if bound else NONE for bound in bounds]))
     return keys[0] if len(keys) == 1 else tuple_of(*keys)
 
 
 @handles(EXPRESSIONS, cst.Subscript)
 def subscript(machine: Machine, node: cst.Subscript) -> Value:
     value, key = machine.evaluate(node.value), subscript_key(machine, node)
-    options = value.options if isinstance(value, OneOf) else (value,)
-    return join_all(members.get_item(machine, each, key, machine.site(node)) for each in options)
+    site = machine.site(node)
+    if type(value) is OneOf:
+        return join_all(members.get_item(machine, each, key, site) for each in value.options)
+    return members.get_item(machine, value, key, site)
 
 
 @handles(EXPRESSIONS, cst.BinaryOperation)
 def binary_operation(machine: Machine, node: cst.BinaryOperation) -> Value:
     chain = [node]
-    while isinstance(chain[-1].left, cst.BinaryOperation):
+    while type(chain[-1].left) is cst.BinaryOperation:
         chain.append(chain[-1].left)
     value = machine.evaluate(chain[-1].left)
     for link in reversed(chain):

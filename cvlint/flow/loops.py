@@ -121,7 +121,7 @@ def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
     """The passes that are left out would have gone on changing what the others changed."""
     loop.unrolled = False
     heap = machine.heap
-    for owner in dict.fromkeys(change.owner for change in heap.replaced_since(start).values()):
+    for owner in dict.fromkeys(owner for owner, *_ in heap.replaced_since(start).values()):
         if isinstance(owner, Seq):
             heap.set(owner, "items", Items(owner.items.values, complete=False))
         elif isinstance(owner, Dict):

@@ -19,9 +19,14 @@ from cvlint.source.modules import Modules
 from cvlint.source.site import Site
 from cvlint.trace.table import Table
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import External, Rows, Unknown, Value
+from cvlint.trace.values import NONE, Const, External, Rows, Unknown, Value
 
-BUILTIN_NAMES = frozenset(dir(builtins)) | {"display"}
+BUILTINS: dict[str, Value] = {
+    **{name: External(f"builtins.{name}") for name in (*dir(builtins), "display")},
+    "None": NONE,
+    "True": Const(True),
+    "False": Const(False),
+}
 # Statements that the calls and loops of one top-level statement may run, and of a whole check.
 STEPS_PER_CHUNK = 30_000
 STEPS_PER_CHECK = 150_000
@@ -82,6 +87,9 @@ class Machine(State):
         return Site(frame.chunk, node, frame.caller)
 
     def evaluate(self, node: cst.CSTNode) -> Value:
+        # Half of all expressions.
+        if type(node) is cst.Name:
+            return self.lookup(node.value)
         handler = EXPRESSIONS.get(type(node))
         return handler(self, node) if handler else Unknown()
 
@@ -106,11 +114,11 @@ class Machine(State):
             if value is not None:
                 if type(value) is Imported:
                     return self.attribute(value.module, value.name, value.module.site)
-                return value.revealed or value if isinstance(value, Unknown) else value
+                return value.revealed or value
             scope = scope.parent
+        if name in BUILTINS:
+            return BUILTINS[name]
         module = self.frame.scope.module
-        if name in BUILTIN_NAMES:
-            return External(f"builtins.{name}")
         # A name that nothing defines is still one value.
         return self.from_stars(module, name) or module.names.setdefault(name, Unknown())
 
@@ -121,10 +129,11 @@ class Machine(State):
             # Copying a huge scope for every split would take quadratic time.
             visible = {**scope.names, **visible} if len(scope.names) < MOST_NAMES else visible
             scope = scope.parent
-        revealed = (
-            (name, getattr(value, "revealed", None) or value) for name, value in visible.items()
-        )
-        return {name: value.table for name, value in revealed if type(value) is Rows}
+        return {
+            name: rows.table
+            for name, value in visible.items()
+            if type(rows := value.revealed or value) is Rows
+        }
 
     def from_stars(self, scope: Scope, name: str) -> Value | None:
         pending, seen = list(scope.stars), set()

@@ -46,11 +46,14 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     return choice
 
 
-def compare_scores(state: State, site: Site, marks: Marks) -> Marks:
+def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) -> Marks:
     """The marks of a comparison's result. Comparing two scores is choosing between them."""
     scores = {mark.score for mark in having(marks, Measured)}
     state.activity += bool(scores)
     is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
+    if with_constant and len({score.passes for score in scores}) < 2:
+        # A gap against a margin is a contest only between the passes of a loop.
+        is_contest = is_contest and bool(having(marks, Best))
     choice = choose(state, site, marks) if is_contest else None
     rest = without(marks, Measured, Best)
     return (*rest, Winner(choice)) if choice else rest
@@ -86,6 +89,12 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     if any(s.prediction is first.prediction and s.passes == last.passes for s in scores):
         # The predictions stay, and what is made of them varies: a threshold or a blend.
         return Among.THRESHOLDS
+    if not (last.fit or last.model.site):
+        # Unseen code made the predictions. Unless the loop's variable went in, it went on training.
+        is_counter = isinstance(loop.values, range) or not loop.values
+        if Varied(loop) in last.marks:
+            return Among.THRESHOLDS
+        return Among.EPOCHS if is_counter and _same_rows(first, last) else None
     if first.fit and last.fit and any(fit is first.fit for fit in last.fit.chain()):
         if not _same_rows(first, last):
             return None

@@ -264,10 +264,12 @@ def _stack_column(parts: list[Column], tables: list[Table], site: Site) -> Colum
 def side_by_side(tables: list[Table]) -> Table:
     """The columns of several tables over the same rows."""
     first = next((table for table in tables if not table.is_synthetic), tables[0])
+    # Copies of some columns are no copies of the rows that they and others make up.
+    related = [t for t in tables if t.is_synthetic or t.row_marks or t.rows.root is first.rows.root]
     columns: dict[Name, Column] = {}
-    for position, table in enumerate(tables):
+    for table in tables:
         for name, column in table.columns.items():
-            columns[name if name != UNNAMED else f"?{position}"] = column
+            columns[name if name != UNNAMED else f"?{len(columns)}"] = column
     rests = [table.rest for table in tables if table.rest]
     rest = rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
     return first._replace(
@@ -276,7 +278,9 @@ def side_by_side(tables: list[Table]) -> Table:
         absent=next((table.absent for table in tables if table.rest), frozenset()),
         single=False,
         view=_widened(first, columns) if first is tables[0] else None,
-        row_marks=merge_all(table.row_marks for table in tables),
+        row_marks=merge_all(table.row_marks for table in related)
+        if len(related) == len(tables)
+        else (),
     )
 
 

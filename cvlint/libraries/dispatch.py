@@ -218,7 +218,8 @@ def _revealed_by(call: Call, value: Unknown) -> Value:
     name = call.name
     if not is_plain(value):
         return value
-    if name in REVEALS_MODEL and call.values and not isinstance(call.first(), Const):
+    # A trainer's `fit` is given a model, and not rows.
+    if name in REVEALS_MODEL and call.values and not isinstance(call.first(), Const | Model):
         return as_model(value)
     if name == "__call__" and len(call.values) == 1 and is_batch(call.first()):
         return as_model(value)

@@ -15,6 +15,7 @@ from cvlint.trace.marks import (
     Step,
     StepKind,
     Summary,
+    Varied,
     Winner,
     having,
     merge,
@@ -99,6 +100,8 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
         kind = StepKind.STATELESS
     cross_fits = model.name == "sklearn.TargetEncoder" and call.name == "fit_transform"
     step = Step(kind, model.short_name, call.site, fit.features.rows, fit=fit)
+    if kind is StepKind.IMPUTE and model is fit.model and "missing_values" not in model.params:
+        step.filled = fit.features.view
     step.minor = is_vocabulary or cross_fits or model.short_name == "VarianceThreshold"
     return [step]
 
@@ -204,7 +207,7 @@ def make_score(
     elif predicted.rows.parent and not test.rows.is_within(predicted.rows):
         # The predictions were stored elsewhere, and only some of them are scored.
         test = test._replace(rows=Subset(test.rows, opaque=True))
-    marks = only(merge(fit.marks if fit else (), predicted.marks), Winner)
+    marks = only(merge(fit.marks if fit else (), predicted.marks), Winner, Varied)
     score = Score(call.site, prediction, test, truth, metric, call.state.passes, marks)
     if prediction.is_training:
         score.purpose = Purpose.TRAINING

@@ -244,7 +244,10 @@ def fillna(call: Call, table: Table) -> Table | Value:
             key = name if isinstance(name, Value) else Const(name)
             table = columns.amend(table, key, _fill_steps(fill), Fill())
         return table
-    return table.marked(_fill_steps(value)).then(Fill())
+    steps = _fill_steps(value)
+    for step in having(steps, Step):
+        step.filled = table.view
+    return table.marked(steps).then(Fill())
 
 
 def _fill_steps(value: Value | None) -> Marks:
@@ -361,7 +364,7 @@ def bins(call: Call, table: Table) -> Table:
 @row_method("get_dummies to_dummies to_categorical one_hot label_binarize")
 def one_hot(call: Call, table: Table) -> Table:
     if table.single:
-        return table.each(lambda column: column._replace(one_hot=True))
+        return table.holding(table.column._replace(one_hot=True))
     named = call.get(None, "columns")
     rest = table.rest or Column(object(), certain=False)
     if isinstance(named, Seq):
@@ -382,4 +385,4 @@ def factorize(call: Call, table: Table) -> Value:
 def scale(call: Call, table: Table) -> Table:
     by_row = call.constant(None, "axis", int(call.name == "normalize")) != 0
     kind = StepKind.STATELESS if by_row else StepKind.SCALE
-    return table.marked((Step(kind, call.name, call.site, table.rows),)).then(Recode())
+    return table.marked((Step(kind, f"{call.name}()", call.site, table.rows),)).then(Recode())

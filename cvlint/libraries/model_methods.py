@@ -61,7 +61,13 @@ def fit(call: Call, model: Model) -> Value:
         return model
     features = _features(call)
     labels = as_table(call.get(1, "y"), call.site) or features.labels
-    fitted = make_fit(call, model, features, labels, call.get(None, "groups"))
+    fitted = make_fit(
+        call,
+        model,
+        features,
+        labels,
+        call.get(2 if model.traits & Trait.SEARCH else None, "groups"),
+    )
     if keeps_weights(model) or call.name == "partial_fit":
         fitted.continue_from(model.fit)
     watch(call, model, fitted)

@@ -15,6 +15,7 @@ from cvlint.trace.marks import (
     Best,
     Measured,
     Statistic,
+    StepKind,
     Summary,
     Varied,
     Winner,
@@ -200,6 +201,9 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
         return winner
     if name in RANKINGS:
         return ranking(model, name)
+    if fit and fit.steps and name.endswith("_") and model.name:
+        # Arithmetic with what a scaler has learned is that scaler's step.
+        return Unknown(tuple(step for step in fit.steps if step.kind is StepKind.SCALE))
     if name == "history" and fit:
         return history_of(fit)
     if name == "fittedvalues" and fit:

@@ -33,7 +33,10 @@ def feature_steps(score: Score) -> list[Step]:
     features, labels = score.fit.features, score.fit.labels
     label = labels.column.identity if labels and labels.single else None
     columns = [c for c in features.every_column if c.identity != label or features.single]
-    return having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
+    steps = having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
+    # What was done to the labels alone can stray into columns whose names are unknown.
+    of_labels = labels.column.marks if labels and not features.single else ()
+    return [step for step in steps if step not in of_labels or step.reads != (label,)]
 
 
 def reads_labels(step: Step, score: Score) -> bool:
@@ -43,6 +46,11 @@ def reads_labels(step: Step, score: Score) -> bool:
     read = (*step.reads, step.seen.column) if isinstance(step.seen, ClassRows) else step.reads
     label = labels.column
     return any(label.identity == identity for identity in read)
+
+
+def fills_nothing(trace: Trace, step: Step) -> bool:
+    found = step.filled and trace.evidence.gaps(step.filled)
+    return bool(found and found.missing == 0 and not found.circumstantial)
 
 
 def find_leaks(trace: Trace) -> Iterator[Leak]:
@@ -68,7 +76,7 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
-    for step, *others in _mistakes(touched):
+    for step, *others in _mistakes(trace, touched):
         for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
                 continue
@@ -82,10 +90,10 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
             yield Leak(step, score, supervised, spares_result, others)
 
 
-def _mistakes(touched: dict[Step, list[Score]]) -> Iterable[list[Step]]:
+def _mistakes(trace: Trace, touched: dict[Step, list[Score]]) -> Iterable[list[Step]]:
     """Filling or scaling column after column by hand is one mistake."""
     groups: dict[object, list[Step]] = {}
-    for step in sorted(touched, key=lambda step: step.minor):
+    for step in sorted(touched, key=lambda step: (fills_nothing(trace, step), step.minor)):
         is_plain = step.fit is None and not reads_labels(step, touched[step][0])
         key = (
             (step.kind, step.seen, touched[step][0], step.call.chunk.document)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
+    from cvlint.evidence.view import View
     from cvlint.source.site import Site
     from cvlint.trace.events import Choice, Fit, Loop, Score
     from cvlint.trace.rowsets import RowSet
@@ -35,19 +37,22 @@ def merge(left: Marks, right: Marks) -> Marks:
 
 
 def merge_all(groups: Iterable[Marks]) -> Marks:
-    return tuple({mark: None for marks in groups for mark in marks})
+    filled = [*filter(None, groups)]
+    if len(filled) < 2:
+        return filled[0] if filled else ()
+    return tuple(dict.fromkeys(chain.from_iterable(filled)))
 
 
 def having(marks: Marks, kind: type[M]) -> list[M]:
-    return [mark for mark in marks if isinstance(mark, kind)]
+    return [mark for mark in marks if isinstance(mark, kind)] if marks else []
 
 
 def only(marks: Marks, *kinds: type[Mark]) -> Marks:
-    return marks and tuple(mark for mark in marks if isinstance(mark, kinds))
+    return marks and tuple([mark for mark in marks if isinstance(mark, kinds)])
 
 
 def without(marks: Marks, *kinds: type[Mark]) -> Marks:
-    return marks and tuple(mark for mark in marks if not isinstance(mark, kinds))
+    return marks and tuple([mark for mark in marks if not isinstance(mark, kinds)])
 
 
 class StepKind(Enum):
@@ -82,6 +87,8 @@ class Step(Mark):
     fit: Fit | None = None
     # Its effect is too slight or too uncertain for a warning.
     minor: bool = False
+    # For a fill, the columns as they were before it.
+    filled: View | None = None
 
 
 @dataclass(eq=False, slots=True)

@@ -37,8 +37,10 @@ class RowSet:
 
     @property
     def root(self) -> RowSet:
-        *_, root = self.lineage()
-        return root
+        node = self
+        while node.parent:
+            node = node.parent
+        return node
 
     @property
     def part(self) -> Part | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum, auto
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence.view import Name, Operation, Scalar, View
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from cvlint.source.site import Site
 
 UNNAMED = ""
+_MARKS = attrgetter("marks")
 
 
 class Classes(NamedTuple):
@@ -112,13 +114,11 @@ class Table(NamedTuple):
 
     @property
     def every_column(self) -> list[Column]:
-        return [*self.columns.values(), *([self.rest] if self.rest else [])]
+        return [*self.columns.values(), self.rest] if self.rest else [*self.columns.values()]
 
     @property
     def marks(self) -> Marks:
-        if len(self.columns) + bool(self.rest) == 1:
-            return merge(self.row_marks, self.every_column[0].marks)
-        return merge_all([self.row_marks, *(column.marks for column in self.every_column)])
+        return merge_all([self.row_marks, *map(_MARKS, self.every_column)])
 
     @property
     def column(self) -> Column:
@@ -128,7 +128,7 @@ class Table(NamedTuple):
             return columns[0]
         identities = frozenset(column.identity for column in columns)
         inputs = identities.union(*(column.inputs for column in columns))
-        return Column(identities, merge_all(column.marks for column in columns), inputs)
+        return Column(identities, merge_all(map(_MARKS, columns)), inputs)
 
     @property
     def name(self) -> Name | None:
@@ -195,7 +195,7 @@ def computed(inputs: Iterable[Column], marks: Marks = ()) -> Column:
     identities = frozenset(column.identity for column in columns)
     return Column(
         object(),
-        merge_all([*(column.marks for column in columns), marks])[-MOST_MARKS:],
+        merge_all([*map(_MARKS, columns), marks])[-MOST_MARKS:],
         identities.union(*(column.inputs for column in columns if len(column.inputs) < 64)),
     )
 

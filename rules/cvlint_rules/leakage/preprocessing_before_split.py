@@ -13,8 +13,9 @@ fitted before a split or a cross-validation.
 
 Left alone: steps in a `Pipeline`, row-wise steps such as `Normalizer` or a logarithm, encoders that
 learn only the categories, and results that are only plotted. It is advice when a scaler feeds only
-trees or plain least squares, or when only an inner search is touched and the reported hold-out
-stays clean.
+trees or plain least squares, when the data file has no gaps to fill, or when only an inner search
+is touched and the reported hold-out stays clean. Columns that are filled or scaled by hand, one
+after another, are one finding.
 
 ## Example
 
@@ -56,42 +57,43 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Note, Trace, fix, rule, trail
-from cvlint.trace.events import Score
-from cvlint.trace.leaks import Leak, feature_steps
+from cvlint.trace.leaks import Leak, feature_steps, fills_nothing
 from cvlint.trace.marks import StepKind
 from cvlint.trace.values import Trait
 
 MOST_NOTES = 4
 
 
-@rule("CV201", "preprocessing-before-split", Level.WARNING)
+@rule("CV201", "preprocessing-before-split", Level.WARNING, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
     for leak in trace.leaks:
         step, score = leak.step, leak.score
         if leak.supervised or step.kind is StepKind.TRIM:
             continue
-        ignores_scale = score.model.core.traits & (Trait.TREES | Trait.LEAST_SQUARES)
-        is_nil = (
-            bool(ignores_scale) and step.kind is StepKind.SCALE and not _feeds_another_step(score)
-        )
-        effect = (
-            "this model is not affected, but another would be"
-            if is_nil
-            else "the effect is usually small"
-        )
+        effect = _no_effect(trace, leak)
         yield Finding(
             at=step.call,
             subjects=[score],
-            message=f"{step.name} learns from rows that are later used for testing; {effect}",
+            message=(
+                f"{step.name} learns from rows that are later used for testing; "
+                f"{effect or 'the effect is usually small'}"
+            ),
             evidence=[*_likewise(leak), *trail(score)],
             help="fit it on the training rows only, or make it a step of a Pipeline",
             fixes=partial(fix.move_into_training, trace, step, score),
-            advice=is_nil or step.minor or leak.spares_result,
+            advice=bool(effect) or step.minor or leak.spares_result,
         )
 
 
-def _feeds_another_step(score: Score) -> bool:
-    return any(step.kind is StepKind.LEARN and step.fit for step in feature_steps(score))
+def _no_effect(trace: Trace, leak: Leak) -> str | None:
+    if fills_nothing(trace, leak.step):
+        return "the data has no gaps today, so nothing changes yet"
+    ignores_scale = leak.score.model.core.traits & (Trait.TREES | Trait.LEAST_SQUARES)
+    if ignores_scale and leak.step.kind is StepKind.SCALE:
+        steps = feature_steps(leak.score)
+        if not any(step.kind is StepKind.LEARN and step.fit for step in steps):
+            return "this model is not affected, but another would be"
+    return None
 
 
 def _likewise(leak: Leak) -> list[Note]:

@@ -72,7 +72,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                     at=step.call,
                     subjects=score.subjects,
                     message=(
-                        f"{step.name if step.fit else 'this'} resamples "
+                        f"{step.name if step.fit else 'this call'} resamples "
                         "rows that are used for testing"
                     ),
                     evidence=trail(score),

@@ -48,12 +48,13 @@ scoring.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import HELD_OUT, TRAINING
-from cvlint.trace.events import Purpose, Score
-from cvlint.trace.marks import Prediction, having
-from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.events import Fit, Purpose, Report, Score
+from cvlint.trace.marks import Prediction, StepKind, having
+from cvlint.trace.rowsets import Origin, Subset, shares_rows
 from cvlint.trace.values import Trait
 
 
@@ -62,47 +63,59 @@ def check(trace: Trace) -> Iterator[Finding]:
     results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
     tested_fits = {score.fit for score in results}
     for score in trace.scores:
-        reports = trace.reports_of(score)
-        fit, traits = score.fit, score.model.core.traits
-        if (
-            not (fit and reports)
-            or score.purpose is not Purpose.RESULT
-            or traits & Trait.UNSUPERVISED
-        ):
+        fit, reports = score.fit, trace.reports_of(score)
+        if not (fit and reports and _is_supervised(fit)) or score.purpose is not Purpose.RESULT:
             continue
         if any(TRAINING.search(report.caption) for report in reports):
             continue
         if not score.is_in_sample:
             yield from _stacked(score)
             continue
-        if fit in tested_fits:
+        if fit in tested_fits or _is_from_unseen_code(score, fit):
             continue
+        is_claimed = score.is_on_test_part or any(_calls_it_held_out(r) for r in reports)
         # Where the rows were never set aside, calling them training rows is an honest claim.
         is_candid = (
-            results
-            or any(r.is_return for r in reports)
-            or "train" in score.call.statement.text.lower()
+            any(r.is_return for r in reports) or "train" in score.call.statement.text.lower()
         )
-        is_claimed = score.is_on_test_part or any(HELD_OUT.search(r.caption) for r in reports)
-        if is_claimed or not (is_candid or trace.out_of_budget):
+        if is_claimed or not (results or is_candid or trace.out_of_budget):
             yield Finding(
                 at=score.call,
                 subjects=[score],
                 message="this score is computed on rows that the model was fitted on",
-                evidence=notes((fit.call, "fitted here")),
-                help=(
-                    "fit on the training rows and score on the others, or call it a training score"
+                evidence=notes(
+                    (fit.call, "fitted here"), (score.prediction.call, "predicted here")
                 ),
+                help="fit on the training rows and score the others, or call it a training score",
                 fixes=partial(fix.fit_on_training_rows, trace, score),
                 advice=not (trace.splits or is_claimed),
             )
+
+
+def _is_supervised(fit: Fit) -> bool:
+    return fit.labels is not None and not fit.model.core.traits & Trait.UNSUPERVISED
+
+
+def _is_from_unseen_code(score: Score, fit: Fit) -> bool:
+    """What unseen code makes of the training rows, or an unseen `fit` of its arguments, is open."""
+    cuts = takewhile(lambda node: node.key != fit.features.rows.key, score.test.rows.lineage())
+    is_remade = any(isinstance(node, Subset) and node.opaque for node in cuts)
+    root = fit.features.rows.root
+    is_known_data = isinstance(root, Origin) and bool(root.name or root.synthetic)
+    is_clear = is_known_data and not fit.features.steps(StepKind.OPAQUE)
+    return is_remade or not (fit.model.name or is_clear)
+
+
+def _calls_it_held_out(report: Report) -> bool:
+    is_alone = all(mark.score.is_in_sample for mark in report.measured)
+    return is_alone and bool(HELD_OUT.search(report.caption))
 
 
 def _stacked(score: Score) -> Iterator[Finding]:
     rows = score.test.rows
     for base in having(score.test.marks, Prediction):
         fit = base.fit
-        if not (fit and fit.labels) or base.model.traits & Trait.UNSUPERVISED:
+        if not (fit and _is_supervised(fit)):
             continue
         if rows.is_within(base.inputs.rows) and shares_rows(fit.features.rows, rows):
             yield Finding(

@@ -58,6 +58,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule, trail
 from cvlint.trace.marks import StepKind
+from cvlint.trace.rowsets import ClassRows
 
 
 @rule("CV202", "selection-before-split", Level.ERROR)
@@ -70,6 +71,9 @@ def check(trace: Trace) -> Iterator[Finding]:
         what = (
             "rows are removed by their target value, using" if trims else f"{step.name} learns from"
         )
+        # One number from all the labels, such as their mean, tells next to nothing about any.
+        is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1
+        is_one_number = is_one_number and not isinstance(step.seen, ClassRows)
         yield Finding(
             at=step.call,
             subjects=[score],
@@ -77,5 +81,8 @@ def check(trace: Trace) -> Iterator[Finding]:
             evidence=trail(score),
             help="do it on the training rows only, or make it a step of a Pipeline",
             fixes=partial(fix.move_into_training, trace, step, score),
-            advice=trims or leak.spares_result or (step.minor and step.fit is not None),
+            advice=trims
+            or is_one_number
+            or leak.spares_result
+            or (step.minor and step.fit is not None),
         )

@@ -127,5 +127,5 @@ def _by_hand(trace: Trace) -> Iterator[Finding]:
                 message=MESSAGE.replace("training stops", "the best epoch is picked"),
                 evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
                 help=HELP,
-                advice=_is_in_folds(watched) or all_say(reports, VALIDATION),
+                advice=not watched.fit or _is_in_folds(watched) or all_say(reports, VALIDATION),
             )

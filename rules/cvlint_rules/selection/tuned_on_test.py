@@ -93,7 +93,7 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
     yield Finding(
         at=choice.site,
         subjects=[choice, *(s for s in rescored if not s.is_in_sample or (s.fit and s.fit.choice))],
-        message="the winner is chosen on rows that it is later tested on"
+        message="the candidates are cross-validated on rows that include the later test rows"
         if in_folds
         else (
             f"a {WHAT[choice.among]} is chosen by its score on the test rows, "
