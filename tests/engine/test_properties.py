@@ -3,7 +3,7 @@
 import os
 import re
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
 from cvlint import Document, Overrides, Session, read_document
@@ -51,6 +51,7 @@ def damaged_cases(draw):
     for _ in range(random.randint(1, 3)):
         index = random.randrange(len(cells))
         cells[index] = cells[index]._replace(text=_damaged(cells[index].text, random))
+    note("\n# %%\n".join(cell.text for cell in cells))
     return Document(document.path, cells, document.is_notebook)
 
 
