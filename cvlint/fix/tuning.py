@@ -36,7 +36,8 @@ from cvlint.fix.validation import carve
 from cvlint.source.site import Site
 from cvlint.trace.captions import FINAL
 from cvlint.trace.events import Among, Choice, Score, Via
-from cvlint.trace.marks import Winner, having
+from cvlint.trace.leaks import feature_steps, reads_labels
+from cvlint.trace.marks import StepKind, Winner, having
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Const, Model, Trait, constant, key_of, marks_of
 from cvlint.trace.winners import tried_settings
@@ -160,6 +161,9 @@ def _choose_on_validation(
 ) -> None:
     tried = choice.scores[-1]
     fit = known(tried.fit).call
+    # A step that learned from the training labels has seen those of any validation split too.
+    steps = feature_steps(tried)
+    require(not any(s.kind is StepKind.SELECT or reads_labels(s, tried) for s in steps))
     sweep = _sweep_of(choice, fit)
     require(all(holds(sweep, each) for each in (fit, tried.call, tried.prediction.call)))
     require(not any(holds(sweep, score.prediction.call) for score in rescored))

@@ -163,3 +163,16 @@ def test_a_setting_is_chosen_on_a_validation_split(tmp_path, choosing):
     fix = fixed(tmp_path, "CV303", ARRAYS, HOLD_OUT, choosing, scoring)
     assert fix.text.count("X_test") == 2
     assert len(fix.variables["X_val"]) == 18
+
+
+def test_no_validation_split_of_rows_whose_labels_a_selector_has_seen(tmp_path):
+    source = """
+        selector = SelectKBest(k=3).fit(X_train, y_train)
+        X_train, X_test = selector.transform(X_train), selector.transform(X_test)
+        scores = {}
+        for c in (0.1, 1, 10, 100):
+            scores[c] = SVC(C=c).fit(X_train, y_train).score(X_test, y_test)
+        c = max(scores, key=scores.get)
+        print(SVC(C=c).fit(X_train, y_train).score(X_test, y_test))
+        """
+    assert has_no_fix(tmp_path, "CV303", ARRAYS, HOLD_OUT, source)
