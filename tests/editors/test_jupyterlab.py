@@ -179,11 +179,19 @@ def test_fix_is_refused_after_any_cell_has_changed(open_notebook, page):
     assert tab.cells() == [f"import os\n{IMPORTS}", RARE_LABELS, MISTAKE, ""]
 
 
-def test_fix_is_refused_whole_if_one_of_its_cells_is_read_only(open_notebook):
-    tab = open_notebook({"source": IMPORTS, "metadata": {"editable": False}}, RARE_LABELS, MISTAKE)
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ({"source": IMPORTS, "metadata": {"editable": False}}, "read-only"),
+        ({"source": IMPORTS.replace("\n", "\r\n")}, "Windows line ends"),
+    ],
+    ids=["read-only", "crlf"],
+)
+def test_fix_is_refused_whole_if_one_cell_cannot_be_edited(open_notebook, cell, cause):
+    tab = open_notebook(cell, RARE_LABELS, MISTAKE)
     tab.click_fix("StratifiedKFold")
-    tab.expect_notice("read-only")
-    assert tab.cells() == [IMPORTS, RARE_LABELS, MISTAKE]
+    tab.expect_notice(cause)
+    assert tab.cells() == [cell["source"], RARE_LABELS, MISTAKE]
 
 
 def test_markup_in_a_column_name_stays_text(open_notebook, folder):

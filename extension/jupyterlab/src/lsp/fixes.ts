@@ -83,6 +83,12 @@ function targetOf(document: SyncedDocument, { textDocument }: TextDocumentEdit):
   if (!document.isEditable(source.model)) {
     throw new Error('This fix would change read-only code, so it was not applied.');
   }
+  // The editor drops each \r and the model keeps it, so an edit would show in the wrong place.
+  if (source.text.includes('\r')) {
+    throw new Error(
+      'JupyterLab garbles edits to code with Windows line ends. Use cvlint check --fix.'
+    );
+  }
   return source;
 }
 

@@ -37,7 +37,7 @@ export class Source {
 
   /** The protocol's columns count UTF-16 units, as JavaScript's strings do. */
   offsetAt({ line, character }: Position): number {
-    const lines = this.text.split(/(?<=\n|\r(?!\n))/);
+    const lines = this.text.split(/(?<=\n)/);
     return Math.min(lines.slice(0, line).join('').length + character, this.text.length);
   }
 }

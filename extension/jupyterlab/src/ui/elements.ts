@@ -32,6 +32,11 @@ export function badge(diagnostic: Diagnostic): HTMLElement {
   return element('span', `cvlint-badge cvlint-${level}`, `${level} ${diagnostic.code ?? ''}`);
 }
 
+/** The first line says what is wrong, and the second what to do. */
 export function message({ message }: Diagnostic): HTMLElement {
-  return element('span', 'cvlint-message', typeof message === 'string' ? message : message.value);
+  const [problem = '', ...help] = (typeof message === 'string' ? message : message.value).split(
+    '\n'
+  );
+  const lines = help.map(line => element('span', 'cvlint-help', line));
+  return element('span', 'cvlint-message', problem, ...lines);
 }
