@@ -35,7 +35,8 @@ def show_findings(
     def trail(finding: Diagnostic) -> Iterator[types.DiagnosticRelatedInformation]:
         own = [Remark(finding.span, finding.label)] if finding.label else []
         for span, remark in [*finding.evidence, *own]:
-            text = buffer.code[span.cell] if span.path == buffer.path else module_text(span.path)
+            is_here = span.path == analysis.document.path
+            text = buffer.code[span.cell] if is_here else module_text(span.path)
             if text:
                 location = types.Location(text.uri, text.range_of(span))
                 yield types.DiagnosticRelatedInformation(location, remark)
@@ -44,7 +45,7 @@ def show_findings(
         text = buffer.code[finding.span.cell]
         diagnostic = types.Diagnostic(
             range=text.range_of(finding.span),
-            message=f"{finding.message}\n{finding.help}" if finding.help else finding.message,
+            message=finding.message + (f"\nhelp: {finding.help}" if finding.help else ""),
             severity=_SEVERITIES[finding.level],
             code=finding.code,
             source=_SOURCE,

@@ -34,7 +34,7 @@ class Reviewer:
         except ConfigError as error:
             review.shown = show_failure(buffer, str(error))
             review.dependencies.update([error.path] if error.path else [])
-        except Exception as error:
+        except BaseException as error:  # a panic in the parser is no `Exception`
             _log.exception("could not check %s", buffer.path)
             cause = f"an internal error ({type(error).__name__}), which is in the server's log"
             review.shown = show_failure(buffer, cause)
@@ -43,9 +43,14 @@ class Reviewer:
         self._watcher.watch(review.dependencies)
         return review
 
-    def answer(self, job: Callable[[Review], _Result], review: Review) -> _Result:
-        """A plan or a fix may ask about a data file that no rule needed."""
-        result = job(review)
+    def answer(self, job: Callable[[Review], _Result], review: Review) -> _Result | None:
+        try:
+            result = job(review)
+        except BaseException:
+            # Editors ask at every move of the cursor, and would show an error each time.
+            _log.exception("could not answer for %s", review.buffer.path)
+            return None
+        # A plan or a fix may have asked about a data file that no rule needed.
         if review.analysis and review.analysis.evidence:
             # A new set, because the event loop may be reading the old one.
             review.dependencies = review.dependencies | review.analysis.evidence.dependencies

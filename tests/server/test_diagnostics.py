@@ -5,6 +5,19 @@ from cvlint import Document, Session
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+FRAGILE_RULE = """\
+'Prints, exits on one text, and has a fix that fails.'
+from cvlint import Finding, Level, rule
+
+@rule("TM001", "fragile", Level.WARNING)
+def check(trace):
+    print("Content-Length: 5\\r\\n\\r", flush=True)
+    for each in trace.evaluations:
+        if "n_splits=3" in each.call.text:
+            raise SystemExit("a row of the data")
+        yield Finding(each.call, "found", fixes=lambda: 1 / 0)
+"""
+
 
 async def test_a_finding_has_the_code_level_place_and_trail_of_the_api(editor, sorted_labels):
     tab = editor.open(sorted_labels)
@@ -112,20 +125,13 @@ async def test_a_rule_that_prints_and_fails_does_not_end_the_process(
     (tmp_path / "team-1.dist-info").mkdir()
     (tmp_path / "team-1.dist-info" / "METADATA").write_text("Name: team\nVersion: 1\n")
     (tmp_path / "team-1.dist-info" / "entry_points.txt").write_text("[cvlint.rules]\nteam = team\n")
-    (tmp_path / "team.py").write_text(
-        '"""Fails on iris."""\n'
-        "from cvlint import Level, rule\n"
-        '@rule("TM001", "fragile", Level.WARNING)\n'
-        "def check(trace):\n"
-        '    print("Content-Length: 5\\r\\n\\r", flush=True)\n'
-        '    if any("n_splits=3" in each.call.text for each in trace.evaluations):\n'
-        '        raise ZeroDivisionError("a row of the data")\n'
-        "    return []\n"
-    )
+    (tmp_path / "team.py").write_text(FRAGILE_RULE)
     async with start_editor(PYTHONPATH=str(tmp_path)) as editor:
         editor.folder = tmp_path
         tab = editor.open(sorted_labels)
         [failure] = await tab.diagnostics([None])
-        assert "not checked: an internal error (ZeroDivisionError)" in failure.message
+        assert "not checked: an internal error (SystemExit)" in failure.message
         tab.replace("n_splits=3", "3")
-        await tab.diagnostics(["CV101"])
+        fragile, _ = await tab.diagnostics(["TM001", "CV101"])
+        assert await tab.actions(fragile.range.start) == []
+        assert "TM001 fragile" in await tab.hover(fragile.range.start)
