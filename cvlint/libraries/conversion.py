@@ -104,7 +104,7 @@ def as_table(value: Value | None, site: Site) -> Table | None:
         return reveal(value, site).table
     if isinstance(value, Seq):
         if value.as_rows is None or value.as_rows[0] is not value.items:
-            value.as_rows = value.items, _from_sequence(value, site)
+            value.as_rows = value.items, _from_sequence(value, site)._replace(is_item=False)
         return value.as_rows[1]
     if isinstance(value, Dict):
         return from_columns(value.entries, site)
@@ -126,7 +126,8 @@ def _from_data_set(value: Object, site: Site) -> Table:
         return some_table(value.fields.setdefault("", Unknown()), site)
     same_rows = all(table.rows.key == tables[0].rows.key for table in tables)
     if same_rows or len(tables) == 1 or not any(_picks_rows(table) for table in tables):
-        return tables[0]
+        inputs = [t for t in tables[1:] if same_rows and not t.single]
+        return tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
     return _through_unknown_code(tables, site)
 
 
@@ -223,6 +224,7 @@ def stack(tables: list[Table], site: Site) -> Table:
     rests = [table.rest for table in tables if table.rest]
     stacked = first._replace(
         rows=rows,
+        is_item=False,
         columns=columns,
         rest=rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None,
         absent=frozenset.intersection(*(table.absent for table in tables)),
@@ -277,7 +279,9 @@ def side_by_side(tables: list[Table]) -> Table:
         rest=rest,
         absent=next((table.absent for table in tables if table.rest), frozenset()),
         single=False,
-        view=_widened(first, columns) if first is tables[0] else None,
+        view=_widened(
+            next((t for t in tables if t.view and t.rows.key == first.rows.key), first), columns
+        ),
         row_marks=merge_all(table.row_marks for table in related)
         if len(related) == len(tables)
         else (),
@@ -285,7 +289,7 @@ def side_by_side(tables: list[Table]) -> Table:
 
 
 def _widened(table: Table, columns: dict[Name, Column]) -> View | None:
-    """The first table's own columns can still be read from its file."""
+    """One table's own columns can still be read from its file."""
     for name, column in columns.items():
         if table.columns.get(name) is not column:
             table = table.then(Assign(name, None))

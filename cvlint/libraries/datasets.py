@@ -91,7 +91,9 @@ def _class_counts(call: Call, size: int | None) -> tuple[int, ...] | None:
     classes, flipped = call.constant(None, "n_classes", 2), call.constant(None, "flip_y", 0.01)
     weights = call.get(None, "weights")
     per_class = call.constant(None, "n_clusters_per_class", 2)
-    if not (size and all(isinstance(n, int) and 0 < n < 100 for n in (classes, per_class))):
+    if not (
+        size and size > 0 and all(isinstance(n, int) and 0 < n < 100 for n in (classes, per_class))
+    ):
         return None
     shares = [1 / classes] * classes
     if weights is not None:

@@ -96,7 +96,8 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
         name in model.params for name in VOCABULARY_LIMITS
     )
     strategy = constant(model.params.get("strategy"))
-    if (kind is StepKind.IMPUTE and strategy == "constant") or "vocabulary" in model.params:
+    is_fixed = (kind is StepKind.IMPUTE and strategy == "constant") or "vocabulary" in model.params
+    if is_fixed or (fit.features.is_item and kind is not StepKind.OPAQUE):
         kind = StepKind.STATELESS
     cross_fits = model.name == "sklearn.TargetEncoder" and call.name == "fit_transform"
     step = Step(kind, model.short_name, call.site, fit.features.rows, fit=fit)

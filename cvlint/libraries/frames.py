@@ -383,6 +383,6 @@ def factorize(call: Call, table: Table) -> Value:
 @row_method("zscore scale minmax_scale robust_scale maxabs_scale quantile_transform normalize")
 @row_method("power_transform winsorize")
 def scale(call: Call, table: Table) -> Table:
-    by_row = call.constant(None, "axis", int(call.name == "normalize")) != 0
+    by_row = table.is_item or call.constant(None, "axis", int(call.name == "normalize")) != 0
     kind = StepKind.STATELESS if by_row else StepKind.SCALE
     return table.marked((Step(kind, f"{call.name}()", call.site, table.rows),)).then(Recode())

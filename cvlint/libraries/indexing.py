@@ -18,7 +18,7 @@ from cvlint.libraries.columns import (
 from cvlint.libraries.conversion import as_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
-from cvlint.trace.marks import Prediction, Step, StepKind, having, without
+from cvlint.trace.marks import Prediction, Step, StepKind, Varied, having, only, without
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -77,15 +77,16 @@ def names_columns(table: Table, key: Value) -> bool:
 
 
 def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
+    is_item = table.is_item or isinstance(key, Const) or bool(only(marks_of(key), Varied))
     if isinstance(key, Slice):
-        return _take_slice(table, key, site, by_label)
+        return _take_slice(table, key, site, by_label)._replace(is_item=is_item)
     if isinstance(key, Const) and key.value in (None, ...):
         return table
     if isinstance(key, Seq) and any(isinstance(item, Rows) for item in key.items.values):
         return take_by(table, as_table(key, site) or table)
     if isinstance(key, Rows):
         return take_by(table, key.table)
-    return some_rows(table, Subset(table.rows, ("at", key_of(key))))
+    return some_rows(table, Subset(table.rows, ("at", key_of(key))))._replace(is_item=is_item)
 
 
 def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:

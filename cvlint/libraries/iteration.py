@@ -47,7 +47,7 @@ def _iterate_rows(table: Table) -> Items:
         values = map(Const, samples) if len(samples) == 2 else (Unknown(), Unknown())
         return Items(tuple(values), False, table.rows.size)
     # One item stands for them all, and holds all the rows.
-    return Items((Rows(table),), False, table.rows.size)
+    return Items((Rows(table._replace(is_item=True)),), False, table.rows.size)
 
 
 def batch_item(table: Table, position: int) -> Rows:

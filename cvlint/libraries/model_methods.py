@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cvlint.evidence.view import Expand, Fill, Operation, Recode
 from cvlint.libraries.call import Call, listing, words
 from cvlint.libraries.columns import doubtful
-from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.conversion import as_table, side_by_side, some_table
 from cvlint.libraries.estimators import SORTING_SAMPLERS
 from cvlint.libraries.fitting import (
     keeps_weights,
@@ -150,9 +150,18 @@ def fit_resample(call: Call, model: Model) -> Value:
 @model_method("predict predict_proba predict_log_proba decision_function predict_classes")
 @model_method("predict_generator predict_on_batch forward __call__ inplace_predict")
 def predict(call: Call, model: Model) -> Value:
-    if not call.values or "start" in call.keywords:
+    is_callable = not model.name or model.traits & Trait.KEEPS_WEIGHTS
+    if not call.values or "start" in call.keywords or (call.name == "__call__" and not is_callable):
         return Unknown()
-    return Rows(predictions(call, model, model.fit, some_table(call.first(), call.site)))
+    inputs = some_table(call.first(), call.site)
+    others = [
+        v.table
+        for v in call.args[1:]
+        if isinstance(v, Rows) and v.table.rows.key == inputs.rows.key
+    ]
+    return Rows(
+        predictions(call, model, model.fit, side_by_side([inputs, *others]) if others else inputs)
+    )
 
 
 @model_method("fit_predict")

@@ -177,4 +177,7 @@ def repeat(call: Call, table: Table) -> Table | Value:
 
 @row_method("iterrows itertuples")
 def iterrows(call: Call, table: Table) -> Value:
-    return Seq(Items((Unknown(),), complete=False))
+    row = Rows(table._replace(is_item=True, view=None))
+    return Seq(
+        Items((tuple_of(Unknown(), row) if call.name == "iterrows" else row,), complete=False)
+    )

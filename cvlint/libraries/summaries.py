@@ -33,7 +33,7 @@ def summarise(call: Call, table: Table) -> Table | Value:
         if is_pair and having(marks, Prediction) and "axis" not in call.keywords:
             return tuple_of(Rows(by_row), Rows(by_row))
         return by_row
-    if having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
+    if table.is_item or having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
         return Unknown()
     if lookups := having(marks, Statistic):
         return Unknown(tuple(lookups))

@@ -39,7 +39,7 @@ class Counts(NamedTuple):
     def is_imbalanced(self) -> bool:
         classes = len(self.counts)
         is_class = 1 < classes <= MOST_CLASSES and not self.has_fractions
-        return is_class and 0 < self.rarest / self.rows < 0.4 / classes
+        return is_class and self.rarest > 0 and self.rarest / self.rows < 0.4 / classes
 
     @property
     def rarity(self) -> str:

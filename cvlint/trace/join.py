@@ -134,7 +134,12 @@ def join_tables(left: Table, right: Table) -> Table:
     """A step that leaks on one path is a leak, so steps add up. Other facts must hold on both."""
     rows, related = _join_rows(left.rows, right.rows)
     for made, loaded in ((left, right), (right, left)):
-        if not related and isinstance(loaded.rows, Origin) and not loaded.marks and made.row_marks:
+        if (
+            not related
+            and isinstance(loaded.rows, Origin)
+            and not loaded.marks
+            and having(made.marks, Step)
+        ):
             # One branch reads back what the other computes.
             return made._replace(order=None, view=None)
 

@@ -109,6 +109,8 @@ class Table(NamedTuple):
     # What was done to whole rows.
     row_marks: Marks = ()
     entity: Entity | None = None
+    # One row, window or batch at a time: what is learned from it stays with it.
+    is_item: bool = False
     # A data set or a loader holds its labels too.
     labels: Table | None = None
 

@@ -72,7 +72,10 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 
 def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
-    in_folds = choice.is_cross_validated
+    in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
+    if not (candidate.fit or candidate.model.site or candidate.is_on_test_part):
+        # Predictions from a file or from unseen code may well be out-of-fold ones.
+        return
     rescored = [
         score
         for score in later_results(trace, choice)
@@ -100,13 +103,13 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
             "and that score is reported"
         ),
         evidence=notes(
-            (choice.scores[-1].call, "the candidates are scored here"),
+            (candidate.call, "the candidates are scored here"),
             (reports[0].site, "reported here"),
         ),
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=is_named_only
-        or not choice.scores[-1].fit
+        or not candidate.fit
         or choice.among is Among.MODELS
         or (not in_folds and all_say(reports, VALIDATION)),
     )
