@@ -124,7 +124,7 @@ def _from_data_set(value: Object, site: Site) -> Table:
     tables = [table for field in value.fields.values() for table in known_tables(field)]
     if not tables:
         return some_table(value.fields.setdefault("", Unknown()), site)
-    same_rows = all(table.rows.key == tables[0].rows.key for table in tables)
+    same_rows = are_aligned(tables)
     if same_rows or len(tables) == 1 or not any(_picks_rows(table) for table in tables):
         inputs = [t for t in tables[1:] if same_rows and not t.single]
         return tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
@@ -169,10 +169,14 @@ def _from_sequence(value: Seq, site: Site) -> Table:
     if len(tables) == 1 and MAYBE not in tables[0].marks:
         return tables[0]
     # Several inputs of one network, as against pieces that a loop has collected.
-    is_aligned = len({t.rows.key for t in tables}) == 1 or one_side([t.rows for t in tables])
-    if value.items.complete and is_aligned:
+    if value.items.complete and are_aligned(tables):
         return side_by_side(tables)
     return gather(tables, site)
+
+
+def are_aligned(tables: list[Table]) -> bool:
+    rows = [table.rows for table in tables]
+    return len({each.key for each in rows}) == 1 or one_side(rows) is not None
 
 
 def gather(tables: list[Table], site: Site) -> Table:

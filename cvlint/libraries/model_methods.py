@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cvlint.evidence.view import Expand, Fill, Operation, Recode
 from cvlint.libraries.call import Call, listing, words
 from cvlint.libraries.columns import doubtful
-from cvlint.libraries.conversion import as_table, side_by_side, some_table
+from cvlint.libraries.conversion import are_aligned, as_table, side_by_side, some_table
 from cvlint.libraries.estimators import SORTING_SAMPLERS
 from cvlint.libraries.fitting import (
     keeps_weights,
@@ -155,9 +155,7 @@ def predict(call: Call, model: Model) -> Value:
         return Unknown()
     inputs = some_table(call.first(), call.site)
     others = [
-        v.table
-        for v in call.args[1:]
-        if isinstance(v, Rows) and v.table.rows.key == inputs.rows.key
+        v.table for v in call.args[1:] if isinstance(v, Rows) and are_aligned([inputs, v.table])
     ]
     return Rows(
         predictions(call, model, model.fit, side_by_side([inputs, *others]) if others else inputs)

@@ -34,7 +34,7 @@ def against_truth(symbol: str, left: Value, right: Value, site: Site) -> Table |
         return None
     predicted, other = (left, right) if is_prediction(left) else (right, left)
     compares = symbol in ("==", "!=", "-", "&")
-    is_number = isinstance(other, Const) or having(marks_of(other), Statistic)
+    is_number = isinstance(other, Const) or bool(having(marks_of(other), Statistic))
     if (
         is_number
         or having(marks_of(predicted), Residual)

@@ -81,6 +81,8 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Model) and having(one.marks, Winner):
             return one.copy(marks_of(other))
+        if type(one) is Dict and type(other) is Unknown and not other.marks:
+            return Dict(dict(one.entries), complete=False)
         if isinstance(one, Rows) and isinstance(other, Unknown):
             # Often the same rows, read from a cache. What is known of their use still holds.
             table = one.table.marked(other.marks)
