@@ -67,7 +67,7 @@ export class Navigator {
   }
 
   /** Puts the cursor at a place in the current file. */
-  async reveal(source: Source, { line, character }: Position): Promise<void> {
+  async reveal(source: Source, position: Position): Promise<void> {
     const widget = this.shell.currentWidget;
     if (widget instanceof NotebookPanel) {
       const notebook = widget.content;
@@ -79,11 +79,17 @@ export class Navigator {
       notebook.deselectAll();
       notebook.activeCellIndex = index;
       cell.inputHidden = false;
+      // Already now, for a key that is pressed while the notebook scrolls.
+      this.moveCursor(source, position);
       await notebook.scrollToItem(index, 'smart');
       // A cell gets its editor when it is first shown.
       await cell.ready;
       notebook.mode = 'edit';
     }
+    this.moveCursor(source, position);
+  }
+
+  private moveCursor(source: Source, { line, character }: Position): void {
     const { editor } = this;
     if (editor?.model === source.model && line < editor.lineCount) {
       editor.focus();
