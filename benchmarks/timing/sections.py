@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import editing
 
+from cvlint import read_document
 from timing import downloads, inputs
 from timing.clock import Command, CommandFailed, Cost, best_costs, cost_of
 from timing.table import Row, duration, heading, ratio, speed_up
@@ -79,9 +80,13 @@ def _against(setup: Setup, peer: Peer, folder: Path, ours: Command, least: float
     return speed_up(work, own.wall, name, theirs.wall, least)
 
 
+def _copy_scripts(setup: Setup) -> Path:
+    source = setup.scripts or downloads.gallery_scripts(setup.cache)
+    return inputs.copy_scripts(source.rglob("*.py"), setup.scratch / "scripts")
+
+
 def scripts(setup: Setup) -> Iterator[Row]:
-    files = list((setup.scripts or downloads.gallery_scripts(setup.cache)).rglob("*.py"))
-    copy = partial(inputs.copy_scripts, files, setup.scratch / "scripts")
+    copy = partial(_copy_scripts, setup)
     folder = copy()
     yield heading(f"ML scripts: {inputs.size_of(folder)}")
     check = _cvlint(folder, "check", "--no-data")
@@ -186,9 +191,11 @@ def scaling(setup: Setup) -> Iterator[Row]:
 def server(setup: Setup) -> Iterator[Row]:
     yield heading("The language server, wall, 95th percentiles")
     script, notebook, one_class = editing.workloads()
-    for work in (script, notebook, one_class):
+    text = max((read_document(it).cells[0].text for it in _copy_scripts(setup).iterdir()), key=len)
+    real = editing.Workload(f"the largest ML script ({len(text.splitlines()):,} lines)", [text])
+    for work in (script, notebook, one_class, real):
         took = editing.measure_latency(work, keystrokes=40 * setup.rounds)
-        most = None if work is one_class else 1 / 3
+        most = 1 / 3 if work in (script, notebook) else None
         yield ratio(f"An edit, {work.name}", took.edit / 1000, "parse", took.parse / 1000, most)
         if work is script:
             yield Row("Hover", duration(took.hover / 1000))

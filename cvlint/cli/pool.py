@@ -24,6 +24,8 @@ from cvlint.report import Failure, FileResult
 # A larger data file is read once, by the main process, and not by every worker.
 MAX_WORKER_DATA_BYTES = 1_000_000
 _MAX_BATCH = 8
+# While one worker does the last batch, the others stand idle.
+_BATCHES_PER_WORKER = 32
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 _worker_session: Session
@@ -66,7 +68,8 @@ def run_in_pool(
 def _until_broken(
     session: Session, job: Job, files: Sequence[Path], workers: int
 ) -> Iterator[FileResult]:
-    batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, len(files) // (workers * 8)))
+    share = len(files) // (workers * _BATCHES_PER_WORKER)
+    batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, share))
     context = multiprocessing.get_context(START_METHOD)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (session.overrides,))
     try:

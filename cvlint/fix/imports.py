@@ -193,12 +193,11 @@ class Imports:
 
 def _is_read_elsewhere(imported: Imported, edits: Sequence[Edit]) -> bool:
     """Spares most fixes a second look at the whole document."""
-    spans = [edit.span for edit in edits]
+    home, spans = imported.line.chunk, [edit.span for edit in edits]
+    uses = (e.span for e in everywhere(home.document, imported.spelling) if e.chunk is not home)
     return any(
-        all(s.cell != at.cell or s.end < at.start or at.end < s.start for s in spans)
-        for use in everywhere(imported.line.chunk.document, imported.spelling)
-        if use.chunk is not imported.line.chunk
-        for at in [use.span]
+        all(s.cell != use.cell or s.end < use.start or use.end < s.start for s in spans)
+        for use in uses
     )
 
 

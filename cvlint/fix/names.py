@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 
 import libcst as cst
@@ -198,20 +199,34 @@ def reaching(name: str, at: Site) -> list[Site]:
 
 
 def _reaching(name: str, at: Site) -> list[Site]:
-    every, owner = bindings(name, at), _owner(name, at)
+    document, owner = at.chunk.document, _owner(name, at)
     function = enclosing(at, cst.FunctionDef)
     is_local = function is None or (owner is not None and holds(function, owner))
     if not is_local or (owner and isinstance(owner.node, COMPREHENSIONS)):
-        return every
-    own = [each for each in every if scope_of(each) == owner]
-    earlier = [each for each in own if _takes_effect(each) <= place(at)]
-    sure = [each for each in earlier if surely_precedes(each, at) and not _may_skip(each, at)]
-    found = earlier[earlier.index(sure[-1]) :] if sure else earlier
+        return bindings(name, at)
+    own, foreign = document.once(_bindings_by_scope, document, name, owner)
+    found, sure = list(foreign), None
+    above = bisect_right(own, place(at), key=place)
+    for each in reversed(own[:above]):
+        if _takes_effect(each) <= place(at):
+            found.append(each)
+            if surely_precedes(each, at) and not _may_skip(each, at):
+                sure = each
+                break
     for loop in ancestors(at):
-        if isinstance(loop.node, cst.For | cst.While) and not (sure and holds(loop, sure[-1])):
+        if type(loop.node) in (cst.For, cst.While) and not (sure and holds(loop, sure)):
             is_repeated = not isinstance(loop.node, cst.For) or not holds(at.at(loop.node.iter), at)
             found += [each for each in own if is_repeated and holds(loop, each)]
-    return [each for each in every if each in found or each not in own]
+    return sorted(set(found), key=place)
+
+
+def _bindings_by_scope(
+    document: Document, name: str, owner: Site | None
+) -> tuple[list[Site], list[Site]]:
+    """Those in the variable's own scope, and those that other scopes make."""
+    every = list(filter(binder, document.once(_occurrences, document, name, owner)))
+    own = [each for each in every if scope_of(each) == owner]
+    return own, [each for each in every if scope_of(each) != owner]
 
 
 def _may_skip(binding: Site, at: Site) -> bool:
@@ -221,8 +236,16 @@ def _may_skip(binding: Site, at: Site) -> bool:
 
 def readers(binding: Site) -> list[Site]:
     """The uses that may see the value of one binding."""
-    name = binding.text
-    return [use for use in uses(name, binding) if binding in reaching(name, use)]
+    name, document = binding.text, binding.chunk.document
+    return list(document.once(_readers, document, name, _owner(name, binding)).get(binding, ()))
+
+
+def _readers(document: Document, name: str, owner: Site | None) -> dict[Site, list[Site]]:
+    found = defaultdict(list)
+    for use in filter(_is_read, document.once(_occurrences, document, name, owner)):
+        for binding in reaching(name, use):
+            found[binding].append(use)
+    return found
 
 
 def value_of(binding: Site) -> Site | None:

@@ -14,7 +14,7 @@ from cvlint.trace.values import External, Unknown, Value
 
 
 def _dotted(node: cst.BaseExpression | None) -> str:
-    if isinstance(node, cst.Attribute):
+    if type(node) is cst.Attribute:
         return f"{_dotted(node.value)}.{node.attr.value}"
     return node.value if isinstance(node, cst.Name) else ""
 

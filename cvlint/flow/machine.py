@@ -69,6 +69,7 @@ class Machine(State):
         self.effort = Effort()
         self.steps = 0
         self.step_limit = STEPS_PER_CHUNK
+        self._most_steps = STEPS_PER_CHECK + 50 * len(trace.document.chunks)
 
     @property
     def is_spent(self) -> bool:
@@ -79,8 +80,7 @@ class Machine(State):
         return True
 
     def renew_budget(self) -> None:
-        allowed = STEPS_PER_CHECK + 50 * len(self.trace.document.chunks)
-        self.step_limit = min(self.steps + STEPS_PER_CHUNK, allowed)
+        self.step_limit = min(self.steps + STEPS_PER_CHUNK, self._most_steps)
 
     def site(self, node: cst.CSTNode) -> Site:
         frame = self.frame

@@ -54,7 +54,10 @@ NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes clas
 
 def is_plain(value: Unknown) -> bool:
     """Whether nothing says that an unknown value is a score or a statistic."""
-    return not (holds_scores(value) or having(value.marks, Statistic) or isinstance(value, Digest))
+    if isinstance(value, Digest):
+        return False
+    is_blank = not (value.marks or value.revealed)
+    return is_blank or not (holds_scores(value) or having(value.marks, Statistic))
 
 
 def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
@@ -118,7 +121,8 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
 
 
 def _column(frame: Rows, key: Value, table: Table) -> Rows:
-    result = Rows(table._replace(form=Form.FRAME) if isinstance(constant(key), str) else table)
+    is_new_frame = table.form is not Form.FRAME and isinstance(constant(key), str)
+    result = Rows(table._replace(form=Form.FRAME) if is_new_frame else table)
     if table.rows is frame.table.rows:
         result.owner = (frame, key)
     return result

@@ -72,7 +72,7 @@ def construct(call: Call) -> Value:
     if len(model.parts()) > MOST_PARTS:
         model.members = (Model("", None),)
     call.state.activity += 1
-    if any(not member.traits & Trait.TREES for member in model.members):
+    if any(Trait.TREES not in member.traits for member in model.members):
         model.traits &= ~Trait.TREES
     settings = [v for k, v in model.params.items() if k not in (*SEED_PARAMETERS, "cv")]
     model.marks = setting_marks([*settings, *args[len(spec.positional) :]])
@@ -101,7 +101,7 @@ def _members(model: Model) -> tuple[Model, ...]:
         named = len(parts) > 1 and not isinstance(resolved(parts[0]), Model | Object)
         if parts and constant(parts[named]) not in ("drop",):
             members.append(as_model(parts[named]))
-    if model.traits & Trait.COLUMNS:
+    if Trait.COLUMNS in model.traits:
         members = [member for member in members if member.site or member.name]
     return tuple(members)
 
@@ -162,7 +162,7 @@ def ranking(model: Model, name: str) -> Value:
     if model.fit is None:
         return Unknown()
     supervised = model.fit.labels is not None
-    ranker = model if model.traits & Trait.WRAPPER else model.core
+    ranker = model if Trait.WRAPPER in model.traits else model.core
     source = f"{ranker.short_name or 'the model'}'s {name}"
     rows = model.fit.features.rows
     return Unknown((Statistic(source, model.fit.call, rows, (), True, supervised),))
@@ -208,7 +208,7 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
         return history_of(fit)
     if name == "fittedvalues" and fit:
         return Rows(predictions(Call(state, site, [], {}), model, fit, fit.features))
-    if name in ("named_steps", "steps") and model.traits & Trait.PIPELINE:
+    if name in ("named_steps", "steps") and Trait.PIPELINE in model.traits:
         names = _step_names(model)
         members = [member if member.fit else _fitted(member, fit) for member in model.members]
         if name == "named_steps":

@@ -62,4 +62,8 @@ class Site:
         return Site(self.chunk, node, self.caller)
 
     def _span(self, parentheses: int) -> Span:
-        return self.chunk.span(*self.chunk.parse.layout.range(self.node, parentheses))
+        return self.chunk.document.once(_span_of, self.chunk, self.node, parentheses)
+
+
+def _span_of(chunk: Chunk, node: cst.CSTNode, parentheses: int) -> Span:
+    return chunk.span(*chunk.parse.layout.range(node, parentheses))

@@ -123,7 +123,7 @@ class Evaluation:
     def is_classification(self) -> bool:
         traits = self.fit.model.core.traits
         if traits & (Trait.CLASSIFIER | Trait.REGRESSOR | Trait.UNSUPERVISED):
-            return bool(traits & Trait.CLASSIFIER)
+            return Trait.CLASSIFIER in traits
         return any(score.metric and score.metric.startswith(CLASS_METRICS) for score in self.scores)
 
     @cached_property

@@ -66,12 +66,23 @@ def forecast(evaluation: Evaluation) -> Reason | None:
     for step in labels.steps(StepKind.LEAD) if labels else ():
         return Reason(step.call, "the target is taken from a later row")
     steps = features.steps(StepKind.LAG, StepKind.ROLLING)
-    for step in sorted(steps, key=lambda step: step.minor):
-        return Reason(step.call, "this feature is built from earlier rows", step.minor)
+    for step in sorted(steps, key=lambda step: (step.minor, step.kind is not StepKind.LAG)):
+        # A window over some other column may only be there to smooth it.
+        of_target = labels is not None and labels.column.identity in step.reads
+        is_sure = step.kind is StepKind.LAG or of_target or _is_sorted_by_time(evaluation.order)
+        return Reason(
+            step.call, "this feature is built from earlier rows", step.minor or not is_sure
+        )
     for step in features.steps(StepKind.WINDOW):
         if labels and _is_same_series(features, labels):
             return Reason(step.call, "each row is a window on the series that it predicts")
     return None
+
+
+def _is_sorted_by_time(order: Order | None) -> bool:
+    if order is None or order.column is None:
+        return False
+    return order.column.is_time or any(word in str(order.name).lower() for word in TIME_WORDS)
 
 
 def _is_same_series(features: Table, labels: Table) -> bool:
@@ -135,7 +146,7 @@ def _sorted_in_code(evaluation: Evaluation, order: Order) -> Disorder | None:
         return Disorder(reason, "class" if evaluation.is_classification else name or "the target")
     if looks_like_entity(name) or name.lower().endswith(("id", "index")):
         return None
-    if order.column.is_time or any(word in name.lower() for word in TIME_WORDS):
+    if _is_sorted_by_time(order):
         return Disorder(reason, name or "time", by_time=True)
     is_named = evaluation.labels is not None and evaluation.labels.name is not None
     if evaluation.features.holds(order.column) or (is_named and not evaluation.split.is_hold_out):
@@ -185,7 +196,7 @@ def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
     if evaluation.labels and evaluation.labels.steps(StepKind.RESAMPLE):
         return None
     for part in fit.model.parts():
-        if constant(part.params.get("class_weight", None), None) or part.traits & Trait.SAMPLER:
+        if constant(part.params.get("class_weight", None), None) or Trait.SAMPLER in part.traits:
             return Imbalance(None, Reason(part.site, "this suggests that a class is rare", True))
     for step in fit.features.steps(StepKind.RESAMPLE):
         if step not in evaluation.score.test.row_marks:

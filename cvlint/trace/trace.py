@@ -60,7 +60,7 @@ class Trace:
             score
             for score in self.scores
             if score.purpose is not Purpose.TRAINING
-            and not score.model.core.traits & Trait.UNSUPERVISED
+            and Trait.UNSUPERVISED not in score.model.core.traits
             and not score.is_in_sample
         ]
 

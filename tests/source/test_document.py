@@ -51,3 +51,16 @@ def test_the_outline_has_logical_lines_and_real_comments():
     lines, comments = outline(Document.notebook(PATH, [Cell(1, text)]), 1)
     assert lines == [(2, 3), (5, 5)]
     assert comments == [((1, 3), "# a"), ((2, 15), "# b"), ((5, 12), "# d"), ((6, 3), "# e")]
+
+
+def test_a_result_is_remembered_by_its_arguments_and_only_for_that_document():
+    calls = []
+
+    def doubled(number):
+        calls.append(number)
+        return 2 * number
+
+    document = Document.script(PATH, "x = 1\n")
+    assert [document.once(doubled, number) for number in (1, 2, 1)] == [2, 4, 2]
+    assert document.edited([]).once(doubled, 1) == 2
+    assert calls == [1, 2, 1]
