@@ -47,7 +47,8 @@ def _pages_at(review: Review, uri: str, point: types.Range) -> Iterator[tuple[ty
     for shown in review.shown:
         place, code = shown.diagnostic.range, shown.diagnostic.code
         if code and shown.uri == uri and meet(place, point):
-            yield place, page(find_rule(str(code)))
+            # Headings go down two levels, or they would fill the hover.
+            yield place, "##" + page(find_rule(str(code))).replace("\n\n## ", "\n\n#### ")
 
 
 def _plans_at(review: Review, uri: str, point: types.Range) -> Iterator[tuple[types.Range, str]]:
