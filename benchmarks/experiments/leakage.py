@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, SGDClassifier
-from sklearn.model_selection import TimeSeriesSplit
+from sklearn.model_selection import KFold, TimeSeriesSplit
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from experiments.common import (
@@ -34,13 +34,28 @@ from experiments.common import (
 def cv201(seed: int) -> Figures:
     """On 100 rows with a tenth of the values missing, imputing, scaling and PCA before the split
     report an accuracy of {bad:.3f} for nearest neighbours, and the same steps in a pipeline
-    {good:.3f}."""
+    {good:.3f}. On 60 rows of 1,000 columns, PCA before the split reports an error of
+    {wide_bad:.2f} for a regression, and PCA in a pipeline {wide_good:.2f}."""
     (X, y), _ = task(seed, 100)
     X[np.random.default_rng([seed, 1]).random(X.shape) < 0.1] = np.nan
     steps = (SimpleImputer(), StandardScaler(), PCA(5))
     bad = validated(NEIGHBOURS, (make_pipeline(*steps).fit_transform(X), y), folds(seed))
     good = validated(make_pipeline(*steps, NEIGHBOURS), (X, y), folds(seed))
-    return {"bad": bad, "good": good, "gap": bad - good}
+    return {"bad": bad, "good": good, "gap": bad - good, **_components_of_wide_rows(seed)}
+
+
+def _components_of_wide_rows(seed: int) -> Figures:
+    """Three weak factors lie behind the columns, and the target follows the first."""
+    rng = np.random.default_rng(seed)
+    factors = rng.normal(size=(60, 3))
+    X = 0.15 * factors @ rng.normal(size=(3, 1000)) + rng.normal(size=(60, 1000))
+    y = factors[:, 0] + rng.normal(0, 0.3, 60)
+    pca, line = PCA(10, random_state=seed), LinearRegression()
+    cv, error = KFold(5, shuffle=True, random_state=seed), "neg_root_mean_squared_error"
+    return {
+        "wide_bad": -validated(line, (pca.fit_transform(X), y), cv, error),
+        "wide_good": -validated(make_pipeline(pca, line), (X, y), cv, error),
+    }
 
 
 def cv202(seed: int) -> Figures:

@@ -24,7 +24,7 @@ from cvlint.fix.syntax import (
 )
 from cvlint.fix.usage import is_statement, squeezed
 from cvlint.source.site import Site
-from cvlint.trace.captions import TUNING, all_say
+from cvlint.trace.captions import TUNING, call_it_tuning
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Report
 from cvlint.trace.trace import Trace
@@ -46,11 +46,6 @@ def fold_options(choice: Choice, cv: Site | None) -> list[str]:
 
 def _are_indices(cv: Site) -> bool:
     return callee(cv) in ("split", "list", "tuple") or bool(elements(cv))
-
-
-def claims_best(reports: Sequence[Report]) -> bool:
-    """Whether the words beside a score would be untrue of any score but the best."""
-    return all_say(reports, TUNING)
 
 
 def print_after(
@@ -86,14 +81,14 @@ def report_nested(
     ]
     if entries and len(entries) == len(bests) and all(surely_precedes(after, e) for e in entries):
         return _put_in_tables(patch, entries, f"{scores}.mean()"), line
-    if claims_best(reports):
+    if call_it_tuning(reports):
         require(
             surely_precedes(after, reports[-1].site)
             and after.statement != reports[-1].site.statement
         )
         print_after(patch, reports, "Nested CV score", f"{scores}.mean()", f"{scores}.std(ddof=1)")
         return _BESIDE, line
-    require(not any(claims_best([report]) for report in reports))
+    require(not any(call_it_tuning([report]) for report in reports))
     require(
         bests
         and all(surely_precedes(after, best) and not holds(after.statement, best) for best in bests)

@@ -9,11 +9,12 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.maxima import best_so_far, collection_of
 from cvlint.fix.names import surely_precedes
-from cvlint.fix.nesting import claims_best, print_after
+from cvlint.fix.nesting import print_after
 from cvlint.fix.patch import Patch, offer
 from cvlint.fix.syntax import callee, known, require
 from cvlint.fix.usage import destinations, is_name, passed_to
 from cvlint.source.site import Site
+from cvlint.trace.captions import call_it_tuning
 from cvlint.trace.events import Choice, Report
 from cvlint.trace.trace import Trace
 
@@ -33,7 +34,7 @@ def _from_collection(patch: Patch, extreme: Site, collection: Site, reports: lis
     scores = collection.text
     if callee(collection) == "values" or isinstance(collection.node, cst.GeneratorExp):
         scores = f"list({scores})"
-    if claims_best(reports):
+    if call_it_tuning(reports):
         require(is_name(collection) or callee(collection) == "values")
         return _print_mean(patch, reports, scores)
     # `scores.index(max(scores))` looks the number up again.
@@ -46,7 +47,7 @@ def _from_best_so_far(patch: Patch, choice: Choice, reports: list[Report]) -> st
     kept = best_so_far(choice.site, known(choice.loop).site)
     scores = patch.free_name("scores", "seed_scores")
     collect = f"{scores}.append({kept.score.text})"
-    if claims_best(reports) or kept.keeps_more:
+    if call_it_tuning(reports) or kept.keeps_more:
         require(is_name(kept.score) and surely_precedes(kept.start, reports[-1].site))
         patch.insert_after(kept.start, f"{scores} = []")
         patch.insert_before(kept.update, collect, above_comments=True)

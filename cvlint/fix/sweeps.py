@@ -16,7 +16,7 @@ from cvlint.fix.names import (
     readers,
     variables,
 )
-from cvlint.fix.nesting import claims_best, fold_options, report_nested
+from cvlint.fix.nesting import fold_options, report_nested
 from cvlint.fix.patch import Patch
 from cvlint.fix.syntax import (
     callee,
@@ -38,6 +38,7 @@ from cvlint.fix.usage import (
 )
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
+from cvlint.trace.captions import call_it_tuning
 from cvlint.trace.events import Among, Choice, Via
 from cvlint.trace.trace import Trace
 
@@ -75,7 +76,7 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
     maker = patch.spell("sklearn.model_selection.GridSearchCV", loop)
     grid = f"{{{patch.quoted(setting)}: {values.text}}}"
     statement = loop.statement
-    is_claimed = claims_best([report for report, _ in trace.best_reports(choice)])
+    is_claimed = call_it_tuning([report for report, _ in trace.best_reports(choice)])
     bests = [] if is_claimed else _bests(trace, choice, statement, call)
     arguments = [search, *(each.text for each in rows), *folds]
     title, line = report_nested(trace, choice, patch, statement, arguments, bests)

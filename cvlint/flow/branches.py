@@ -107,7 +107,10 @@ def match_statement(machine: Machine, node: cst.Match) -> Exit | None:
 @handles(STATEMENTS, cst.Try, cst.TryStar)
 def try_statement(machine: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
     """The body is taken to succeed. A handler is checked too, but changes nothing."""
+    splits = machine.trace.splits
+    before = len(splits)
     leaving = machine.execute(node.body.body)
+    after = len(splits)
     if leaving is Exit.RAISE and node.handlers:
         leaving = machine.execute(node.handlers[0].body.body)
     else:
@@ -118,6 +121,9 @@ def try_statement(machine: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
             machine.execute(handler.body.body)
             machine.heap.undo(checkpoint)
             del machine.frame.returns[returns:]
+        if len(splits) > after:
+            # A split with a fallback may be refused without harm.
+            del splits[before:after]
     if node.orelse and not leaving:
         leaving = machine.execute(node.orelse.body.body)
     return (node.finalbody and machine.execute(node.finalbody.body.body)) or leaving

@@ -134,6 +134,8 @@ def _inherited(machine: Machine, instance: Instance, name: str, call: Call) -> V
         return call_method(
             machine, instance, "transform", Call(machine, call.site, call.args[:1], {})
         )
+    if name in MODEL_METHODS and name != "fit_transform" and call.args:
+        return MODEL_METHODS[name](call.on(instance, name), as_model(instance))
     return Unknown() if name == "__init__" else dispatch.call_unknown(call)
 
 

@@ -9,13 +9,14 @@ import libcst as cst
 
 from cvlint.flow.machine import EXPRESSIONS, Machine, handles
 from cvlint.libraries import arithmetic, members
-from cvlint.libraries.arithmetic import LONGEST_LIST, LONGEST_TEXT
+from cvlint.libraries.arithmetic import LONGEST_TEXT
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
 from cvlint.trace.join import join, join_all
 from cvlint.trace.marks import Prediction, Winner, merge_all, only
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
+    LONGEST_LIST,
     NONE,
     Const,
     Dict,

@@ -38,6 +38,7 @@ from cvlint.trace.join import join_all
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Const, External, Method, Object, OneOf, Unknown, Value, resolved
 
+INHERITED = ("fit", "fit_transform", "predict", "predict_proba", "score")
 KEPT_WHEN_BROKEN = (Function, Class, Module, Imported, External)
 
 
@@ -72,9 +73,7 @@ class Interpreter(Machine):
             self._skip_broken(chunk)
         lines = chunk.statements
         last = lines[-1] if lines and chunk.displays else None
-        if isinstance(last, cst.SimpleStatementLine) and isinstance(
-            shown := last.body[-1], cst.Expr
-        ):
+        if type(last) is cst.SimpleStatementLine and type(shown := last.body[-1]) is cst.Expr:
             self.execute([*lines[:-1], *last.body[:-1]])
             report(self, self.site(shown.value), [self.evaluate(shown.value)])
         else:
@@ -134,7 +133,7 @@ class Interpreter(Machine):
         if isinstance(value, Instance):
             if found := value.cls.find(name):
                 return self._bound(found, value.cls, value, site)
-            if name == "fit_transform":
+            if value.cls.has_unseen_base and name in INHERITED:
                 return Method(value, name)
         return value.fields.setdefault(name, Unknown())
 

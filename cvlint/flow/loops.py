@@ -75,6 +75,9 @@ def _loop_over(machine: Machine, node: cst.CSTNode, source: Value, items: Items)
     unrolled = items.complete and len(items.values) <= LONGEST_UNROLLED
     split = None if items.split and items.split.is_hold_out else items.split
     loop = Loop(machine.site(node), items.length, unrolled, split)
+    first = items.values[0]
+    parts = first.items.values if isinstance(first, Seq) else (first,)
+    loop.rows = next((p.table for p in parts if isinstance(p, Rows) and p.table.is_item), None)
     if isinstance(source, Range):
         loop.values = source.numbers
     elif items.complete:

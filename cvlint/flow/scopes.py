@@ -58,6 +58,10 @@ class Class(Value):
             inherited = base.lineage if isinstance(base, Class) else [base]
             self.lineage += [each for each in inherited if each not in self.lineage]
 
+    @property
+    def has_unseen_base(self) -> bool:
+        return not all(isinstance(each, Class) for each in self.lineage)
+
     def find(self, name: str, after: Class | None = None) -> Value | None:
         start = self.lineage.index(after) + 1 if after in self.lineage else 0
         for each in self.lineage[start:]:

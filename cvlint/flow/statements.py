@@ -69,10 +69,15 @@ def function_definition(machine: Machine, node: cst.FunctionDef) -> None:
     function = make_function(machine, node)
     for decorator in node.decorators:
         expression = decorator.decorator
-        name = expression.attr if isinstance(expression, cst.Attribute) else expression
-        if isinstance(name, cst.Name):
-            function.decorators.add(name.value)
-        elif isinstance(value := machine.evaluate(expression), Handle):
+        named = expression.func if isinstance(expression, cst.Call) else expression
+        while isinstance(named, cst.Attribute):
+            function.decorators.add(named.attr.value)
+            named = named.value
+        if isinstance(named, cst.Name):
+            function.decorators.add(named.value)
+        if isinstance(expression, cst.Call) and isinstance(
+            value := machine.evaluate(expression), Handle
+        ):
             function.supplied = value.fields.get("argument")
     if "setter" not in function.decorators:
         _define(machine, node, function)

@@ -58,7 +58,8 @@ def _run(
     receiver: Value | None,
     returned: list[tuple[Function, Report]],
 ) -> None:
-    if function.identity in machine.runs:
+    # A test that patches the code under test does not run what it seems to.
+    if function.identity in machine.runs or "patch" in function.decorators:
         return
     site = Site(function.chunk, function.node)
     call = _unknown_call(machine, function, site)

@@ -30,6 +30,7 @@ from cvlint.trace.marks import (
 )
 from cvlint.trace.table import UNNAMED, Form, Table, computed
 from cvlint.trace.values import (
+    LONGEST_LIST,
     Const,
     Dict,
     Items,
@@ -68,7 +69,6 @@ COMPARISONS = ORDERINGS | {"==", "!="}
 # Constants beyond these sizes are of no use to a rule, and could take any time to compute.
 LONGEST_TEXT = 1000
 LARGEST_NUMBER = 10**15
-LONGEST_LIST = 256
 
 
 def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
@@ -174,7 +174,9 @@ def excluding(items: Items, removed: Value) -> Items:
     keys = {key_of(value) for value in gone.values}
     kept = tuple(value for value in items.values if key_of(value) not in keys)
     if gone.complete and all(isinstance(value, Const) and value.is_sure for value in gone.values):
-        kept = tuple(OtherName(v.excluded | keys) if isinstance(v, OtherName) else v for v in kept)
+        kept = tuple(
+            OtherName(v.source, v.excluded | keys) if isinstance(v, OtherName) else v for v in kept
+        )
         return Items(kept, items.complete, None if items.length is None else len(kept))
     return Items((Unknown(merge(marks_of(Seq(items)), marks_of(removed))),), complete=False)
 

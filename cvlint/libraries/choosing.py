@@ -41,6 +41,9 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     if among is None:
         return None
     count = loop.count if loop else len(scores) if among is Among.MODELS else None
+    sweeps = [each.loop for each in last.passes if not each.loop.split]
+    if loop in sweeps[:-1]:
+        count = None
     choice = Choice(site, tuple(scores), among, count, loop)
     state.trace.choices.append(choice)
     return choice

@@ -42,8 +42,10 @@ from cvlint.trace.values import (
 class OtherName(Unknown):
     """In a list of a frame's column names, stands for all those that the code never spells."""
 
-    def __init__(self, excluded: frozenset[Hashable] = frozenset()) -> None:
+    def __init__(self, source: Hashable, excluded: frozenset[Hashable]) -> None:
         super().__init__()
+        # The identity of that frame's other columns.
+        self.source = source
         self.excluded = excluded
 
 
@@ -57,7 +59,8 @@ class Names(Seq):
             if name != UNNAMED
         ]
         is_known = table.rest is None and all(column.certain for column in table.columns.values())
-        items = Items.of(names) if is_known else Items((*names, OtherName()))
+        source = table.rest.identity if table.rest and table.rest.certain else None
+        items = Items.of(names) if is_known else Items((*names, OtherName(source, table.absent)))
         super().__init__(items)
 
 
@@ -70,7 +73,7 @@ class NamesAt(Unknown):
 
 
 def doubtful(table: Table) -> Table:
-    return table.each(lambda column: column._replace(certain=False)).then(UnknownColumns())
+    return table.each(Column.doubted).then(UnknownColumns())
 
 
 def _chosen(table: Table, marks: Marks) -> Table:
@@ -82,7 +85,8 @@ def select(table: Table, key: Value) -> Table:
     if isinstance(key, NamesAt):
         return select_at(table, key.positions)
     if isinstance(key, Const) and isinstance(key.value, str | int):
-        column = table.get(key.value)._replace(certain=True)
+        column = table.get(key.value)
+        column = column if column.certain else column._replace(certain=True)
         return table.holding(column, key.value).then(Select((key.value,)))
     if isinstance(key, Slice) and key.start is key.stop is NONE:
         return table
@@ -106,8 +110,13 @@ def _select_listed(table: Table, items: Items) -> Table:
         chosen = table._replace(columns=columns, rest=None, absent=frozenset(), single=False)
         is_sure = all(column.certain for column in columns.values())
         return chosen.then(Select(tuple(columns)) if is_sure else UnknownColumns())
-    if items.complete and len(unnamed) == 1 and isinstance(others := unnamed[0], OtherName):
-        left_out = [name for name in (*table.columns, *others.excluded) if name not in columns]
+    others = unnamed[0] if items.complete and len(unnamed) == 1 else None
+    if isinstance(others, OtherName) and table.rest and others.source == table.rest.identity:
+        left_out = [
+            name
+            for name in (*table.columns, *(others.excluded - table.absent))
+            if name not in columns
+        ]
         kept = drop(table, Seq(Items.of(Const(name) for name in sorted(set(left_out), key=str))))
         is_sure = all(column.certain for column in columns.values())
         return (

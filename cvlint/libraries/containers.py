@@ -13,6 +13,7 @@ from cvlint.libraries.state import State
 from cvlint.trace.heap import MISSING
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import MAYBE, Best, Measured, Statistic, Winner, merge, only, without
+from cvlint.trace.table import Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
@@ -88,7 +89,18 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
         extend(state, seq, Items((value,), complete=False))
 
 
+def _of_row(value: Value, rows: Table) -> Value:
+    """What is collected for each row belongs to that row, however it was made."""
+    is_made_up = isinstance(value, Rows) and value.table.is_synthetic
+    if (is_made_up or (isinstance(value, Unknown) and not value.sources)) and not marks_of(value):
+        return Unknown((), (rows,))
+    return value
+
+
 def extend(state: State, seq: Seq, added: Items) -> None:
+    loop = state.passes[-1].loop if state.passes else None
+    if loop and loop.rows and loop.born > seq.born:
+        added = added._replace(values=tuple(_of_row(value, loop.rows) for value in added.values))
     if state.control:
         values = (v if isinstance(v, Rows) else tagged(v, state.control) for v in added.values)
         added = added._replace(values=tuple(values))

@@ -125,14 +125,10 @@ def _from_data_set(value: Object, site: Site) -> Table:
     if not tables:
         return some_table(value.fields.setdefault("", Unknown()), site)
     same_rows = are_aligned(tables)
-    if same_rows or len(tables) == 1 or not any(_picks_rows(table) for table in tables):
+    if same_rows or len(tables) == 1 or not any(table.picks_rows for table in tables):
         inputs = [t for t in tables[1:] if same_rows and not t.single]
         return tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
     return _through_unknown_code(tables, site)
-
-
-def _picks_rows(table: Table) -> bool:
-    return table.form in (Form.INDEX, Form.POSITIONS, Form.MASK)
 
 
 def from_columns(entries: dict[Hashable, Value], site: Site) -> Table:
@@ -280,7 +276,7 @@ def side_by_side(tables: list[Table]) -> Table:
     rest = rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
     return first._replace(
         columns=columns,
-        rest=rest,
+        rest=rest if all(each.certain for each in rests) else rest and rest._replace(certain=False),
         absent=next((table.absent for table in tables if table.rest), frozenset()),
         single=False,
         view=_widened(

@@ -114,6 +114,7 @@ _add("sklearn", "QuantileTransformer PowerTransformer KBinsDiscretizer", step=St
 _add("sklearn", "DictionaryLearning MiniBatchDictionaryLearning BernoulliRBM", step=StepKind.LEARN)
 _add("sklearn", "MiniBatchNMF MiniBatchSparsePCA FeatureAgglomeration", step=StepKind.LEARN)
 _add("sklearn", "VarianceThreshold RandomTreesEmbedding", step=StepKind.LEARN)
+_add("keras", "Tokenizer", step=StepKind.LEARN, positional="num_words")
 _add("umap", "UMAP", step=StepKind.LEARN)
 _add("sklearn", "LabelEncoder OrdinalEncoder OneHotEncoder LabelBinarizer", step=StepKind.ENCODE)
 _add("sklearn", "MultiLabelBinarizer DictVectorizer", step=StepKind.ENCODE)

@@ -40,7 +40,7 @@ from cvlint.trace.values import (
 )
 
 # The vocabulary of these is only a list of categories, unless an option ranks or cuts it.
-VOCABULARY_LIMITS = ("max_features", "min_df", "max_df")
+VOCABULARY_LIMITS = ("max_features", "min_df", "max_df", "num_words")
 
 
 def parameter(model: Model, name: str) -> Value | None:
@@ -51,15 +51,15 @@ def parameter(model: Model, name: str) -> Value | None:
 
 
 def search_in(model: Model) -> Model | None:
-    while model.traits & Trait.PIPELINE and model.members:
+    while Trait.PIPELINE in model.traits and model.members:
         model = model.members[-1]
-    return model if model.traits & Trait.SEARCH else None
+    return model if Trait.SEARCH in model.traits else None
 
 
 def keeps_weights(model: Model) -> bool:
-    if model.traits & Trait.KEEPS_WEIGHTS:
+    if Trait.KEEPS_WEIGHTS in model.traits:
         return True
-    return bool(model.traits & Trait.WARM_START_LEAKS and truth(model.params.get("warm_start")))
+    return bool(Trait.WARM_START_LEAKS in model.traits and truth(model.params.get("warm_start")))
 
 
 def make_fit(
@@ -77,7 +77,7 @@ def make_fit(
     if search := search_in(model):
         fit.choice = _run_search(call, search, fit, groups, outer)
         fit.marks = merge(marks, (Winner(fit.choice),))
-    elif model.traits & Trait.OWN_CV and isinstance(model.params.get("cv"), Splitter):
+    elif Trait.OWN_CV in model.traits and isinstance(model.params.get("cv"), Splitter):
         candidate = model.copy()
         candidate.traits &= ~Trait.OWN_CV
         _inner_score(call, model, candidate, fit, groups, outer)
@@ -92,7 +92,7 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
     kind = ESTIMATORS[model.name].step if model.name in ESTIMATORS else StepKind.OPAQUE
     if kind is None:
         return []
-    is_vocabulary = model.short_name == "CountVectorizer" and not any(
+    is_vocabulary = model.short_name in ("CountVectorizer", "Tokenizer") and not any(
         name in model.params for name in VOCABULARY_LIMITS
     )
     strategy = constant(model.params.get("strategy"))
@@ -143,7 +143,7 @@ def _run_search(
 def predict_folds(call: Call, split: Split, model: Model, groups: Value | None = None) -> Table:
     train, test = (part_of(split.features, split, is_test, None) for is_test in (False, True))
     labels = split.labels and part_of(split.labels, split, False, None)
-    is_frozen = model.traits & Trait.FROZEN
+    is_frozen = Trait.FROZEN in model.traits
     fit = model.fit if is_frozen else make_fit(call, model, train, labels, groups, outer=split)
     return predictions(call, model, fit, test)
 

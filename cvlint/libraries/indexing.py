@@ -59,7 +59,8 @@ def read(table: Table, accessor: str, key: Value, site: Site) -> Table:
     if not accessor and names_columns(table, key):
         return select(table, key)
     taken = take(table, key, site, by_label=accessor == "loc")
-    may_be_columns = not accessor and table.form is Form.UNKNOWN and isinstance(key, Unknown)
+    picks_rows = isinstance(key, Slice | Const) or (isinstance(key, Rows) and key.table.picks_rows)
+    may_be_columns = not (accessor or picks_rows or table.single) and table.form is not Form.ARRAY
     return doubtful(taken) if may_be_columns else taken
 
 
@@ -125,7 +126,7 @@ def take_by(table: Table, index: Table) -> Table:
         cuts = cuts[: first_part + 1]
     elif index.form not in (Form.INDEX, Form.POSITIONS):
         if not table.rows.root.is_made_up:
-            return some_rows(table, Subset(table.rows, index.column.identity))
+            return some_rows(table, Subset(table.rows, (index.column.identity, index.rows.key)))
         # A lookup, such as one value for each id: the result has the rows of the ids.
         column = computed([index.column], table.marks)
         return index.holding(column)._replace(single=table.single, view=None)

@@ -44,7 +44,7 @@ COLUMN_BY_COLUMN = words(
     "QuantileTransformer PowerTransformer SimpleImputer KNNImputer IterativeImputer"
 )
 ONE_HOT = words("OneHotEncoder LabelBinarizer MultiLabelBinarizer")
-VECTORIZERS = words("CountVectorizer TfidfVectorizer HashingVectorizer TfidfTransformer")
+VECTORIZERS = words("CountVectorizer TfidfVectorizer HashingVectorizer TfidfTransformer Tokenizer")
 
 
 def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
@@ -55,7 +55,7 @@ def _features(call: Call) -> Table:
     return some_table(call.get(0, *FEATURES) or call.get(None, "y"), call.site)
 
 
-@model_method("fit partial_fit fit_generator train_on_batch")
+@model_method("fit partial_fit fit_generator train_on_batch fit_on_texts")
 def fit(call: Call, model: Model) -> Value:
     if not call.get(0, *FEATURES, "y") and not call.is_open:
         return model
@@ -79,7 +79,7 @@ def fit(call: Call, model: Model) -> Value:
     return model
 
 
-@model_method("transform")
+@model_method("transform texts_to_sequences texts_to_matrix")
 def transform(call: Call, model: Model) -> Value:
     table = _features(call)
     source = model

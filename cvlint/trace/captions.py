@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from cvlint.trace.events import Report
 
@@ -20,8 +20,12 @@ TRAINING = re.compile(
 )
 
 
-def all_say(reports: Iterable[Report], *claims: re.Pattern[str]) -> bool:
-    """Whether some report makes one of the claims, and none calls the number final."""
-    captions = [report.caption for report in reports]
-    is_claimed = any(claim.search(caption) for claim in claims for caption in captions)
-    return is_claimed and not any(map(FINAL.search, captions))
+def call_it_tuning(reports: Sequence[Report]) -> bool:
+    texts = [report.caption for report in reports]
+    return any(map(TUNING.search, texts)) and not any(map(FINAL.search, texts))
+
+
+def call_it_validation(reports: Sequence[Report]) -> bool:
+    """Where there is no caption, as in a cell's last line, the reader sees the code instead."""
+    texts = [report.caption.strip() or report.site.text for report in reports]
+    return any(map(VALIDATION.search, texts)) and not any(map(FINAL.search, texts))

@@ -46,7 +46,7 @@ class Counts(NamedTuple):
         """Such as "50 of 1,000 rows (5%) have failed = 1"."""
         what = "are in the rarest class"
         if self.labels:
-            what = f"have {self.column or 'the label'} = {self.labels[-1]}"
+            what = f"have {f'{self.column} =' if self.column else 'the label'} {self.labels[-1]}"
         share = self.rarest / self.rows
         percent = f"{share:.0%}" if share >= 0.02 else f"{share:.1%}"
         about = "" if self.is_exact else "about "

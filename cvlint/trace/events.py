@@ -25,6 +25,8 @@ class Loop:
     split: Split | None = None
     # The values of its variable, where they are all known numbers.
     values: Sequence[object] = ()
+    # Set for a loop over the rows of a table.
+    rows: Table | None = None
     born: int = field(default_factory=tick)
 
 
@@ -269,8 +271,21 @@ class Choice:
         """Whether each candidate was judged on several folds."""
         if all(score.per_fold for score in self.scores):
             return True
+        last = self.scores[-1]
+        if last.split is None or last.split.via is Via.SLICES:
+            return self.among is not Among.EPOCHS and self._has_hand_made_folds(last)
         in_folds = [s for s in self.scores if s.split and not s.split.is_hold_out]
         return len({score.fold for score in in_folds}) > 1 or any(s.fold is None for s in in_folds)
+
+    def _has_hand_made_folds(self, last: Score) -> bool:
+        """Whether one candidate was fitted and scored again and again, each time on other rows."""
+        depth = next((n + 1 for n, each in enumerate(last.passes) if each.loop is self.loop), 0)
+        own = [
+            s
+            for s in self.scores
+            if s.call == last.call and s.passes[:depth] == last.passes[:depth]
+        ]
+        return len({s.test.rows.key for s in own}) > 1 and len({s.fit for s in own}) > 1
 
     @property
     def rows(self) -> RowSet:

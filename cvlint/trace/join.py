@@ -10,10 +10,11 @@ from cvlint.evidence.view import Assign, Drop, Fill, Recode, UnknownColumns, Vie
 from cvlint.trace.events import Fit
 from cvlint.trace.heap import MISSING
 from cvlint.trace.marks import MAYBE, Marks, Step, Winner, having, merge, without
-from cvlint.trace.rowsets import Origin, RowSet, Subset, Union
+from cvlint.trace.rowsets import Origin, RowSet, Subset, Union, shares_rows
 from cvlint.trace.table import Column, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
+    LONGEST_LIST,
     Const,
     Dict,
     Items,
@@ -31,6 +32,7 @@ from cvlint.trace.values import (
 
 MOST_OPTIONS = 8
 MOST_DEPTH = 4
+PLAIN = (Const, Unknown, Seq, Dict, Rows)
 
 
 def join_slot(left: Any, right: Any) -> Any:
@@ -86,10 +88,9 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
         if isinstance(one, Rows) and isinstance(other, Unknown):
             # Often the same rows, read from a cache. What is known of their use still holds.
             table = one.table.marked(other.marks)
-            return Rows(table._replace(order=None, view=None).each(_doubtful))
+            return Rows(table._replace(order=None, view=None).each(Column.doubted))
     options = tuple(dict.fromkeys(_options(left) + _options(right)))
-    plain = Const | Seq | Dict | Rows
-    if len(options) > MOST_OPTIONS or all(isinstance(o, plain | Unknown) for o in options):
+    if len(options) > MOST_OPTIONS or all(isinstance(option, PLAIN) for option in options):
         return Unknown(merge(marks_of(left), marks_of(right)))
     return OneOf(options)
 
@@ -116,6 +117,8 @@ def _join_items(left: Items, right: Items, depth: int) -> Items:
     shared = set(left.values) & set(right.values)
     longer, shorter = sorted((left.values, right.values), key=len, reverse=True)
     every = (*longer, *(value for value in shorter if value not in shared))
+    if len(every) > LONGEST_LIST:
+        every, complete = every[:LONGEST_LIST], False
     return Items(tuple(v if v in shared else tagged(v, (MAYBE,)) for v in every), complete)
 
 
@@ -154,7 +157,7 @@ def join_tables(left: Table, right: Table) -> Table:
     def column(one: Column | None, other: Column | None) -> Column | None:
         if one is other or one is None or other is None:
             alone = one or other
-            return alone if one is other or alone is None else _doubtful(alone)
+            return alone if one is other or alone is None else alone.doubted()
         if one.identity != other.identity:
             inputs = one.inputs & other.inputs
             return Column(object(), marks(one.marks, other.marks), inputs, certain=False)
@@ -182,17 +185,13 @@ def join_tables(left: Table, right: Table) -> Table:
     )
 
 
-def _doubtful(column: Column) -> Column:
-    return column._replace(certain=False)
-
-
 def _join_rows(left: RowSet, right: RowSet) -> tuple[RowSet, bool]:
     if left.key == right.key:
         return left, True
     for inner, outer in ((left, right), (right, left)):
         if inner.is_within(outer):
             return Subset(outer, most=isinstance(inner, Subset) and inner.most), True
-    return Subset(Union((left, right)), opaque=True), False
+    return Subset(Union((left, right)), opaque=True), shares_rows(left, right)
 
 
 def _join_views(left: Table, right: Table) -> View | None:
@@ -204,7 +203,9 @@ def _join_views(left: Table, right: Table) -> View | None:
     ours, theirs = left.view.operations, right.view.operations
     pairs = enumerate(zip(ours, theirs, strict=False))
     shared = next((n for n, (a, b) in pairs if a is not b), min(len(ours), len(theirs)))
-    view = View(left.view.file, ours[:shared])
+    # A view that is made anew digests all its operations again.
+    whole = (each for each in (left.view, right.view) if len(each.operations) == shared)
+    view = next(whole, None) or View(left.view.file, ours[:shared])
     for operation in ours[shared:] + theirs[shared:]:
         if isinstance(operation, Assign):
             view = view.then(Assign(operation.name, None))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Step, StepKind, having, merge_all
-from cvlint.trace.rowsets import ClassRows, Part, RowSet, shares_rows
+from cvlint.trace.rowsets import ClassRows, RowSet, shares_rows
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -80,9 +80,7 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
         for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
                 continue
-            is_spared = step in spared or (
-                score.purpose is Purpose.TUNING and _lies_in_a_fold(step)
-            )
+            is_spared = step in spared or _only_tunes(trace, step, score)
             spares_result = is_spared and not (
                 score.is_a_result_of_folds and trace.reports_of(score)
             )
@@ -104,7 +102,9 @@ def _mistakes(trace: Trace, touched: dict[Step, list[Score]]) -> Iterable[list[S
     return groups.values()
 
 
-def _lies_in_a_fold(step: Step) -> bool:
-    """Whether it learned from one outer fold's training rows, whatever becomes of that fold."""
-    parts = [node for node in step.seen.lineage() if isinstance(node, Part)] if step.seen else []
-    return any(not part.is_test and not part.split.is_hold_out for part in parts)
+def _only_tunes(trace: Trace, step: Step, score: Score) -> bool:
+    """Whether it learned from the training rows of an outer split, for a search inside it."""
+    part, evaluation = step.seen and step.seen.part, trace.evaluation_of(score)
+    if score.purpose is not Purpose.TUNING or not part or part.is_test:
+        return False
+    return not part.split.is_hold_out or bool(evaluation and evaluation.is_inner)

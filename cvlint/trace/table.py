@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence.view import Name, Operation, Scalar, View
-from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, having, merge, merge_all
+from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, merge, merge_all
 from cvlint.trace.rowsets import RowSet
 
 if TYPE_CHECKING:
@@ -46,7 +46,10 @@ class Column(NamedTuple):
     version: Hashable = None
 
     def marked(self, marks: Marks) -> Column:
-        return self._replace(marks=merge(self.marks, marks)) if marks else self
+        return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self
+
+    def doubted(self) -> Column:
+        return self._replace(certain=False) if self.certain else self
 
     def comes_from(self, identity: Hashable) -> bool:
         return self.identity == identity or identity in self.inputs
@@ -144,8 +147,12 @@ class Table(NamedTuple):
     def is_synthetic(self) -> bool:
         return self.rows.is_made_up
 
+    @property
+    def picks_rows(self) -> bool:
+        return self.form in (Form.INDEX, Form.POSITIONS, Form.MASK)
+
     def steps(self, *kinds: StepKind) -> list[Step]:
-        return [step for step in having(self.marks, Step) if step.kind in kinds]
+        return [mark for mark in self.marks if isinstance(mark, Step) and mark.kind in kinds]
 
     def holds(self, column: Column) -> bool:
         """Whether this very column, or a recoding of it, is surely among the table's."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from cvlint.trace.table import Table
 
 tick = count().__next__
+# A longer list keeps only samples of its items.
+LONGEST_LIST = 256
 
 
 class Value:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Summary, Varied
-from cvlint.trace.rowsets import Origin, Side, shares_rows
-from cvlint.trace.values import Const, Dict, Model, Seq, contents
+from cvlint.trace.rowsets import Origin, Overlap, Part, Side, overlap, shares_rows
+from cvlint.trace.values import Const, Dict, Model, Seq, constant, contents
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -79,6 +79,16 @@ def _may_be_winner(score: Score, choice: Choice) -> bool:
     return choice.is_cross_validated and shares_rows(rival_rows, choice.rows)
 
 
+def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
+    """Whether the rows were cut in three, and the third part has not been looked at yet."""
+    tested = choice.scores[-1].test.rows
+    cuts = [node for node in tested.lineage() if isinstance(node, Part) and node.split.is_hold_out]
+    return len(cuts) > 1 and not any(
+        score.is_on_hold_out and overlap(tested, score.test.rows) is Overlap.NO
+        for score in trace.held_out
+    )
+
+
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:
     """Whether the best score stands beside the mean or the spread of all."""
     return any(
@@ -107,12 +117,30 @@ def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object
     return tried
 
 
-def is_retyped(model: Model, tuned: Model, loop: Loop | None) -> bool:
-    """Whether a model is one of the candidates of a search or a sweep, written out again."""
-    core = model.core
-    if not core.name or core.name != tuned.core.name or core.site == tuned.core.site:
+def retypes_winner(trace: Trace, score: Score, choice: Choice) -> bool:
+    """Whether what is scored is one of the candidates, written out again after the choice."""
+    candidate = choice.scores[-1]
+    if score.model.core.born < candidate.time or (score.fit and score.fit.choice):
         return False
-    tried = tried_settings(tuned, loop)
+    tuned = choice.search or candidate.model
+    tried = tried_settings(tuned, choice.loop)
+    if not _is_candidate(score.model.core, tuned.core, tried):
+        return False
+    # A setting that was in use before owes nothing to the choice.
+    settings = _typed(score.model.core, tried)
+    earlier = (fit.model.core for fit in trace.fits if fit.model.core.born < tuned.core.born)
+    return not any(
+        _is_candidate(m, tuned.core, tried) and _typed(m, tried) == settings for m in earlier
+    )
+
+
+def _typed(model: Model, tried: dict[str, Sequence[object]]) -> dict[str, object]:
+    return {name: constant(model.params[name]) for name in tried if name in model.params}
+
+
+def _is_candidate(core: Model, tuned: Model, tried: dict[str, Sequence[object]]) -> bool:
+    if not core.name or core.name != tuned.name or core.site == tuned.site:
+        return False
     typed = {name: core.params[name] for name in tried if name in core.params}
     # A setting with one value was never a choice.
     is_chosen = any(len(tried[name]) != 1 for name in typed)
@@ -122,9 +150,3 @@ def is_retyped(model: Model, tuned: Model, loop: Loop | None) -> bool:
         and (not tried[name] or value.value in tried[name])
         for name, value in typed.items()
     )
-
-
-def retypes_winner(score: Score, choice: Choice) -> bool:
-    if score.fit and score.fit.choice:
-        return False
-    return is_retyped(score.model, choice.search or choice.scores[-1].model, choice.loop)

@@ -36,6 +36,8 @@ HARMLESS = {
     "a pipeline that doubles": "from sklearn.pipeline import make_pipeline\nm = SVC()\n"
     + "m = make_pipeline(m, m)\n" * 60
     + "m.fit(X, y)\n",
+    "a list that doubles in branches": "a = [1]\n"
+    + "if c:\n    a = [*a, b]\nelse:\n    a = [d.e, d.f, *a[1:]]\n" * 60,
     "huge constants": "a = 9**9**9\nb = 'x' * 10**12\nc = '%999999999d' % 1\nd = [0] * 10**12\n",
     "a huge range": "for i in range(10**14):\n    pass\n",
     "a long elif chain": "if a == 0: b = 0\n"

@@ -54,7 +54,7 @@ Call `transform` on the test rows, with the step that was fitted on the training
 does this by itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule, trail
@@ -63,37 +63,46 @@ from cvlint.trace.rowsets import Overlap, overlap, shares_rows
 from cvlint.trace.table import Table
 
 LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
+# Other categories shift these encoders' codes in silence. Others would change shape, and fail.
+NUMBERING = ("LabelEncoder", "OrdinalEncoder", "factorize")
 
 
 @rule("CV204", "inconsistent-preprocessing", Level.WARNING, supersedes=["CV201"])
 def check(trace: Trace) -> Iterator[Finding]:
+    skipped: set[Step] = set()
     for score in trace.held_out:
         if score.fit is None or score.per_fold:
             continue
         train, test = score.fit.features, score.test
         trained = train.steps(*LEARNED)
         of_labels = score.truth.steps(StepKind.ENCODE, StepKind.SCALE) if score.truth else []
-        for step in (*test.steps(*LEARNED), *of_labels):
-            if step not in trained and _is_learned_from_test(step, train, test):
-                yield Finding(
-                    at=step.call,
-                    subjects=[score],
-                    message=(
-                        f"{step.name} is learned anew from the test rows, "
-                        "so they are not prepared as the training rows were"
-                    ),
-                    evidence=trail(score),
-                    help=(
-                        "reuse what was learned from the training rows: "
-                        "call transform, not fit_transform"
-                    ),
-                    fixes=partial(fix.reuse_training_step, trace, step, score),
-                    # The same classes on both sides get the same codes.
-                    advice=step.minor or (step in of_labels and step.kind is StepKind.ENCODE),
-                )
+        steps = (step for step in (*test.steps(*LEARNED), *of_labels) if step not in trained)
+        for step in _one_per_statement(s for s in steps if _is_learned_from_test(s, train, test)):
+            yield Finding(
+                at=step.call,
+                subjects=[score],
+                message=(
+                    f"{step.name} learns anew from the test rows, "
+                    "so they are not prepared as the training rows were"
+                ),
+                evidence=trail(score),
+                help=(
+                    "reuse what was learned from the training rows: "
+                    "call transform, not fit_transform"
+                ),
+                fixes=partial(fix.reuse_training_step, trace, step, score),
+                # The same classes on both sides get the same codes.
+                advice=step.minor
+                or (
+                    step.kind is StepKind.ENCODE
+                    and (step in of_labels or step.name not in NUMBERING)
+                ),
+            )
         is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))
         scaled = [step for step in trained if step.kind is StepKind.SCALE and not step.minor]
-        if scaled and is_seen and score.split and not test.steps(StepKind.SCALE):
+        is_skipped = scaled and is_seen and score.split and not test.steps(StepKind.SCALE)
+        if is_skipped and scaled[0] not in skipped:
+            skipped.add(scaled[0])
             yield Finding(
                 at=score.call,
                 subjects=[score],
@@ -120,3 +129,8 @@ def _is_learned_from_test(step: Step, train: Table, test: Table) -> bool:
         else (Overlap.YES,)
     )
     return with_training is Overlap.NO and overlap(step.seen, test.rows) in allowed
+
+
+def _one_per_statement(steps: Iterable[Step]) -> Iterable[Step]:
+    strongest_last = sorted(steps, key=lambda step: not step.minor)
+    return {step.fit or step.call.statement: step for step in strongest_last}.values()

@@ -71,7 +71,9 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not score.is_in_sample:
             yield from _stacked(score)
             continue
-        if fit in tested_fits or _is_from_unseen_code(score, fit):
+        if (fit in tested_fits and not _ignores_the_split(score, fit)) or _is_from_unseen_code(
+            score, fit
+        ):
             continue
         is_claimed = score.is_on_test_part or any(_calls_it_held_out(r) for r in reports)
         # Where the rows were never set aside, calling them training rows is an honest claim.
@@ -94,6 +96,10 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 def _is_supervised(fit: Fit) -> bool:
     return fit.labels is not None and not fit.model.core.traits & Trait.UNSUPERVISED
+
+
+def _ignores_the_split(score: Score, fit: Fit) -> bool:
+    return score.is_on_test_part and fit.features.rows.key != score.test.rows.key
 
 
 def _is_from_unseen_code(score: Score, fit: Fit) -> bool:

@@ -74,7 +74,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             and _can_tell(fit, fit.labels)
             and (shared := _shared(trace, fit.features, fit.labels))
         ):
-            named = f" {shared.column}" if shared.column else ""
+            named = f' "{shared.column}"' if shared.column else ""
             what = (
                 f"the labels are computed from the column{named}, which"
                 if shared.is_computed

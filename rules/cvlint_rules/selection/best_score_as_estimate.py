@@ -50,7 +50,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import TUNING, all_say
+from cvlint.trace.captions import call_it_tuning
 from cvlint.trace.events import Among
 from cvlint.trace.winners import is_scored_independently
 
@@ -82,5 +82,5 @@ def check(trace: Trace) -> Iterator[Finding]:
                 "nested cross-validation or a hold-out"
             ),
             fixes=partial(fix.nest_search, trace, choice),
-            advice=choice.among is Among.MODELS or all_say(reports, TUNING),
+            advice=choice.among is Among.MODELS or call_it_tuning(reports),
         )

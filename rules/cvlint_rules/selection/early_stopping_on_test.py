@@ -52,9 +52,9 @@ Carve a validation split out of the training rows and stop on that.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import VALIDATION, all_say
-from cvlint.trace.events import Among, Purpose, Score
+from cvlint import Finding, Level, Site, Trace, fix, notes, rule
+from cvlint.trace.captions import call_it_validation
+from cvlint.trace.events import Among, Choice, Fit, Purpose, Score, Via
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_scored_independently, later_results
 
@@ -72,7 +72,10 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 
 def _is_in_folds(score: Score) -> bool:
-    return score.split is not None and not score.split.is_hold_out
+    if score.split and score.split.via is not Via.SLICES:
+        return not score.split.is_hold_out
+    # Folds made by hand: a model that is built anew in a loop, on rows of unknown origin.
+    return bool(score.model.passes)
 
 
 def _by_library(trace: Trace) -> Iterator[Finding]:
@@ -80,16 +83,7 @@ def _by_library(trace: Trace) -> Iterator[Finding]:
         fit, reports = score.fit, trace.reports_of(score)
         if not (fit and fit.stops_on and reports) or score.purpose is Purpose.TUNING:
             continue
-        on_watched = [
-            s
-            for s in trace.held_out
-            if s.fit and s.fit.call == fit.call and s.purpose is Purpose.RESULT
-        ]
-        has_third = any(
-            s.fit and not any(shares_rows(rows, s.test.rows) for rows in s.fit.stops_on)
-            for s in on_watched
-        )
-        if not has_third and any(shares_rows(rows, score.test.rows) for rows in fit.stops_on):
+        if _stops_on(fit, score) and not _has_third_split(trace, fit):
             yield Finding(
                 at=fit.call,
                 subjects=[score],
@@ -97,8 +91,31 @@ def _by_library(trace: Trace) -> Iterator[Finding]:
                 evidence=notes((score.call, "scored on them here")),
                 help=HELP,
                 fixes=partial(fix.carve_validation_split, trace, score),
-                advice=_is_in_folds(score) or score.is_curve or all_say(reports, VALIDATION),
+                advice=_is_in_folds(score) or score.is_curve or call_it_validation(reports),
             )
+
+
+def _stops_on(fit: Fit, score: Score) -> bool:
+    return any(shares_rows(rows, score.test.rows) for rows in fit.stops_on)
+
+
+def _has_third_split(trace: Trace, fit: Fit) -> bool:
+    """Whether this model, or a twin stopped on the same rows, is also scored on other rows."""
+    watched = [rows.key for rows in fit.stops_on]
+    return any(
+        score.purpose is Purpose.RESULT and not _stops_on(fit, score)
+        for score in trace.held_out
+        if score.fit and score.model.core.name == fit.model.core.name
+        if [rows.key for rows in score.fit.stops_on] == watched
+    )
+
+
+def _in_the_loop(choice: Choice) -> Site:
+    """The comparison, or the training loop's call of the stopper that holds it."""
+    site, around = choice.site, choice.loop and choice.loop.site.caller
+    while choice.loop and site.caller and site.caller != around:
+        site = site.caller
+    return site
 
 
 def _by_hand(trace: Trace) -> Iterator[Finding]:
@@ -122,10 +139,12 @@ def _by_hand(trace: Trace) -> Iterator[Finding]:
         ]
         if reports and not is_scored_independently(trace, choice):
             yield Finding(
-                at=choice.site,
+                at=_in_the_loop(choice),
                 subjects=[choice, *rescored],
-                message=MESSAGE.replace("training stops", "the best epoch is picked"),
+                message=MESSAGE
+                if choice.stops
+                else MESSAGE.replace("training stops", "the best epoch is picked"),
                 evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
                 help=HELP,
-                advice=not watched.fit or _is_in_folds(watched) or all_say(reports, VALIDATION),
+                advice=not watched.fit or _is_in_folds(watched) or call_it_validation(reports),
             )

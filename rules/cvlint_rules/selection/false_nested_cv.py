@@ -50,6 +50,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among
+from cvlint.trace.marks import Winner
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import is_scored_independently, later_results, retypes_winner
 
@@ -68,7 +69,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             if not (is_folded and shares_rows(choice.rows, score.test.rows)):
                 continue
             is_winner = choice in score.chosen_by
-            if (is_winner or retypes_winner(score, choice)) and not is_scored_independently(
+            if (is_winner or retypes_winner(trace, score, choice)) and not is_scored_independently(
                 trace, choice
             ):
                 assert score.split
@@ -82,5 +83,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     evidence=notes((choice.site, "chosen here")),
                     help="cross-validate the search itself",
                     fixes=partial(fix.cross_validate_search, trace, choice, score),
-                    advice=not is_winner,
+                    advice=Winner(choice) not in score.model.core.marks
+                    and not (is_winner and choice.search),
                 )

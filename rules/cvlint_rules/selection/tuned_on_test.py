@@ -54,10 +54,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import VALIDATION, all_say
+from cvlint.trace.captions import call_it_validation
 from cvlint.trace.events import Among, Choice, Purpose
 from cvlint.trace.rowsets import shares_rows
-from cvlint.trace.winners import is_retyped, is_scored_independently, later_results, retypes_winner
+from cvlint.trace.winners import (
+    is_scored_independently,
+    later_results,
+    leaves_test_rows,
+    mean_is_shown,
+    retypes_winner,
+)
 
 WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold or weight", Among.MODELS: "model"}
 HELP = "choose on a validation split or by cross-validation, and score the test rows once"
@@ -65,9 +71,16 @@ HELP = "choose on a validation split or by cross-validation, and score the test 
 
 @rule("CV303", "tuned-on-test", Level.ERROR, supersedes=["CV205", "CV301", "CV302"])
 def check(trace: Trace) -> Iterator[Finding]:
+    # Taking the best of one sweep twice is one mistake.
+    by_sweep: dict[object, Finding] = {}
     for choice in trace.choices:
         if choice.among in WHAT and choice.candidates != 1:
-            yield from _from_choice(trace, choice)
+            for finding in _from_choice(trace, choice):
+                key = (choice.loop, choice.scores[-1].call) if choice.loop else choice
+                first = by_sweep.setdefault(key, finding)
+                stronger = finding if first.advice and not finding.advice else first
+                by_sweep[key] = stronger._replace(subjects=[*first.subjects, *finding.subjects])
+    yield from by_sweep.values()
     yield from _from_sweeps_read_by_eye(trace)
 
 
@@ -80,7 +93,7 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         score
         for score in later_results(trace, choice)
         if trace.reports_of(score)
-        and (choice in score.chosen_by or retypes_winner(score, choice))
+        and (choice in score.chosen_by or retypes_winner(trace, score, choice))
         and (score.is_on_hold_out if in_folds else not score.per_fold)
         and (score.is_on_test_part or not score.is_in_sample)
         and shares_rows(choice.rows, score.test.rows)
@@ -92,6 +105,8 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
     if is_named_only:
         reports = trace.namings(choice)
     if not reports or is_scored_independently(trace, choice):
+        return
+    if not in_folds and (leaves_test_rows(trace, choice) or mean_is_shown(trace, choice)):
         return
     yield Finding(
         at=choice.site,
@@ -111,7 +126,7 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         advice=is_named_only
         or not candidate.fit
         or choice.among is Among.MODELS
-        or (not in_folds and all_say(reports, VALIDATION)),
+        or (not in_folds and call_it_validation(reports)),
     )
 
 
@@ -121,22 +136,22 @@ def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
     swept = {
         each.loop: score for score in results for each in score.passes if each.loop not in chosen
     }
-    for loop, tried in swept.items():
-        for score in results:
-            is_again = score.time > tried.time and score.test.rows.key == tried.test.rows.key
-            if is_again and trace.reports_of(score) and is_retyped(score.model, tried.model, loop):
-                choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
-                if score.model.site and not is_scored_independently(trace, choice):
-                    yield Finding(
-                        at=score.model.site,
-                        subjects=[score],
-                        message=(
-                            "this setting comes from a sweep over the "
-                            "same test rows that now score it"
-                        ),
-                        evidence=notes(
-                            (tried.call, "the sweep is scored here"),
-                            (score.call, "scored again here"),
-                        ),
-                        help=HELP,
-                    )
+    for loop, tried in reversed(swept.items()):
+        choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
+        for score in later_results(trace, choice):
+            # Inside a further loop it is a baseline for something else that varies.
+            is_again = (
+                len(score.passes) < len(tried.passes) and score.test.rows.key == tried.test.rows.key
+            )
+            if not (is_again and trace.reports_of(score) and retypes_winner(trace, score, choice)):
+                continue
+            if not (is_scored_independently(trace, choice) or leaves_test_rows(trace, choice)):
+                yield Finding(
+                    at=score.model.site or score.call,
+                    subjects=[score],
+                    message="this setting comes from a sweep over the test rows that now score it",
+                    evidence=notes(
+                        (tried.call, "the sweep is scored here"), (score.call, "scored again here")
+                    ),
+                    help=HELP,
+                )

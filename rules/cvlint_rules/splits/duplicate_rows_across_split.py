@@ -72,7 +72,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             continue
         kinds = (StepKind.COPY, StepKind.WINDOW) if evaluation.is_shuffled else (StepKind.COPY,)
         steps = [step for step in features.steps(*kinds) if step in evaluation.fit.features.marks]
-        for step in steps:
+        for step in steps[:1]:
             what = "windows overlap" if step.kind is StepKind.WINDOW else "rows are copied"
             yield Finding(
                 at=step.call,
