@@ -37,8 +37,6 @@ class Tab:
     def __init__(self, page, jupyter, path, kernel=False):
         self.page = page
         self.root = jupyter.root
-        self.document = page.locator(".jp-Document:visible")
-        self.squiggles = self.document.locator(".cvlint-squiggle")
         self.tooltip = page.locator(".cvlint-tooltip")
         self.status = page.locator(".cvlint-status")
         self.rows = page.locator(".cvlint-row")
@@ -57,6 +55,11 @@ class Tab:
             kernelPreference={"shouldStart": kernel, "canStart": kernel},
         )
         eventually(lambda: self.on_file("file?.isReady && file.path") == place)
+        # By id, because a file in a background tab keeps its size and would pass for visible.
+        self.document = self.page.locator(
+            self.page.evaluate("'#' + jupyterapp.shell.currentWidget.id")
+        )
+        self.squiggles = self.document.locator(".cvlint-squiggle")
         expect(self.document.locator(".cm-content:visible").first).to_be_visible()
 
     def run(self, command, **arguments):

@@ -137,6 +137,17 @@ def test_status_counts_the_current_file_as_its_cells_change(open_notebook, folde
         expect(tab.status).to_have_text(text)
 
 
+def test_fix_changes_only_the_current_of_two_notebooks(open_notebook, folder):
+    tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE)
+    expect(tab.status).to_have_text(ONE_WARNING)
+    tab.open(write_notebook(folder / "copy.ipynb", IMPORTS, RARE_LABELS, MISTAKE))
+    tab.click_fix("StratifiedKFold")
+    expect(tab.status).to_have_text(CLEAN)
+    tab.open(folder / "train.ipynb")
+    expect(tab.status).to_have_text(ONE_WARNING)
+    assert tab.cells() == [IMPORTS, RARE_LABELS, MISTAKE]
+
+
 def test_fix_by_keyboard_returns_to_the_editor(open_notebook, page):
     tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE, "")
     expect(tab.status).to_have_text(ONE_WARNING)
