@@ -110,9 +110,10 @@ class Config(NamedTuple):
         return DataSettings(self.root, tuple(map(absolute, roots)), read_data, tuple(entries))
 
     def excludes(self, path: Path, is_folder: bool = False) -> bool:
-        return _matches(self.table.get("exclude", ()), self.base, path, is_folder) or _matches(
-            self.overrides.exclude, Path.cwd(), path, is_folder
-        )
+        if _matches(self.table.get("exclude", ()), self.base, path, is_folder):
+            return True
+        given = self.overrides.exclude
+        return bool(given) and _matches(given, Path.cwd(), path, is_folder)
 
     def leaves_out(self, path: Path) -> bool:
         """Whether a walk from the root would stop short of the path, `.gitignore` aside."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.config import SKIPPED_FOLDERS, Configs, absolute, compile_patterns
+from cvlint.config_file import CONFIG_NAMES
 from cvlint.errors import ConfigError
 from cvlint.report import Failure
 
@@ -77,20 +78,27 @@ class Discovery:
             for ignore in self._read_ignore(folder, file)
             if folder == top or not ignore.verdict(top, is_folder=True)
         ]
-        pending = [(top, inherited)]
+        pending = [(top, inherited, config)]
         while pending:
-            folder, ignores = pending.pop()
-            ignores = [*ignores, *self._read_ignore(folder, folder / ".gitignore")]
+            folder, ignores, config = pending.pop()
             with self._recording_failures(folder):
-                config = self._configs.of(folder)
-                for path, is_folder in _candidates(folder):
+                entries = list(os.scandir(folder))
+                # In lower case, since some file systems would find them in any.
+                names = {entry.name.lower() for entry in entries}
+                if folder is not top and not names.isdisjoint(_ENVIRONMENT_MARKS):
+                    continue
+                if ".gitignore" in names:
+                    ignores = [*ignores, *self._read_ignore(folder, folder / ".gitignore")]
+                if not names.isdisjoint(CONFIG_NAMES):
+                    config = self._configs.of(folder)
+                for path, is_folder in _candidates(folder, entries):
                     verdicts = (ignore.verdict(path, is_folder) for ignore in reversed(ignores))
                     if next((verdict for verdict in verdicts if verdict is not None), False):
                         continue
                     if obey_exclude and config.excludes(path, is_folder):
                         continue
                     if is_folder:
-                        pending.append((path, ignores))
+                        pending.append((path, ignores, config))
                     else:
                         yield path
 
@@ -115,12 +123,10 @@ def _compile_as_git_does(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return compile_patterns(tuple(valid))
 
 
-def _candidates(folder: Path) -> Iterator[tuple[Path, bool]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                marks = (os.path.join(entry.path, mark) for mark in _ENVIRONMENT_MARKS)
-                if entry.name not in SKIPPED_FOLDERS and not any(map(os.path.exists, marks)):
-                    yield folder / entry.name, True
-            elif entry.name.endswith(SUFFIXES) and not entry.name.startswith(_ATTRIBUTES_PREFIX):
-                yield folder / entry.name, False
+def _candidates(folder: Path, entries: list[os.DirEntry[str]]) -> Iterator[tuple[Path, bool]]:
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            if entry.name not in SKIPPED_FOLDERS:
+                yield folder / entry.name, True
+        elif entry.name.endswith(SUFFIXES) and not entry.name.startswith(_ATTRIBUTES_PREFIX):
+            yield folder / entry.name, False

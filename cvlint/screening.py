@@ -21,6 +21,8 @@ class Screen:
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
         self._plain: set[Path] = set()
+        # For a file without a trigger word: the hash of its text, and what it imports.
+        self._imports: dict[Path, tuple[int, list[Path]]] = {}
 
     def passes(self, document: Document, seen: set[Path]) -> bool:
         """Whether the document needs analysing. Adds the modules that it read to `seen`."""
@@ -34,10 +36,17 @@ class Screen:
 
     def _reaches_trigger(self, document: Document, seen: set[Path]) -> bool:
         pending = deque([document])
+        # In an editor, a module may have been created since the last keystroke.
+        is_saved = document.origin is not None
         while pending:
-            if _has_trigger(nearest := pending.popleft()):
-                return True
-            new = [path for path in self.modules.imports(nearest) if path not in seen]
+            nearest = pending.popleft()
+            fingerprint, imports = self._imports.get(nearest.path, (None, []))
+            if not is_saved or fingerprint != hash(nearest.cells):
+                if _has_trigger(nearest):
+                    return True
+                imports = self.modules.imports(nearest, from_memory=is_saved)
+                self._imports[nearest.path] = hash(nearest.cells), imports
+            new = [path for path in imports if path not in seen]
             seen.update(new)
             pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
         return False

@@ -59,3 +59,15 @@ def best_costs(commands: Sequence[Command], rounds: int) -> list[Cost]:
     """The commands take turns, so that all meet the same load."""
     runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
     return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*runs, strict=True)]
+
+
+def best_cpu_times(actions: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """The same for functions, in this process."""
+
+    def seconds(action: Callable[[], object]) -> float:
+        start = time.process_time()
+        action()
+        return time.process_time() - start
+
+    runs = [[seconds(action) for action in actions] for _ in range(rounds)]
+    return [min(times) for times in zip(*runs, strict=True)]

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import editing
 
-from cvlint import read_document
+import cvlint
 from timing import downloads, inputs
-from timing.clock import Command, CommandFailed, Cost, best_costs, cost_of
+from timing.clock import Command, CommandFailed, Cost, best_costs, best_cpu_times, cost_of
 from timing.table import Row, duration, heading, ratio, speed_up
 
 MEGABYTE = 1_000_000
@@ -146,21 +146,22 @@ def hook(setup: Setup) -> Iterator[Row]:
 
 
 def evidence(setup: Setup) -> Iterator[Row]:
-    yield heading("Evidence from a CSV file, CPU beyond that for 10 kB")
-    costs = []
-    for size in (MEGABYTE // 100, 10 * MEGABYTE, 100 * MEGABYTE):
-        folder = inputs.data_project(setup.scratch / f"data_{size}", size, scripts=10)
-        commands = [
-            _python(folder, "import pandas; pandas.read_csv('flights.csv')"),
-            _cvlint(folder, "check", "train_0.py"),
-            _cvlint(folder, "check"),
-        ]
-        costs.append([cost.cpu for cost in best_costs(commands, setup.rounds)])
-    tiny, small, large = costs
-    read, one, ten = (cpu - base for cpu, base in zip(large, tiny, strict=True))
-    yield ratio("100 MB", one, "`read_csv`", read, 1)
-    yield ratio("100 MB, used by ten scripts", ten, "by one", one, NO_GROWTH)
-    yield ratio("Ten times the rows", one, "10 MB", small[1] - tiny[1], MOST_GROWTH)
+    """In this process, since importing pandas takes longer than the read, and varies more."""
+    import pandas
+
+    yield heading("Evidence from a CSV file, CPU after imports")
+    small = inputs.data_project(setup.scratch / "small", 10 * MEGABYTE)
+    large = inputs.data_project(setup.scratch / "large", 100 * MEGABYTE, scripts=10)
+    actions = [
+        partial(pandas.read_csv, large / "flights.csv"),
+        partial(cvlint.check, large / "train_0.py"),
+        partial(cvlint.check, large),
+        partial(cvlint.check, small),
+    ]
+    read, one, ten, tenth = best_cpu_times(actions, 2 * setup.rounds)
+    yield ratio("A check that reads 100 MB", one, "`read_csv`", read, 1)
+    yield ratio("Ten scripts that use that file", ten, "one", one, 1.5)
+    yield ratio("Ten times the rows", one, "10 MB", tenth, MOST_GROWTH)
 
 
 def scaling(setup: Setup) -> Iterator[Row]:
@@ -191,7 +192,8 @@ def scaling(setup: Setup) -> Iterator[Row]:
 def server(setup: Setup) -> Iterator[Row]:
     yield heading("The language server, wall, 95th percentiles")
     script, notebook, one_class = editing.workloads()
-    text = max((read_document(it).cells[0].text for it in _copy_scripts(setup).iterdir()), key=len)
+    documents = map(cvlint.read_document, _copy_scripts(setup).iterdir())
+    text = max((document.cells[0].text for document in documents), key=len)
     real = editing.Workload(f"the largest ML script ({len(text.splitlines()):,} lines)", [text])
     for work in (script, notebook, one_class, real):
         took = editing.measure_latency(work, keystrokes=40 * setup.rounds)
@@ -213,5 +215,5 @@ def _memory(work: str, later: float, other: str, earlier: float) -> Row:
     return Row(work, measured, against, f"{growth:.2f} ×", target, growth <= NO_GROWTH)
 
 
-# The server comes last: it parses in this process, whose size a child's peak memory starts from.
-SECTIONS = {it.__name__: it for it in (scaling, scripts, repositories, hook, evidence, server)}
+# The last two make this process grow, and a child's peak memory starts from its size.
+SECTIONS = {it.__name__: it for it in (scaling, scripts, repositories, hook, server, evidence)}

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
@@ -17,6 +17,7 @@ from cvlint.source.run_magic import run_module
 
 # In bytes of source. A document holds its syntax trees once it has been analysed.
 _KEPT_SIZE = 1_000_000
+_KEPT_LOOK_UPS = 8192
 
 # Each pattern starts with a literal, which `re` finds quickly.
 _IMPORT = re.compile(r"import\b[ \t]*(\((?:[^()#]++|#.*+)*+\)|(?:[\w.,* \t]++|\\\n)*+)")
@@ -24,6 +25,7 @@ _BEFORE_IMPORT = re.compile(
     r"(?:^|[;:>\ufeff]|%time\b)\s*(?:from\b\s*([\w. \t]+?)[\s\\]*)?\Z", re.MULTILINE
 )
 _RUN = re.compile(r"run[ \t]+(.+)")
+_DOTTED = re.compile(r"[\w.]+")
 _NOT_A_NAME = re.compile(r"#.*|\bas\s+\w+")
 
 
@@ -31,6 +33,11 @@ class _Loaded(NamedTuple):
     stamp: tuple[int, ...]
     size: int
     document: Document | None
+
+
+class _Found(NamedTuple):
+    path: Path
+    is_file: bool
 
 
 class Modules:
@@ -42,11 +49,18 @@ class Modules:
         self._open_documents = open_documents
         self._loaded: OrderedDict[Path, _Loaded] = OrderedDict()
         self._loaded_size = 0
+        self._remembered_module_in = lru_cache(_KEPT_LOOK_UPS)(self._module_in)
 
     def find(self, importer: Path, name: str, level: int = 0) -> Path | None:
         """A module's file, a package's `__init__.py`, or the folder of a namespace package."""
+        found = self._find(importer, name, level, self._module_in)
+        return found.path if found else None
+
+    def _find(
+        self, importer: Path, name: str, level: int, module_in: Callable[[str, str], _Found | None]
+    ) -> _Found | None:
         parts = name.split(".") if name else []
-        if not all(part.isidentifier() for part in parts) or level > len(importer.parents):
+        if not all(map(str.isidentifier, parts)) or (level and level > len(importer.parents)):
             return None
         if level:
             folders: Sequence[str] = [str(importer.parents[level - 1])]
@@ -54,15 +68,23 @@ class Modules:
             folders = self._search_path(importer, parts[0]) if parts else []
         namespace = None
         for folder in folders:
-            base = os.path.join(folder, *parts)
-            is_folder = os.path.isdir(base)
-            files = [os.path.join(base, "__init__.py")] if is_folder else []
-            for file in [*files, f"{base}.py"] if parts else files:
-                if os.path.isfile(file) and self._is_in_project(file):
-                    return Path(file)
-            if is_folder and not namespace and self._is_in_project(base):
-                namespace = Path(base)
+            # Most folders are ruled out by the first name alone.
+            is_possible = len(parts) < 2 or module_in(folder, parts[0])
+            if found := is_possible and module_in(folder, name):
+                if found.is_file:
+                    return found
+                namespace = namespace or found
         return namespace
+
+    def _module_in(self, folder: str, name: str) -> _Found | None:
+        base = os.path.join(folder, *name.split(".")) if name else folder
+        is_folder = os.path.isdir(base)
+        files = [os.path.join(base, "__init__.py")] if is_folder else []
+        for file in [*files, f"{base}.py"] if name else files:
+            if os.path.isfile(file) and self._is_in_project(file):
+                return _Found(Path(file), is_file=True)
+        is_namespace = is_folder and self._is_in_project(base)
+        return _Found(Path(base), is_file=False) if is_namespace else None
 
     def load(self, path: Path) -> Document | None:
         """The editor's version of a module if it is open, else the saved one if it can be read."""
@@ -84,13 +106,16 @@ class Modules:
         self._loaded[path] = loaded
         return loaded.document
 
-    def imports(self, document: Document) -> list[Path]:
-        """The project's files that a document may import. It is not parsed, so strings count."""
+    def imports(self, document: Document, from_memory: bool = False) -> list[Path]:
+        """The project's files that a document may import. It is not parsed, so strings count.
+
+        With `from_memory`, a file that was created or deleted since an earlier call may be missed.
+        """
+        module_in = self._remembered_module_in if from_memory else self._module_in
         modules = dict.fromkeys(
             module for cell in document.cells for module in _imported(with_line_feeds(cell.text))
         )
-        files: dict[Path, None] = {}
-        found: dict[tuple[str, int], Path | None] = {}
+        found: dict[tuple[str, int], _Found | None] = {}
         for module in modules:
             name = module.lstrip(".")
             level = len(module) - len(name)
@@ -98,12 +123,10 @@ class Modules:
             for length in range(0 if level else 1, len(parts) + 1):
                 key = ".".join(parts[:length]), level
                 if key not in found:
-                    found[key] = self.find(document.path, *key)
-                if (path := found[key]) is None:
+                    found[key] = self._find(document.path, *key, module_in)
+                if found[key] is None:
                     break
-                if path.suffix == ".py":
-                    files[path] = None
-        return list(files)
+        return list(dict.fromkeys(each.path for each in found.values() if each and each.is_file))
 
     def _read(self, path: Path) -> Document | None:
         try:
@@ -122,11 +145,8 @@ class Modules:
         real = os.path.realpath(path)
         if not os.path.join(real, "").startswith(self._real_root):
             return False
-        while len(real) > len(self._real_root):
-            if _is_environment(real):
-                return False
-            real = os.path.dirname(real)
-        return True
+        folder = real if os.path.isdir(real) else os.path.dirname(real)
+        return not _lies_in_environment(folder, self._real_root)
 
 
 @lru_cache(maxsize=256)
@@ -145,6 +165,15 @@ def _is_package(folder: str) -> bool:
     return os.path.isfile(os.path.join(folder, "__init__.py"))
 
 
+@lru_cache(maxsize=256)
+def _lies_in_environment(folder: str, real_root: str) -> bool:
+    while len(folder) > len(real_root):
+        if _is_environment(folder):
+            return True
+        folder = os.path.dirname(folder)
+    return False
+
+
 def _is_environment(folder: str) -> bool:
     return os.path.basename(folder) in ("site-packages", "dist-packages") or any(
         os.path.exists(os.path.join(folder, sign)) for sign in ("pyvenv.cfg", "conda-meta")
@@ -154,14 +183,16 @@ def _is_environment(folder: str) -> bool:
 def _imported(text: str) -> Iterator[str]:
     """Dotted names, with their leading dots. In `from a import b`, b may be a module too."""
     for found in _IMPORT.finditer(text):
-        before = _BEFORE_IMPORT.search(text[max(found.start() - 300, 0) : found.start()])
+        near = text[max(found.start() - 300, 0) : found.start()]
+        above, _, row = near.rpartition("\n")
+        before = _BEFORE_IMPORT.search(near if above.endswith("\\") else row)
         if not before:
             continue
         package = "".join((before[1] or "").split())
         if package:
             yield package
         prefix = package + "." if package.strip(".") else package
-        for name in re.findall(r"[\w.]+", _NOT_A_NAME.sub("", found[1])):
+        for name in _DOTTED.findall(_NOT_A_NAME.sub("", found[1])):
             yield prefix + name
     for found in _RUN.finditer(text):
         if text[found.start() - 1 : found.start()] in "%\n" and (module := run_module(found[1])):

@@ -57,3 +57,18 @@ def test_skipping_loses_no_finding_on_the_cases(monkeypatch):
     monkeypatch.setattr(Screen, "passes", lambda *_: True)
     assert screened
     assert findings() == screened
+
+
+def test_a_module_that_was_created_while_typing_is_noticed(project):
+    session = Session()
+    assert is_skipped(session, project.write("saved.py", "import learning\n"))
+    typed = Document.script(project.root / "main.py", "import learning\n")
+    assert session.analyze(typed).trace is None
+    project.write("learning.py", script())
+    assert session.analyze(typed).trace is not None
+
+
+def test_a_saved_file_that_gains_a_trigger_is_no_longer_skipped(project):
+    session = Session()
+    assert is_skipped(session, project.write("main.py", "x = 1\n"))
+    assert not is_skipped(session, project.write("main.py", script()))
