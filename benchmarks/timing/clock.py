@@ -10,6 +10,9 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+# In CPU seconds.
+_LONGEST_REPEATED = 10
+
 
 class Command(NamedTuple):
     words: Sequence[str | Path]
@@ -57,14 +60,20 @@ def cost_of(command: Command) -> Cost:
 
 def best_costs(commands: Sequence[Command], rounds: int) -> list[Cost]:
     """The commands take turns, so that all meet the same load."""
-    runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
-    return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*runs, strict=True)]
+    runs = [[cost_of(command)] for command in commands]
+    for _ in range(rounds - 1):
+        for command, costs in zip(commands, runs, strict=True):
+            if costs[0].cpu < _LONGEST_REPEATED:
+                costs.append(cost_of(command))
+    return [Cost(*map(min, zip(*costs, strict=True))) for costs in runs]
 
 
 def best_cpu_times(actions: Sequence[Callable[[], object]], rounds: int) -> list[float]:
     """The same for functions, in this process."""
 
     def seconds(action: Callable[[], object]) -> float:
+        # Whichever follows a smaller task would otherwise pay for fresh pages of memory.
+        action()
         start = time.process_time()
         action()
         return time.process_time() - start

@@ -14,7 +14,7 @@ import editing
 
 import cvlint
 from timing import downloads, inputs
-from timing.clock import Command, CommandFailed, Cost, best_costs, best_cpu_times, cost_of
+from timing.clock import Command, CommandFailed, Cost, best_costs, best_cpu_times
 from timing.table import Row, duration, heading, ratio, speed_up
 
 MEGABYTE = 1_000_000
@@ -47,12 +47,11 @@ class Peer(NamedTuple):
     statuses: Sequence[int] = (0, 1)
     # It finds no scripts in a folder by itself.
     needs_names: bool = False
-    is_slow: bool = False
 
 
 MLGUARD = Peer("mlguard-lint", "0.1.1", ["."])
 LEAKPROOF = Peer("ml-leakproof", "0.2.0rc2", ["check", "--allow-partial", "."])
-WALDEAN = Peer("waldean", "0.6.0", ["check", "--keep-going"], (0, 1, 2), True, True)
+WALDEAN = Peer("waldean", "0.6.0", ["check", "--keep-going"], (0, 1, 2), needs_names=True)
 TIMELEAK = Peer("timeleak", "0.1.0", ["."])
 
 
@@ -71,7 +70,7 @@ def _against(setup: Setup, peer: Peer, folder: Path, ours: Command, least: float
     try:
         program = downloads.tool(setup.cache, peer.name, peer.version)
         command = Command([program, *peer.arguments, *names], folder, peer.statuses)
-        theirs, own = best_costs([command, ours], 1 if peer.is_slow else setup.rounds)
+        theirs, own = best_costs([command, ours], setup.rounds)
     except subprocess.CalledProcessError:
         return Row(work, against=f"{name} could not be installed")
     except CommandFailed as error:
@@ -103,18 +102,15 @@ def scripts(setup: Setup) -> Iterator[Row]:
 
 
 def repositories(setup: Setup) -> Iterator[Row]:
-    sources = {
-        "Django": downloads.django_source(setup.cache),
-        "The standard library, less its tests": Path(sysconfig.get_path("stdlib")),
-    }
-    for number, (name, source) in enumerate(sources.items()):
-        folder = setup.scratch / f"repository_{number}"
-        # timeleak would pass over `venv`.
-        left_out = ["site-packages", "test", "tests", "idle_test", "venv"] if number else []
-        inputs.copy_tree(source, folder / "django" if not number else folder, left_out)
+    django, library = setup.scratch / "django", setup.scratch / "library"
+    inputs.copy_tree(downloads.django_source(setup.cache), django / "django")
+    # timeleak would pass over `venv`.
+    left_out = ["site-packages", "test", "tests", "idle_test", "venv"]
+    inputs.copy_tree(Path(sysconfig.get_path("stdlib")), library, left_out)
+    for name, folder in (("Django", django), ("The standard library, less its tests", library)):
         yield heading(f"{name}: {inputs.size_of(folder)}")
         check = _cvlint(folder, "check", "--no-data")
-        [ours], bare = best_costs([check], setup.rounds), cost_of(_python(folder, BARE_PARSE))
+        ours, bare = best_costs([check, _python(folder, BARE_PARSE)], setup.rounds)
         yield ratio("`check --no-data`, CPU", ours.cpu, "bare parse", bare.cpu, 0.1)
         yield _against(setup, TIMELEAK, folder, check, 2)
 
