@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cvlint.evidence.facts import Gaps
 from cvlint.evidence import locating
 from cvlint.evidence.cache import DataCache, Question
 from cvlint.evidence.facts import (
@@ -21,6 +20,7 @@ from cvlint.evidence.facts import (
     Drift,
     Entity,
     Fact,
+    Gaps,
     RowCount,
     SharedColumn,
 )

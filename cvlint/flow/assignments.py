@@ -11,7 +11,7 @@ from cvlint.libraries.containers import extend
 from cvlint.libraries.iteration import batch_item, iterate
 from cvlint.trace.heap import MISSING
 from cvlint.trace.join import join_all
-from cvlint.trace.marks import Measured, Winner, only
+from cvlint.trace.marks import Measured, Prediction, Winner, only
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form
 from cvlint.trace.tagging import tagged
@@ -36,7 +36,9 @@ def assign(machine: Machine, target: cst.BaseExpression, value: Value) -> None:
         _unpack(machine, target, resolved(value))
         return
     if machine.control:
-        value = tagged(value, only(machine.control, Winner))
+        # `labels[i] = 1` under a test of a prediction is that prediction, put in other words.
+        is_verdict = isinstance(value, Const) and isinstance(target, cst.Subscript)
+        value = tagged(value, only(machine.control, Winner, *([Prediction] if is_verdict else [])))
     if type(target) is cst.Name:
         machine.bind(target.value, value)
     elif type(target) is cst.Attribute:

@@ -14,7 +14,7 @@ from cvlint.libraries.grouping import narrowed
 from cvlint.libraries.iteration import batch_item
 from cvlint.libraries.models import model_attribute
 from cvlint.libraries.paths import PATH_ATTRIBUTES
-from cvlint.libraries.results import read_results
+from cvlint.libraries.results import Ranked, ranking_of, read_results
 from cvlint.libraries.state import State
 from cvlint.libraries.summaries import size_of
 from cvlint.libraries.tuners import Tuner, tuner_attribute
@@ -63,6 +63,9 @@ def is_plain(value: Unknown) -> bool:
 def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
     if isinstance(value, External):
         return External(f"{value.name}.{name}")
+    if name in ("index", "columns", "shape") and holds_scores(value):
+        ranking = ranking_of(value) if name == "index" else None
+        return Ranked(Unknown(), ranking) if ranking else Unknown()
     if isinstance(value, Unknown) and name in FRAME_ATTRIBUTES and is_plain(value):
         value = reveal(value, site, Form.FRAME)
     if isinstance(value, Unknown):

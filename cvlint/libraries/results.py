@@ -61,6 +61,12 @@ class ScoreSeries(Unknown):
     """Scores in pandas, whose `std` divides by k - 1."""
 
 
+def ranking_of(value: Value) -> Choice | None:
+    if isinstance(value, Ranked):
+        return value.choice
+    return value.ranking if isinstance(value, Records) else None
+
+
 def as_records(value: Value, names: Value | None) -> Value:
     """A frame made from a dict of columns, or from a list of dicts or tuples."""
     value = resolved(value)
@@ -104,7 +110,7 @@ def read_results(value: Value, key: Value) -> Value:
             chosen = Records({name: value.entries[name] for name in names if name in value.entries})
             chosen.ranking = value.ranking
             return chosen if chosen.entries else value
-    choice = value.choice if isinstance(value, Ranked) else getattr(value, "ranking", None)
+    choice = ranking_of(value)
     at_end = constant(key.stop) == 1 if isinstance(key, Slice) else constant(key) in (0, -1)
     if choice and at_end:
         return value.top if isinstance(value, Ranked) else tagged(value, (Winner(choice),))
@@ -207,7 +213,7 @@ def rank(call: Call) -> Value:
 def head(call: Call) -> Value:
     """The top of a cross-validated table is a list to choose from, unless it is one row."""
     ranked = call.receiver
-    choice = ranked.choice if isinstance(ranked, Ranked) else getattr(ranked, "ranking", None)
+    choice = ranking_of(ranked)
     picks = call.constant(0, "n") == 1 or (
         choice and choice.loop and not choice.is_cross_validated and choice.among is Among.SETTINGS
     )

@@ -120,9 +120,9 @@ def _same_repeats(trace: Trace) -> Iterator[Defect]:
         loop = theirs.passes[-1].loop
         is_repeat = ours.passes[-1].loop is loop and loop.values and isinstance(loop.values[0], int)
         is_same = ours.partition == theirs.partition and ours.features is theirs.features
-        if not (is_repeat and is_same and ours.labels is theirs.labels) or not _is_fixed(
-            again, Varied(loop)
-        ):
+        if not (
+            is_repeat and is_same and ours.labels is theirs.labels and ours.groups is theirs.groups
+        ) or not _is_fixed(again, Varied(loop)):
             continue
         if any(
             not r.is_inside(loop)

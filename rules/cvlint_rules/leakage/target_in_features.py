@@ -103,8 +103,8 @@ def _can_tell(fit: Fit, labels: Table) -> bool:
 
 def _shared(trace: Trace, features: Table, labels: Table) -> SharedColumn | None:
     label = labels.column
-    if features.holds(label):
-        return SharedColumn((labels.name and str(labels.name)) or None, labels.name)
+    if labels.name is not None and features.holds(label):
+        return SharedColumn(str(labels.name), labels.name)
     if (
         features.view
         and labels.view
