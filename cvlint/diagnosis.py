@@ -22,6 +22,8 @@ from cvlint.trace.rowsets import Origin
 from cvlint.trace.trace import Trace
 from cvlint.triage import Placed, Raised, triage
 
+_MOST_SYNTAX_ERRORS = 3
+
 
 def diagnose(document: Document, config: Config, modules: Modules, evidence: Evidence) -> Analysis:
     rules = selected_rules(config)
@@ -45,7 +47,7 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
         if not (here or there) and code in active - _per_file_ignores(config, each.origin_document):
             kept.setdefault((code, span), each)
 
-    shown = [each.diagnostic for each in kept.values()]
+    shown = _without_flood([each.diagnostic for each in kept.values()])
     if notices.UNUSED_IGNORE.code in active:
         lacks_data = bool(missing or evidence.unavailable or evidence.pending)
         shown += ignores.complaints(active, _undecided(rules, trace, lacks_data))
@@ -61,6 +63,17 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
         {key: each.origin for key, each in kept.items() if each.origin != each.diagnostic.span},
         ignores.borrowed(),
     )
+
+
+def _without_flood(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Prose or Python 2 breaks line after line, which would bury the real findings."""
+    code = notices.SYNTAX_ERROR.code
+    broken = [each for each in diagnostics if each.code == code]
+    if len(broken) <= _MOST_SYNTAX_ERRORS:
+        return diagnostics
+    first, *more = broken
+    message = f"{first.message} (and {len(more):,} more places in this file)"
+    return [first._replace(message=message), *(each for each in diagnostics if each.code != code)]
 
 
 def _per_file_ignores(config: Config, document: Document) -> set[str]:

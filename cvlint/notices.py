@@ -21,7 +21,8 @@ SYNTAX_ERROR = _notice(
 A statement or cell does not parse, so it was not checked.
 
 The rest of the file is still checked. Names that the broken part mentions count as unknown from
-there on, so a mistake that involves them can go unreported.
+there on, so a mistake that involves them can go unreported. A file with more than three such places
+gets one notice, at the first, which counts the others.
 
 It is advice because the parser refuses a little valid Python. A file that has nothing to do with
 machine learning is skipped without being parsed, and never gets this notice.

@@ -28,10 +28,12 @@ def summary(report: Report, job: Job) -> str:
     sentences.append(f"Checked {checked}: {_levels(report)}{' left' if resolved else ''}.")
     if report.failures:
         sentences.append(f"{counted(len(report.failures), 'problem')} left the run incomplete.")
-    if report.diagnostics:
-        safe, unsafe = _curable(report.diagnostics)
+    safe, unsafe = _curable(report.diagnostics)
+    if safe:
         more = f", and --fix --unsafe-fixes {unsafe:,} more" if unsafe else ""
         sentences.append(f"--fix would cure {safe:,}{more}.")
+    elif unsafe:
+        sentences.append(f"--fix --unsafe-fixes would cure {unsafe:,}.")
     return " ".join(sentences)
 
 

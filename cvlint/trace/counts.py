@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # With more values than this, a column is a quantity and not a set of classes.
 MOST_CLASSES = 50
+# With more classes than this, a message gives the range of their sizes.
+MOST_LISTED = 20
 
 
 class Counts(NamedTuple):
@@ -55,11 +57,14 @@ class Counts(NamedTuple):
     @property
     def summary(self) -> str:
         if self.labels:
-            shown = ", ".join(
-                f"{n:,} × {label}" for n, label in zip(self.counts, self.labels, strict=True)
-            )
+            pairs = zip(self.counts, self.labels, strict=True)
+            shown = ", ".join(f"{n:,} in class {label}" for n, label in pairs)
         else:
-            shown = "classes of " + ", ".join(f"{n:,}" for n in self.counts[:20]) + " rows"
+            sizes = [f"{n:,}" for n in self.counts]
+            if len(sizes) > MOST_LISTED:
+                shown = f"{len(sizes):,} classes, from {sizes[0]} rows down to {sizes[-1]}"
+            else:
+                shown = f"classes of {', '.join(sizes)} rows"
         return f"{self.source}: {shown}"
 
     def scaled(self, share: float) -> Counts:

@@ -73,6 +73,14 @@ class StepKind(Enum):
     OPAQUE = auto()  # code that cvlint cannot see
 
 
+_LEARNING_BY_HAND = {
+    StepKind.IMPUTE: "the value that fills the gaps comes from",
+    StepKind.SCALE: "the scaling is computed from",
+    StepKind.SELECT: "the columns are chosen using",
+    StepKind.LEARN: "{} depends on",
+}
+
+
 @dataclass(eq=False, slots=True)
 class Step(Mark):
     """Something done to rows. `call` is where it learned, or else where it was applied."""
@@ -89,6 +97,12 @@ class Step(Mark):
     minor: bool = False
     # For a fill, the columns as they were before it.
     filled: View | None = None
+
+    @property
+    def learns_from(self) -> str:
+        """The start of a sentence that goes on with the rows that it saw."""
+        by_hand = None if self.fit else _LEARNING_BY_HAND.get(self.kind)
+        return (by_hand or "{} learns from").format(self.name)
 
 
 @dataclass(eq=False, slots=True)

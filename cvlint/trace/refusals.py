@@ -126,7 +126,7 @@ def _of_sizes(trace: Trace, split: Split) -> Iterator[Refusal]:
         limits.append(
             (
                 count,
-                "groups",
+                "there are only {:,} groups" if count != 1 else "there is only one group",
                 Reason(
                     split.call, "the groups are given here", bool(found and found.circumstantial)
                 ),
@@ -135,16 +135,18 @@ def _of_sizes(trace: Trace, split: Split) -> Iterator[Refusal]:
     counts = split.labels and splitter.stratified and counts_of(trace, split.labels)
     if counts and counts.is_exact:
         reason = Reason(counts.site, counts.summary, counts.circumstantial)
-        limits.append((counts.counts[0], "rows in the largest class", reason))
+        largest = counts.counts[0]
+        what = "the largest class has only {:,} rows"
+        if largest == 1:
+            what = "the target looks continuous: every row would be a class of its own"
+        limits.append((largest, what, reason))
     if not isinstance(split.features.rows, Part):
         rows = rows_in(trace, split.features)
-        limits.append((rows and rows - (splitter.scheme is Scheme.TIME), "rows to test", nowhere))
+        tested = rows and rows - (splitter.scheme is Scheme.TIME)
+        limits.append((tested, "only {:,} of the rows can be tested", nowhere))
     for limit, what, reason in limits:
         if limit and folds > limit:
-            message = (
-                f"{splitter.title} cannot make {folds:,} folds, "
-                f"as the number of {what} is {limit:,}"
-            )
-            cure = f"use at most {limit:,} folds"
+            message = f"{splitter.title} cannot make {folds:,} folds, as {what.format(limit)}"
+            cure = f"use at most {limit:,} folds" if limit > 1 else "use another kind of split"
             yield Refusal(Cause.TOO_MANY_FOLDS, splitter, message, cure, split, reason, limit)
             return

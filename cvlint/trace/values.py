@@ -296,9 +296,7 @@ class Splitter(Value):
     @property
     def title(self) -> str:
         """What to call it in a message."""
-        if not self.implicit:
-            return self.name
-        return f"the {self.name} behind cv={self.n_splits or 'n'}"
+        return f"the default splitter ({self.name})" if self.implicit else self.name
 
     def tested_share(self, rows: int | None) -> float | None:
         """The share of the rows that one fold tests."""

@@ -11,7 +11,8 @@ from scratch_project import HEADER, call, notebook, script
     ("words", "status", "summary"),
     [
         (["fine"], 0, "1 evaluation: no findings."),
-        (["date unsure"], 0, "1 evaluation: 1 advice. --fix would cure 0."),
+        (["date unsure"], 0, "1 evaluation: 1 advice."),
+        (["banana"], 1, "1 evaluation: 1 error. --fix --unsafe-fixes would cure 1."),
         (["apple", "cherry"], 1, "2 evaluations: 2 warnings. --fix would cure 2."),
         (
             ["apple", "banana"],

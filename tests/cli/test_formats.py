@@ -60,6 +60,13 @@ error[TOY104]: date is wrong
     )
 
 
+def test_full_underlines_a_place_once(toy):
+    toy.write("a.py", script("hostile"))
+    [marks] = [line for line in shown(toy, "full").out.splitlines() if line.startswith("   | ")]
+    assert marks.startswith("   | ^^^")
+    assert marks.count("100%") == 1
+
+
 def test_full_cuts_a_long_line_around_the_place(toy):
     toy.write("a.py", f"{HEADER}s = [{'0, ' * 2000}{call('date')}, {'0, ' * 2000}]\n")
     code, marks = shown(toy, "full").out.splitlines()[3:5]

@@ -10,6 +10,16 @@ def test_a_broken_cell_is_advice_and_the_rest_is_checked(toy):
     assert "1 evaluation" in outcome.err
 
 
+def test_prose_gets_one_notice_that_counts_the_rest(toy):
+    prose = "These are my notes on it\n"
+    toy.write("a.py", f"{HEADER}{call('apple')}\n{prose * 30}")
+    toy.write("b.py", HEADER + prose * 3)
+    found = toy.check("--output-format=json").json
+    assert [each["code"] for each in found] == ["TOY101", *["CV000"] * 4]
+    assert found[1]["location"]["row"] == 6
+    assert found[1]["message"].endswith("(and 29 more places in this file)")
+
+
 def test_a_spent_budget_is_said(toy, monkeypatch):
     from cvlint import diagnosis
 

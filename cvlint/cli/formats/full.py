@@ -22,14 +22,17 @@ def render(report: Report, sources: Sources, style: Style) -> Iterator[str]:
 
 
 def _lines(diagnostic: Diagnostic, sources: Sources, style: Style) -> Iterator[str]:
-    main = Remark(diagnostic.span, diagnostic.label)
-    home = main.span
+    home = diagnostic.span
+    # One place is underlined once, with all that is said about it.
+    said = [diagnostic.label, *(each.text for each in diagnostic.evidence if each.span == home)]
+    main = Remark(home, "; ".join(filter(None, dict.fromkeys(said))))
+    elsewhere = [each for each in diagnostic.evidence if each.span != home]
 
     def order(remark: Remark) -> tuple[bool, str, int, int, int]:
         path, cell, start, _ = remark.span
         return (path, cell) != (home.path, home.cell), str(path), cell or 0, *start
 
-    remarks = sorted([main, *diagnostic.evidence], key=order)
+    remarks = sorted([main, *elsewhere], key=order)
     width = max(2, *(len(str(remark.span.start.row)) for remark in remarks))
     blank = " " * width
     bar = style.margin(f"{blank} |")

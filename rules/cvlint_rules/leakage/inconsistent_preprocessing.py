@@ -77,18 +77,18 @@ def check(trace: Trace) -> Iterator[Finding]:
         trained = train.steps(*LEARNED)
         of_labels = score.truth.steps(StepKind.ENCODE, StepKind.SCALE) if score.truth else []
         steps = (step for step in (*test.steps(*LEARNED), *of_labels) if step not in trained)
-        for step in _one_per_statement(s for s in steps if _is_learned_from_test(s, train, test)):
+        for step in _one_per_mistake(s for s in steps if _is_learned_from_test(s, train, test)):
             yield Finding(
                 at=step.call,
                 subjects=[score],
                 message=(
-                    f"{step.name} learns anew from the test rows, "
+                    f"{step.learns_from} the test rows, "
                     "so they are not prepared as the training rows were"
                 ),
                 evidence=trail(score),
                 help=(
-                    "reuse what was learned from the training rows: "
-                    "call transform, not fit_transform"
+                    "reuse what was learned from the training rows"
+                    + (": call transform, not fit_transform" if step.fit else "")
                 ),
                 fixes=partial(fix.reuse_training_step, trace, step, score),
                 # The same classes on both sides get the same codes.
@@ -106,10 +106,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             yield Finding(
                 at=score.call,
                 subjects=[score],
-                message=(
-                    f"the model was fitted on rows scaled by {scaled[0].name}, "
-                    "but the test rows skip that step"
-                ),
+                message="the model was fitted on scaled rows, but the test rows are not scaled",
                 evidence=notes((scaled[0].call, "the training rows are scaled here")),
                 help="put the test rows through the same step",
                 fixes=partial(fix.add_missing_step, trace, scaled[0], score),
@@ -131,6 +128,6 @@ def _is_learned_from_test(step: Step, train: Table, test: Table) -> bool:
     return with_training is Overlap.NO and overlap(step.seen, test.rows) in allowed
 
 
-def _one_per_statement(steps: Iterable[Step]) -> Iterable[Step]:
-    strongest_last = sorted(steps, key=lambda step: not step.minor)
-    return {step.fit or step.call.statement: step for step in strongest_last}.values()
+def _one_per_mistake(steps: Iterable[Step]) -> Iterable[Step]:
+    strongest_last = sorted(steps, key=lambda step: step.minor)[::-1]
+    return {step.fit or (step.kind, step.seen): step for step in strongest_last}.values()

@@ -75,11 +75,11 @@ def check(trace: Trace) -> Iterator[Finding]:
             at=step.call,
             subjects=[score],
             message=(
-                f"{step.name} learns from rows that are later used for testing; "
+                f"{step.learns_from} rows that are later used for testing; "
                 f"{effect or 'the effect is usually small'}"
             ),
             evidence=[*_likewise(leak), *trail(score)],
-            help="fit it on the training rows only, or make it a step of a Pipeline",
+            help="do it on the training rows only, or make it a step of a Pipeline",
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=bool(effect) or step.minor or leak.spares_result,
         )

@@ -72,8 +72,9 @@ def check(trace: Trace) -> Iterator[Finding]:
                     at=step.call,
                     subjects=score.subjects,
                     message=(
-                        f"{step.name if step.fit else 'this call'} resamples "
-                        "rows that are used for testing"
+                        f"{step.name} resamples rows that are used for testing"
+                        if step.fit
+                        else "the classes are rebalanced on rows that are used for testing"
                     ),
                     evidence=trail(score),
                     help="resample only the training rows, as an imbalanced-learn Pipeline does",

@@ -68,9 +68,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not leak.supervised:
             continue
         trims = step.kind is StepKind.TRIM
-        what = (
-            "rows are removed by their target value, using" if trims else f"{step.name} learns from"
-        )
+        what = "the cut-off that removes rows comes from" if trims else step.learns_from
         # One number from all the labels, such as their mean, tells next to nothing about any.
         is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1
         is_one_number = is_one_number and not isinstance(step.seen, ClassRows)

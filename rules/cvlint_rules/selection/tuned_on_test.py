@@ -149,7 +149,7 @@ def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
                 yield Finding(
                     at=score.model.site or score.call,
                     subjects=[score],
-                    message="this setting comes from a sweep over the test rows that now score it",
+                    message="this setting was picked on the same test rows that now score it",
                     evidence=notes(
                         (tried.call, "the sweep is scored here"), (score.call, "scored again here")
                     ),

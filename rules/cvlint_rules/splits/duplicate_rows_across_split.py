@@ -95,7 +95,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 subjects=[evaluation.split, *evaluation.scores],
                 message=(
                     f"{found.copies:,} of {found.rows:,} rows are copies of others, "
-                    "and the split puts twins on both sides"
+                    "and the split puts copies of one row on both sides"
                 ),
                 evidence=notes(
                     (evaluation.source, f"{found.source}, counted on the columns in use")
