@@ -13,6 +13,7 @@ from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import as_model, setting_marks, spec_of
 from cvlint.libraries.offsets import Offset
 from cvlint.libraries.residuals import as_metric, is_prediction
+from cvlint.libraries.unseen import call_unknown
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import Varied, only
 from cvlint.trace.values import (
@@ -136,7 +137,7 @@ def _inherited(machine: Machine, instance: Instance, name: str, call: Call) -> V
         )
     if name in MODEL_METHODS and name != "fit_transform" and call.args:
         return MODEL_METHODS[name](call.on(instance, name), as_model(instance))
-    return Unknown() if name == "__init__" else dispatch.call_unknown(call)
+    return Unknown() if name == "__init__" else call_unknown(call)
 
 
 def instantiate(machine: Machine, cls: Class, call: Call) -> Value:
@@ -195,7 +196,7 @@ def run_function(
 ) -> Value:
     identity = function.identity
     if identity in machine.running or len(machine.running) >= DEEPEST_CALL or machine.is_spent:
-        return dispatch.call_unknown(call)
+        return call_unknown(call)
     place = (identity, call.site)
     if machine.effort.is_idle(place):
         return Unknown(only(call.marks, Varied))

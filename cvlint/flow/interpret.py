@@ -28,8 +28,8 @@ from cvlint.flow.scopes import (
 from cvlint.flow.uncalled import run_uncalled
 from cvlint.libraries import members
 from cvlint.libraries.call import Call
-from cvlint.libraries.dispatch import escape
 from cvlint.libraries.reporting import report
+from cvlint.libraries.unseen import escape
 from cvlint.source.chunk import Chunk
 from cvlint.source.document import Document
 from cvlint.source.modules import Modules

@@ -8,8 +8,8 @@ from cvlint.flow.calls import instantiate, run_function
 from cvlint.flow.machine import Machine
 from cvlint.flow.scopes import Class, Function, Instance
 from cvlint.libraries.call import Call
-from cvlint.libraries.dispatch import escape
 from cvlint.libraries.reporting import report
+from cvlint.libraries.unseen import escape
 from cvlint.source.site import Site
 from cvlint.trace.events import Report
 from cvlint.trace.marks import DEFAULT

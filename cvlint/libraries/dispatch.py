@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import PurePosixPath
 
 # These enter their functions in the tables.
 from cvlint.libraries import (  # noqa: F401
     arrays,
+    column_methods,
     datasets,
     readers,
     row_methods,
@@ -15,40 +15,40 @@ from cvlint.libraries import (  # noqa: F401
     standard,
     time_series,
     validation,
+    value_methods,
 )
 from cvlint.libraries.call import FUNCTIONS, HANDLE_METHODS, Call, table_key, words
 from cvlint.libraries.containers import DICT_METHODS, LIST_METHODS, text_method
 from cvlint.libraries.conversion import holds_scores, known_tables, reveal, some_table
 from cvlint.libraries.frames import ROW_METHODS, store
-from cvlint.libraries.members import get_item, is_plain
-from cvlint.libraries.metrics import measure
+from cvlint.libraries.members import is_plain
 from cvlint.libraries.model_methods import MODEL_METHODS
-from cvlint.libraries.models import as_model, construct, spec_of
+from cvlint.libraries.models import construct, spec_of
 from cvlint.libraries.networks import backward
 from cvlint.libraries.paths import path_method
 from cvlint.libraries.polars import Expression
 from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, report_texts, show
-from cvlint.libraries.residuals import as_metric, is_prediction
+from cvlint.libraries.residuals import as_metric
 from cvlint.libraries.results import RESULT_METHODS, Ranked
-from cvlint.libraries.splitters import folds, splitter_method, unknown_splitter
-from cvlint.libraries.statistics import LOCATION_AND_SCALE
+from cvlint.libraries.splitters import splitter_method
 from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
+from cvlint.libraries.unseen import (
+    ARRAY_METHODS,
+    call_on_unknown,
+    call_unknown,
+    revealed_by,
+    unknown_result,
+)
 from cvlint.trace.marks import (
-    Best,
-    Measured,
-    Prediction,
-    Statistic,
     Winner,
     merge_all,
     only,
-    without,
 )
 from cvlint.trace.table import Form, Table
 from cvlint.trace.values import (
     NONE,
     Const,
     Dict,
-    Digest,
     Handle,
     Items,
     Model,
@@ -58,7 +58,6 @@ from cvlint.trace.values import (
     Splitter,
     Unknown,
     Value,
-    contents,
     marks_of,
 )
 
@@ -74,18 +73,6 @@ KNOWN_LIBRARIES = (
     | words("builtins joblib pickle shap mlflow wandb polars tqdm json")
     | words("logging os pathlib pprint IPython yaml time tabulate graphviz dill")
 )
-# Calling one of these shows what an unknown value is.
-SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
-FRAME_METHODS = SERIES_METHODS | words(
-    "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
-    "select_dtypes assign to_numpy corr interpolate bfill ffill"
-)
-ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
-REVEALS_MODEL = words(
-    "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
-    "transform fit_resample load_state_dict state_dict"
-)
-PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
 
 
 def call_function(call: Call, dotted: str) -> Value:
@@ -128,7 +115,7 @@ def call_function(call: Call, dotted: str) -> Value:
         if library in PLOTTING_LIBRARIES:
             report_texts(call)
         return Unknown(call.marks)
-    return _unknown_result(call)
+    return unknown_result(call)
 
 
 def is_known_name(dotted: str) -> bool:
@@ -146,45 +133,10 @@ def _as_method(call: Call, receiver: Value, name: str) -> Call:
     return method
 
 
-def call_unknown(call: Call) -> Value:
-    """Code that cvlint cannot see may do anything with the models that it is given."""
-    report_texts(call)
-    for value in (call.receiver, *call.values):
-        escape(value)
-    return _unknown_result(call)
-
-
-def escape(value: Value) -> None:
-    for item in contents(value):
-        marks = marks_of(item)
-        if not marks and not isinstance(item, Model):
-            continue
-        if only(marks, Prediction, Measured, Best):
-            # A result cannot be scored again.
-            continue
-        if isinstance(item, Model) and item.fit:
-            marks += item.fit.marks
-            item.fit.is_interrupted = True
-        for mark in marks:
-            if type(mark) is Winner:
-                mark.choice.escaped = True
-
-
-def _unknown_result(call: Call) -> Unknown:
-    values = (call.receiver, *call.values)
-    tables = [
-        table for value in values if not isinstance(value, Const) for table in known_tables(value)
-    ]
-    marks = merge_all(
-        without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
-    )
-    return Unknown(marks, tuple(tables[:6]))
-
-
 def call_method(call: Call) -> Value:
     receiver, name = call.receiver, call.name
     if isinstance(receiver, Unknown):
-        receiver = call.receiver = _revealed_by(call, receiver)
+        receiver = call.receiver = revealed_by(call, receiver)
     if isinstance(receiver, Model):
         return MODEL_METHODS[name](call, receiver) if name in MODEL_METHODS else Unknown()
     if isinstance(receiver, Expression):
@@ -208,68 +160,10 @@ def call_method(call: Call) -> Value:
     if isinstance(receiver, Const) and isinstance(receiver.value, PurePosixPath):
         return path_method(call, receiver.value)
     if isinstance(receiver, Unknown):
-        return _call_on_unknown(call, receiver)
+        return call_on_unknown(call, receiver)
     if isinstance(receiver, Handle):
         return receiver if name == "read" else Unknown()
     return receiver if isinstance(receiver, Records) else Unknown(call.marks)
-
-
-def _revealed_by(call: Call, value: Unknown) -> Value:
-    name = call.name
-    if not is_plain(value):
-        return value
-    # A trainer's `fit` is given a model, and not rows.
-    if name in REVEALS_MODEL and call.values and not isinstance(call.first(), Const | Model):
-        return as_model(value)
-    if name == "__call__" and len(call.values) == 1 and is_batch(call.first()):
-        return as_model(value)
-    if name in ("parameters", "eval") and not call.values:
-        return as_model(value)
-    if value.parent and (name in SERIES_METHODS or name in LOCATION_AND_SCALE):
-        parent, key = value.parent
-        # A dict of data sets looks the same as a frame, but for the names in it.
-        if isinstance(key, str) and not PART_NAME.search(key) and not parent.revealed:
-            return get_item(
-                call.state, reveal(parent, call.site, Form.FRAME), Const(key), call.site
-            )
-    if name in FRAME_METHODS:
-        return reveal(value, call.site, Form.FRAME)
-    if name in ARRAY_METHODS or (name in ROW_METHODS and value.sources):
-        return reveal(value, call.site)
-    return value
-
-
-def is_batch(value: Value) -> bool:
-    return (
-        isinstance(value, Rows)
-        and value.table.form in (Form.ARRAY, Form.BATCHES)
-        and not is_prediction(value)
-    )
-
-
-def _call_on_unknown(call: Call, receiver: Unknown) -> Value:
-    name = call.name
-    if name == "split" and (
-        isinstance(call.first(), Rows)
-        or (len(call.args) > 1 and not isinstance(call.first(), Const))
-    ):
-        return folds(call, unknown_splitter(call))
-    if (
-        name == "__call__"
-        and len(call.args) == 2
-        and is_prediction(call.args[0]) != is_prediction(call.args[1])
-    ):
-        return measure(call)
-    if isinstance(receiver, Digest) and name in ("sort_index", "to_dict", "items", "most_common"):
-        return receiver
-    if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
-        return receiver
-    if name in ("append", "add", "extend", "update") and not receiver.revealed:
-        receiver.marks = call.marks
-        return NONE
-    if not is_plain(receiver):
-        return Unknown(call.marks)
-    return call_unknown(call)
 
 
 def _call_on_results(call: Call) -> Value:
@@ -309,7 +203,7 @@ def _call_on_rows(call: Call, rows: Rows) -> Value:
     ):
         return rows
     if method is None:
-        return _unknown_result(call)
+        return unknown_result(call)
     result = method(call, rows.table)
     if not isinstance(result, Table):
         return result

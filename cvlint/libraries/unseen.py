@@ -1,0 +1,144 @@
+"""What follows from a call of code, or on a value, that cvlint cannot see."""
+
+from __future__ import annotations
+
+import re
+
+from cvlint.libraries.call import Call, words
+from cvlint.libraries.conversion import known_tables, reveal
+from cvlint.libraries.frames import ROW_METHODS
+from cvlint.libraries.members import get_item, is_plain
+from cvlint.libraries.metrics import measure
+from cvlint.libraries.models import as_model
+from cvlint.libraries.reporting import report_texts
+from cvlint.libraries.residuals import is_prediction
+from cvlint.libraries.splitters import folds, unknown_splitter
+from cvlint.libraries.statistics import LOCATION_AND_SCALE
+from cvlint.trace.marks import (
+    Best,
+    Measured,
+    Prediction,
+    Statistic,
+    Winner,
+    merge_all,
+    only,
+    without,
+)
+from cvlint.trace.table import Form
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Digest,
+    Model,
+    Rows,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+)
+
+# Calling one of these shows what an unknown value is.
+SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
+FRAME_METHODS = SERIES_METHODS | words(
+    "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
+    "select_dtypes assign to_numpy corr interpolate bfill ffill"
+)
+ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
+REVEALS_MODEL = words(
+    "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
+    "transform fit_resample load_state_dict state_dict"
+)
+PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
+
+
+def call_unknown(call: Call) -> Value:
+    """Code that cvlint cannot see may do anything with the models that it is given."""
+    report_texts(call)
+    for value in (call.receiver, *call.values):
+        escape(value)
+    return unknown_result(call)
+
+
+def escape(value: Value) -> None:
+    for item in contents(value):
+        marks = marks_of(item)
+        if not marks and not isinstance(item, Model):
+            continue
+        if only(marks, Prediction, Measured, Best):
+            # A result cannot be scored again.
+            continue
+        if isinstance(item, Model) and item.fit:
+            marks += item.fit.marks
+            item.fit.is_interrupted = True
+        for mark in marks:
+            if type(mark) is Winner:
+                mark.choice.escaped = True
+
+
+def unknown_result(call: Call) -> Unknown:
+    values = (call.receiver, *call.values)
+    tables = [
+        table for value in values if not isinstance(value, Const) for table in known_tables(value)
+    ]
+    marks = merge_all(
+        without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
+    )
+    return Unknown(marks, tuple(tables[:6]))
+
+
+def revealed_by(call: Call, value: Unknown) -> Value:
+    name = call.name
+    if not is_plain(value):
+        return value
+    # A trainer's `fit` is given a model, and not rows.
+    if name in REVEALS_MODEL and call.values and not isinstance(call.first(), Const | Model):
+        return as_model(value)
+    if name == "__call__" and len(call.values) == 1 and _is_batch(call.first()):
+        return as_model(value)
+    if name in ("parameters", "eval") and not call.values:
+        return as_model(value)
+    if value.parent and (name in SERIES_METHODS or name in LOCATION_AND_SCALE):
+        parent, key = value.parent
+        # A dict of data sets looks the same as a frame, but for the names in it.
+        if isinstance(key, str) and not PART_NAME.search(key) and not parent.revealed:
+            return get_item(
+                call.state, reveal(parent, call.site, Form.FRAME), Const(key), call.site
+            )
+    if name in FRAME_METHODS:
+        return reveal(value, call.site, Form.FRAME)
+    if name in ARRAY_METHODS or (name in ROW_METHODS and value.sources):
+        return reveal(value, call.site)
+    return value
+
+
+def _is_batch(value: Value) -> bool:
+    return (
+        isinstance(value, Rows)
+        and value.table.form in (Form.ARRAY, Form.BATCHES)
+        and not is_prediction(value)
+    )
+
+
+def call_on_unknown(call: Call, receiver: Unknown) -> Value:
+    name = call.name
+    if name == "split" and (
+        isinstance(call.first(), Rows)
+        or (len(call.args) > 1 and not isinstance(call.first(), Const))
+    ):
+        return folds(call, unknown_splitter(call))
+    if (
+        name == "__call__"
+        and len(call.args) == 2
+        and is_prediction(call.args[0]) != is_prediction(call.args[1])
+    ):
+        return measure(call)
+    if isinstance(receiver, Digest) and name in ("sort_index", "to_dict", "items", "most_common"):
+        return receiver
+    if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
+        return receiver
+    if name in ("append", "add", "extend", "update") and not receiver.revealed:
+        receiver.marks = call.marks
+        return NONE
+    if not is_plain(receiver):
+        return Unknown(call.marks)
+    return call_unknown(call)
