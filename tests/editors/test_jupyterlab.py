@@ -61,14 +61,16 @@ def test_script_mistake_is_typed_seen_fixed_and_saved(page, jupyter, folder):
     tab.type_at_end(scoring(IN_ORDER))
     tab.expect_squiggle(IN_ORDER)
     tab.hover(tab.tooltip.get_by_text("CV101").first)
-    tab.click_fix(re.compile("shuffle|Stratified", re.I))
+    tab.click_fix("shuffle")
     expect(tab.status).to_have_text(CLEAN)
     expect(tab.squiggles).to_have_count(0)
 
     tab.save()
-    assert re.search(
-        rb"\r\nscores = .*cv=(StratifiedKFold\(3|KFold\(3, shuffle)", path.read_bytes()
-    )
+    saved = path.read_bytes().decode()
+    assert saved.count("\n") == saved.count("\r\n")
+    # The fix may wrap its line.
+    fixed = f"{IMPORTS} {IRIS} {scoring('KFold(3, shuffle=True, random_state=0)')}"
+    assert "".join(saved.split()) == "".join(fixed.split())
 
 
 def test_notebook_mistake_is_typed_seen_fixed_in_two_cells_and_saved(open_notebook, folder):
