@@ -13,7 +13,7 @@ from cvlint.libraries.call import Call
 from cvlint.libraries.residuals import summed_up
 from cvlint.trace.heap import MISSING, Changes
 from cvlint.trace.join import join_slot
-from cvlint.trace.marks import Marks, Prediction, Statistic, Winner, merge
+from cvlint.trace.marks import Marks, Prediction, Statistic, Winner, merge, only
 from cvlint.trace.values import Unknown, Value, marks_of, truth
 
 Branch = Callable[[], Exit | None]
@@ -39,11 +39,11 @@ def note_stop(marks: Marks) -> None:
 def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) -> Exit | None:
     """Runs each branch from the same state, then keeps what any of them may have done."""
     heap, outer = machine.heap, machine.control
-    machine.control = merge(outer, control)
     local = machine.frame.scope
     outcomes: list[Changes] = []
     exits: list[Exit | None] = []
     for branch in branches:
+        machine.control = merge(outer, control)
         checkpoint = heap.checkpoint()
         leaving = branch()
         changes = heap.undo(checkpoint)
@@ -54,7 +54,9 @@ def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) ->
             changes = {place: c for place, c in changes.items() if c[0] is not local}
         if leaving is not Exit.RAISE:
             outcomes.append(changes)
-    machine.control = outer
+    # What follows a conditional `continue` or `return` depends on that condition too.
+    is_guard = Exit.CONTINUE in exits or Exit.RETURN in exits
+    machine.control = merge(outer, only(control, Winner)) if is_guard else outer
 
     returned = [leaving is Exit.RETURN for leaving in exits if leaving is not Exit.RAISE]
     written = {place: change for changes in outcomes for place, change in changes.items()}

@@ -115,6 +115,12 @@ def call_value(machine: Machine, function: Value, call: Call) -> Value:
         if isinstance(function.receiver, Instance):
             return _inherited(machine, function.receiver, function.name, call)
         return dispatch.call_method(call.on(function.receiver, function.name))
+    if isinstance(function, Object):
+        # An object whose `__call__` is another object could be called without end.
+        method = machine.attribute(function, "__call__", call.site)
+        return (
+            call_value(machine, method, call) if isinstance(method, Bound) else call_unknown(call)
+        )
     return call_method(machine, function, "__call__", call)
 
 
@@ -203,7 +209,7 @@ def run_function(
     checkpoint, before = machine.heap.checkpoint(), (machine.activity, len(machine.trace.reports))
     machine.runs[identity] = machine.runs.get(identity, 0) + 1
     machine.running.append(identity)
-    outer = machine.frame
+    outer, control = machine.frame, machine.control
     frame = machine.frame = Frame(_bind(function, call, receiver), function.chunk, call.site)
     frame.function, frame.receiver = function, receiver
     node = function.node
@@ -212,7 +218,7 @@ def run_function(
         frame.returns.append(machine.evaluate(node.body))
     else:
         machine.execute(node.body.body)
-    machine.frame = outer
+    machine.frame, machine.control = outer, control
     machine.running.pop()
     if frame.yields:
         return Seq(Items(tuple(frame.yields[:32]), complete=False))

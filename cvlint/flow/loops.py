@@ -64,7 +64,9 @@ def _run_pass(machine: Machine, loop: Loop, number: int, body: Branch) -> Exit |
     outer, machine.passes = machine.passes, (*machine.passes, Pass(loop, number))
     checkpoint = machine.heap.checkpoint()
     machine.steps += 1
+    control = machine.control
     leaving = body()
+    machine.control = control
     if not loop.unrolled:
         _loosen_counters(machine, checkpoint, loop)
     machine.passes = outer

@@ -6,7 +6,7 @@ from cvlint.evidence.view import Expand, Rename
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call
 from cvlint.libraries.frames import ROW_METHODS, row_method, store
-from cvlint.trace.marks import Statistic, having
+from cvlint.trace.marks import Statistic, StepKind, having
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import (
     NONE,
@@ -35,7 +35,9 @@ def drop(call: Call, table: Table) -> Table | Value:
         if call.constant(1, "axis") in (1, "columns") or isinstance(constant(first), str):
             key = Seq(Items.of(call.args)) if _are_names(call.args) else labels
     if key is None:
-        return ROW_METHODS["query"](call, table)
+        gone = call.get(0, "labels", "index")
+        trims = gone.table.steps(StepKind.TRIM) if isinstance(gone, Rows) else ()
+        return ROW_METHODS["query"](call, table.with_row_marks(tuple(trims)))
     return columns.drop(table, key, call.state.control)
 
 

@@ -91,7 +91,8 @@ def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:
         marks = tuple(mark for mark in marks if all(mark in table.marks for table in real))
     rows = Subset(members[0] if len(members) == 1 else side or Union(members), opaque=True)
     marks = merge(marks, (Step(StepKind.OPAQUE, "", site),))
-    return Table(rows, {}, Column(object(), marks, certain=False), order=None)
+    is_item = all(table.is_item for table in real)
+    return Table(rows, {}, Column(object(), marks, certain=False), order=None, is_item=is_item)
 
 
 def as_table(value: Value | None, site: Site) -> Table | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cvlint.libraries import columns, indexing
@@ -49,6 +50,7 @@ from cvlint.trace.values import (
 ACCESSORS = {"loc": "loc", "at": "loc", "iloc": "iloc", "iat": "iloc", "ix": "loc"}
 FRAME_ATTRIBUTES = frozenset({*ACCESSORS, "columns"})
 SAME_ROWS = words("str dt cat data dataset real A x tensors")
+LABEL_KEYS = (1, -1, "label", "labels", "target", "targets", "y")
 NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes classes indices")
 
 
@@ -137,7 +139,7 @@ def _narrowed(value: Unknown, key: Value) -> Value:
 
     def narrow(marks: Marks) -> Marks:
         return tuple(
-            Statistic(m.name, m.call, m.seen, (m.table.get(name).identity,), ranks_columns=True)
+            replace(m, reads=(*m.reads[-1:], m.table.get(name).identity))
             if isinstance(m, Statistic)
             and m.table
             and name
@@ -168,7 +170,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
         if holds_scores(value):
             return read_results(Unknown(marks_of(value)), key)
         if value.table.form is Form.BATCHES and isinstance(key, Const):
-            return batch_item(value.table, int(key.value != 0 and not isinstance(key.value, str)))
+            return batch_item(value.table, int(key.value in LABEL_KEYS))
         if value.table.is_synthetic and value.table.single and only(key.marks, Winner):
             return Unknown(key.marks)
         picked = indexing.read(value.table, accessor, key, site)

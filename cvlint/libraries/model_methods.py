@@ -59,6 +59,9 @@ def _features(call: Call) -> Table:
 def fit(call: Call, model: Model) -> Value:
     if not call.get(0, *FEATURES, "y") and not call.is_open:
         return model
+    if len(call.args) > 3:
+        # No estimator takes that many. It is some tool with an order of its own.
+        return Unknown()
     features = _features(call)
     labels = as_table(call.get(1, "y"), call.site) or features.labels
     fitted = make_fit(

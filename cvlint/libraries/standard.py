@@ -208,6 +208,13 @@ def get_attribute(call: Call) -> Value:
     return Unknown(without(call.marks, Statistic))
 
 
+@function("builtins", "vars")
+@function("dataclasses", "asdict")
+def fields_of(call: Call) -> Value:
+    record = call.first()
+    return Dict(dict(record.fields), complete=False) if isinstance(record, Object) else Unknown()
+
+
 @function("builtins", "setattr")
 def set_attribute(call: Call) -> Value:
     if len(call.args) == 3 and isinstance(name := constant(call.args[1]), str):

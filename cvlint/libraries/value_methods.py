@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from cvlint.evidence.view import Assign, Derive, Fill, Map, Recode, Select
 from cvlint.libraries import columns
 from cvlint.libraries.arithmetic import binary, derive, mask
-from cvlint.libraries.call import Call
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import ROW_METHODS, row_method
 from cvlint.libraries.indexing import take_by
 from cvlint.libraries.statistics import learned_steps
@@ -42,12 +43,19 @@ def one_for_one(call: Call, table: Table) -> Table:
     "to_period normalize_dates title get cumcount logical_not"
 )
 def elementwise(call: Call, table: Table) -> Table | Value:
+    if call.name == "split" and call.is_function:
+        return Unknown((), (table,))
     if call.name in ("argmax", "argmin", "idxmax", "idxmin"):
         if table.column.one_hot:
             return table.each(lambda column: column._replace(one_hot=False))
         return table.holding(computed([table.column]))._replace(view=None)
     reads_others = call.name.startswith("cum") or call.name in ("rank", "dot", "matmul")
     return derive(table) if reads_others else _value_by_value(table)
+
+
+@function("scipy", "resample decimate")
+def along_each_row(call: Call) -> Value:
+    return Rows(derive(some_table(call.first(), call.site)))
 
 
 def _value_by_value(table: Table, marks: Marks = ()) -> Table:
@@ -157,18 +165,18 @@ def _is_nan(value: Value) -> bool:
 
 @row_method("apply applymap transform pipe")
 def apply(call: Call, table: Table) -> Table | Value:
-    function = call.first()
+    applied = call.first()
     if call.name == "pipe":
-        return call.state.invoke(function, call.site, [Rows(table), *call.args[1:]], call.keywords)
+        return call.state.invoke(applied, call.site, [Rows(table), *call.args[1:]], call.keywords)
     by_row = call.constant(None, "axis") in (1, "columns")
     if (table.single and not call.state.grouping) or call.name == "applymap" or by_row:
         # The function sees one value or one row, so it can learn nothing from the others.
-        used = marks_of(call.state.invoke(function, call.site, [Unknown()]))
+        used = marks_of(call.state.invoke(applied, call.site, [Unknown()]))
         marks = learned_steps(Unknown(used), StepKind.IMPUTE)
         if by_row:
             return table.holding(computed([], marks))._replace(view=None)
         return _value_by_value(table, marks)
-    result = resolved(call.state.invoke(function, call.site, [Rows(table)]))
+    result = resolved(call.state.invoke(applied, call.site, [Rows(table)]))
     if isinstance(result, Rows) and result.table.rows is table.rows:
         return result.table
     return result if having(marks_of(result), Statistic) else Unknown(marks_of(result), (table,))

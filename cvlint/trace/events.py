@@ -187,6 +187,13 @@ class Score:
         return self.side.fold if isinstance(self.side, Part) else None
 
     @property
+    def is_surely_held_out(self) -> bool:
+        """Whether the split is in plain sight, and not made by code that cvlint cannot follow."""
+        if self.split or not self.fit:
+            return self.split is not None
+        return overlap(self.fit.features.rows, self.test.rows) is Overlap.NO
+
+    @property
     def is_in_sample(self) -> bool:
         if self.split or not self.fit:
             return False

@@ -13,7 +13,7 @@ from cvlint.evidence.view import Name
 from cvlint.trace.counts import Counts
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Arrangement, Order, Table
-from cvlint.trace.values import Scheme, Trait, Unseen, constant
+from cvlint.trace.values import Dict, Scheme, Trait, Unseen, constant
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 TIME_WORDS = ("date", "time", "year", "month", "day", "week", "period", "hour")
 # The rare class may vary this much between folds, as a share of its mean.
 TOLERATED_VARIATION = 0.25
+HINT = "weighting or resampling the classes suggests that one is rare"
 
 
 class Reason(NamedTuple):
@@ -196,9 +197,10 @@ def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
     if evaluation.labels and evaluation.labels.steps(StepKind.RESAMPLE):
         return None
     for part in fit.model.parts():
-        if constant(part.params.get("class_weight", None), None) or Trait.SAMPLER in part.traits:
-            return Imbalance(None, Reason(part.site, "this suggests that a class is rare", True))
+        weights = part.params.get("class_weight")
+        if constant(weights) or isinstance(weights, Dict) or Trait.SAMPLER in part.traits:
+            return Imbalance(None, Reason(part.site, HINT, True))
     for step in fit.features.steps(StepKind.RESAMPLE):
         if step not in evaluation.score.test.row_marks:
-            return Imbalance(None, Reason(step.call, "this suggests that a class is rare", True))
+            return Imbalance(None, Reason(step.call, HINT, True))
     return None

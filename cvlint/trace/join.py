@@ -24,6 +24,7 @@ from cvlint.trace.values import (
     Rows,
     Seq,
     Text,
+    Trait,
     Unknown,
     Value,
     marks_of,
@@ -80,6 +81,14 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
             return Seq(_join_items(left.items, right.items, depth + 1), left.is_tuple)
         if isinstance(left, Dict) and isinstance(right, Dict):
             return _join_dicts(left, right, depth + 1)
+    if (
+        isinstance(left, Model)
+        and isinstance(right, Model)
+        and not (left.fit or right.fit)
+        and left.traits & right.traits & Trait.KEEPS_WEIGHTS
+    ):
+        # One network is as good as another here.
+        return left
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Model) and having(one.marks, Winner):
             return one.copy(marks_of(other))

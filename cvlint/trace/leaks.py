@@ -76,7 +76,11 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
+    # One correlation matrix may be read for the target, and for other columns beside it.
+    by_labels = {step.call for step in touched if reads_labels(step, touched[step][0])}
     for step, *others in _mistakes(trace, touched):
+        if step.call in by_labels and not reads_labels(step, touched[step][0]):
+            continue
         for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
                 continue
@@ -103,8 +107,10 @@ def _mistakes(trace: Trace, touched: dict[Step, list[Score]]) -> Iterable[list[S
 
 
 def _only_tunes(trace: Trace, step: Step, score: Score) -> bool:
-    """Whether it learned from the training rows of an outer split, for a search inside it."""
-    part, evaluation = step.seen and step.seen.part, trace.evaluation_of(score)
+    """Whether it only feeds a search that shows no score, or one inside an outer split."""
+    part, evaluation = step.seen.part if step.seen else None, trace.evaluation_of(score)
+    if score.choice and not (trace.best_reports(score.choice) or trace.reports_of(score)):
+        return True
     if score.purpose is not Purpose.TUNING or not part or part.is_test:
         return False
     return not part.split.is_hold_out or bool(evaluation and evaluation.is_inner)

@@ -38,6 +38,7 @@ HARMLESS = {
     + "m.fit(X, y)\n",
     "a list that doubles in branches": "a = [1]\n"
     + "if c:\n    a = [*a, b]\nelse:\n    a = [d.e, d.f, *a[1:]]\n" * 60,
+    "an object that calls itself": "class A: pass\nA.__call__ = A()\nA()()\n",
     "huge constants": "a = 9**9**9\nb = 'x' * 10**12\nc = '%999999999d' % 1\nd = [0] * 10**12\n",
     "a huge range": "for i in range(10**14):\n    pass\n",
     "a long elif chain": "if a == 0: b = 0\n"

@@ -11,7 +11,8 @@ In a forecast, a feature made by `shift` or `diff` with a negative period, a cen
 or `interpolate`, or a rolling statistic of the target that includes the current row.
 
 Left alone: a negative shift that builds the target, and a window that is shifted first or has
-`closed="left"`.
+`closed="left"`. It is advice for `interpolate`, and where cvlint cannot tell whether the column was
+kept.
 
 ## Example
 
@@ -62,38 +63,42 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.marks import Step, StepKind, having
+from cvlint.trace.table import Column, Table
 from cvlint.trace.values import Scheme
 
 
 @rule("CV208", "future-in-features", Level.WARNING)
 def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
-        label = evaluation.labels.column if evaluation.labels else None
-        features = evaluation.fit.features
-        is_in_time = evaluation.forecast or evaluation.splitter.scheme is Scheme.TIME
-        looks_ahead = label and any(s.kind is StepKind.LEAD for s in having(label.marks, Step))
-        for column in features.every_column:
-            if not column.certain or label is None or column.identity == label.identity:
-                continue
+        if evaluation.labels is None:
+            continue
+        for column in evaluation.fit.features.every_column:
             for step in having(column.marks, Step):
-                if step.kind is StepKind.LEAD or (step.kind is StepKind.PEEK and is_in_time):
-                    message = f"{step.name} puts values from later rows among the features"
-                elif (
-                    step.kind is StepKind.ROLLING
-                    and label.identity in step.reads
-                    and not looks_ahead
-                ):
-                    message = (
-                        f"{step.name} over the target includes the very value that is predicted"
+                if fault := _fault(evaluation, evaluation.labels, column, step):
+                    yield Finding(
+                        at=step.call,
+                        message=f"{step.name} {fault}",
+                        evidence=notes((evaluation.fit.call, "fitted on it here")),
+                        help="build the feature from earlier rows only",
+                        fixes=partial(fix.use_earlier_rows, trace, step),
+                        advice=not column.certain or step.name == "interpolation",
                     )
-                else:
-                    continue
-                yield Finding(
-                    at=step.call,
-                    message=message,
-                    evidence=notes((evaluation.fit.call, "fitted on it here")),
-                    help="build the feature from earlier rows only",
-                    fixes=partial(fix.use_earlier_rows, trace, step),
-                    advice=step.kind is StepKind.PEEK and step.name == "interpolation",
-                )
+
+
+def _fault(evaluation: Evaluation, labels: Table, column: Column, step: Step) -> str | None:
+    if step.kind not in (StepKind.LEAD, StepKind.PEEK, StepKind.ROLLING):
+        return None
+    label = labels.column.identity
+    # Beside a target from later rows, a doubtful column is likely another target that was dropped.
+    looks_ahead = bool(labels.steps(StepKind.LEAD))
+    is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
+    if column.identity == label or not (column.certain or is_likely):
+        return None
+    if step.kind is StepKind.ROLLING:
+        includes_it = label in step.reads and not looks_ahead
+        return "over the target includes the very value that is predicted" if includes_it else None
+    is_in_time = evaluation.forecast or evaluation.splitter.scheme is Scheme.TIME
+    is_fault = step.kind is StepKind.LEAD or is_in_time
+    return "puts values from later rows among the features" if is_fault else None

@@ -12,7 +12,8 @@ A transformer or category encoder fitted again on the test rows, test rows fille
 their own statistics, and test rows that skip a step that the training rows got.
 
 Left alone: stateless steps such as `Normalizer`, and an unlabelled file that is predicted but never
-scored.
+scored. It is advice for an encoder of the labels, for one whose output would change shape with
+other categories, and where cvlint cannot follow the split.
 
 ## Example
 
@@ -93,6 +94,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 fixes=partial(fix.reuse_training_step, trace, step, score),
                 # The same classes on both sides get the same codes.
                 advice=step.minor
+                or not score.is_surely_held_out
                 or (
                     step.kind is StepKind.ENCODE
                     and (step in of_labels or step.name not in NUMBERING)

@@ -11,8 +11,8 @@ A model fitted on all rows and scored on the test part, a model fitted on the te
 that ignores its indices, and stacking on in-sample predictions.
 
 Left alone: a score captioned as a training score, a training score in a file that also gives a test
-score, and a refit on all rows after the predictions were taken. It is advice in a file that makes
-no split at all and does not call the number a test score.
+score, and a refit on all rows after the predictions were taken. In a file that makes no split at
+all and does not call the number a test score, it is advice for a classifier and silent otherwise.
 
 ## Example
 
@@ -62,6 +62,7 @@ from cvlint.trace.values import Trait
 def check(trace: Trace) -> Iterator[Finding]:
     results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
     tested_fits = {score.fit for score in results}
+    set_aside = {score.test.rows.key for score in results if score.split}
     for score in trace.scores:
         fit, reports = score.fit, trace.reports_of(score)
         if not (fit and reports and _is_supervised(fit)) or score.purpose is not Purpose.RESULT:
@@ -75,11 +76,14 @@ def check(trace: Trace) -> Iterator[Finding]:
             score, fit
         ):
             continue
-        is_claimed = score.is_on_test_part or any(_calls_it_held_out(r) for r in reports)
+        is_set_aside = score.is_on_test_part or score.test.rows.key in set_aside
+        is_claimed = is_set_aside or any(_calls_it_held_out(r) for r in reports)
         # Where the rows were never set aside, calling them training rows is an honest claim.
         is_candid = (
             any(r.is_return for r in reports) or "train" in score.call.statement.text.lower()
         )
+        # With no split anywhere, a regression's R² describes the fit and claims no more.
+        is_candid = is_candid or not (trace.splits or fit.model.core.traits & Trait.CLASSIFIER)
         if is_claimed or not (results or is_candid or trace.out_of_budget):
             yield Finding(
                 at=score.call,

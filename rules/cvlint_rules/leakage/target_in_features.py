@@ -67,10 +67,11 @@ from cvlint.trace.values import Trait
 
 @rule("CV207", "target-in-features", Level.ERROR, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
-    for fit in dict.fromkeys(score.fit for score in trace.held_out):
+    # Every model that is fitted on one table shares its mistake.
+    fits = (score.fit for score in reversed(trace.held_out) if score.fit)
+    for fit in {tuple(c.identity for c in fit.features.every_column): fit for fit in fits}.values():
         if (
-            fit
-            and fit.labels
+            fit.labels
             and _can_tell(fit, fit.labels)
             and (shared := _shared(trace, fit.features, fit.labels))
         ):
@@ -94,7 +95,11 @@ def _can_tell(fit: Fit, labels: Table) -> bool:
     steps = [part for part in fit.model.parts() if part is not fit.model.core]
     if any(p.traits & Trait.COLUMNS or not p.name or "Function" in p.name for p in steps):
         return False
-    if fit.features.rows.key != labels.rows.key or fit.features.steps(StepKind.WINDOW):
+    if (
+        fit.features.is_item
+        or fit.features.rows.key != labels.rows.key
+        or fit.features.steps(StepKind.WINDOW)
+    ):
         return False
     # A simulation computes its target from its features on purpose.
     is_simulated = labels.rows.root.is_made_up and labels.name is None

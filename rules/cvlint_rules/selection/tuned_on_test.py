@@ -12,7 +12,9 @@ by its test score when that score is reported. A winner that is typed in again a
 scored on the same rows counts too.
 
 Left alone: a choice made on a separate validation split, and a table of a few fixed models from
-which the code picks none. It is advice when the code only picks among a few fixed models.
+which the code picks none. It is advice when the code only picks among a few fixed models or only
+names the winner, when the report calls it a validation score, and where cvlint cannot follow the
+split.
 
 ## Example
 
@@ -54,8 +56,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import call_it_validation
-from cvlint.trace.events import Among, Choice, Purpose
+from cvlint.trace.captions import FINAL, call_it_validation
+from cvlint.trace.events import Among, Choice, Purpose, Report
 from cvlint.trace.rowsets import shares_rows
 from cvlint.trace.winners import (
     is_scored_independently,
@@ -124,10 +126,14 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=is_named_only
-        or not candidate.fit
+        or not (candidate.is_surely_held_out or _are_called_test_rows(reports))
         or choice.among is Among.MODELS
         or (not in_folds and call_it_validation(reports)),
     )
+
+
+def _are_called_test_rows(reports: list[Report]) -> bool:
+    return any(FINAL.search(report.caption) for report in reports)
 
 
 def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
@@ -143,7 +149,9 @@ def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
             is_again = (
                 len(score.passes) < len(tried.passes) and score.test.rows.key == tried.test.rows.key
             )
-            if not (is_again and trace.reports_of(score) and retypes_winner(trace, score, choice)):
+            if score.is_in_sample or not (
+                is_again and trace.reports_of(score) and retypes_winner(trace, score, choice)
+            ):
                 continue
             if not (is_scored_independently(trace, choice) or leaves_test_rows(trace, choice)):
                 yield Finding(

@@ -13,7 +13,8 @@ rolling features, a shifted target or sliding windows, or the configuration decl
 column.
 
 Left alone: `TimeSeriesSplit`, a hold-out taken from the end, and a table that merely has a date
-column.
+column. It is advice when the only sign is a difference or a window over another column, and for an
+inner split whose outer one gives the result.
 
 ## Example
 
