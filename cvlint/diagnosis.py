@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from cvlint import notices
 from cvlint.analysis import Analysis
 from cvlint.config import Config
+from cvlint.errors import ConfigError
 from cvlint.evidence.locating import file_name
 from cvlint.evidence.measures import Evidence
 from cvlint.findings import Diagnostic, Finding
@@ -23,6 +24,7 @@ from cvlint.trace.trace import Trace
 from cvlint.triage import Placed, Raised, triage
 
 _MOST_SYNTAX_ERRORS = 3
+_MEND_THE_FILE = "check the file, and the call that reads it"
 
 
 def diagnose(document: Document, config: Config, modules: Modules, evidence: Evidence) -> Analysis:
@@ -31,6 +33,7 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
     raised = [Raised(rule, found) for rule in rules if rule.check for found in rule.check(trace)]
     # After the rules, which find out whether a file that is there can also be read.
     missing = list(_missing_data(trace, evidence))
+    _check_declarations(trace, evidence, config)
     if config.overrides.require_data:
         raised += [Raised(notices.MISSING_DATA, finding) for finding in missing]
     placed = triage(raised, document.path)
@@ -102,6 +105,14 @@ def _has_unknown_rows(evaluation: Evaluation) -> bool:
     return evaluation.data_file is None and not is_made
 
 
+def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> None:
+    """A misspelt column would otherwise give a finding that no edit can cure."""
+    for evaluation in trace.evaluations if config.data.entries else ():
+        view = evaluation.features.view
+        if view and (complaint := evidence.misdeclared(view)):
+            raise ConfigError(f"{config.file}: {complaint}", config.file)
+
+
 def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         file = evaluation.data_file
@@ -109,7 +120,9 @@ def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
             yield Finding(
                 evaluation.call,
                 f"this was checked without {file_name(file.path)}: {evidence.unavailable[file]}",
-                help="run `cvlint snapshot` where the file is, and commit the result",
+                help=_MEND_THE_FILE
+                if evidence.is_unusable(file)
+                else "run `cvlint snapshot` where the file is, and commit the result",
             )
 
 
@@ -122,8 +135,11 @@ def _notices(document: Document, trace: Trace, evidence: Evidence) -> Iterator[D
     if trace.out_of_budget:
         message = "the step budget ran out, so this file was only checked in part"
         yield notices.announce(notices.INCOMPLETE_ANALYSIS, top, message)
-    if evidence.stale:
-        names = ", ".join(sorted({file_name(file.path) for file in evidence.stale}))
+    if stale := evidence.stale:
+        names = ", ".join(sorted({file_name(file.path) for file in stale}))
         message = f"the snapshot no longer matches {names}"
         advice = "run `cvlint snapshot` and commit the result"
+        if reasons := sorted(evidence.unavailable[it] for it in stale if evidence.is_unusable(it)):
+            message += f": {reasons[0]}"
+            advice = f"{_MEND_THE_FILE}; then {advice}"
         yield notices.announce(notices.STALE_SNAPSHOT, top, message, advice)

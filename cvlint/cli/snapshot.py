@@ -24,7 +24,7 @@ def add_parser(subparsers: Subparsers) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from cvlint.evidence.snapshot import SnapshotError, write_snapshot
+    from cvlint.evidence.snapshot import UNUSABLE, SnapshotError, write_snapshot
 
     session = Session(overrides_from(options)._replace(read_data=True))
     report = run_files(session, Job(Action.SNAPSHOT), options)
@@ -42,7 +42,8 @@ def run(options: argparse.Namespace) -> int:
             print_failure(Failure(None, str(error)))
             status = 2
         else:
-            files = counted(sum(map(bool, answers.values())), "source file")
+            served = (any(UNUSABLE not in it for it in each.values()) for each in answers.values())
+            files = counted(sum(served), "source file")
             print(f"Saved the counts for {files} in {harmless(shown_path(file))}.")
     if report.evaluations_without_data:
         missing = counted(report.evaluations_without_data, "evaluation")

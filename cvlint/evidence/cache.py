@@ -11,9 +11,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
-from cvlint.evidence.locating import FilesByName, Located, Unavailable, files_by_name
+from cvlint.evidence.locating import FilesByName, LacksColumn, Located, Unavailable, files_by_name
 from cvlint.evidence.options import harmless_options
-from cvlint.evidence.view import DataFile, View
+from cvlint.evidence.view import DataFile, Name, View
 
 if TYPE_CHECKING:
     from cvlint.evidence.table import Table
@@ -32,10 +32,18 @@ class Question(NamedTuple):
     flags: tuple[bool, ...] = ()
 
 
+class Refusal(NamedTuple):
+    """Why a file gave no evidence after all."""
+
+    file: DataFile
+    reason: str
+    # The column that it lacks. It is yet to be checked whether it may be printed.
+    column: Name | None = None
+
+
 class Answer(NamedTuple):
     value: object
-    # Files that gave no evidence after all, and why.
-    failures: tuple[tuple[DataFile, str], ...] = ()
+    refusals: tuple[Refusal, ...] = ()
 
 
 class _Held(NamedTuple):
@@ -127,15 +135,21 @@ class DataCache:
         for file, located in files:
             table = self._table(file, located)
             if isinstance(table, str):
-                return Answer(None, ((file, table),))
+                return Answer(None, (Refusal(file, table),))
             replays[file] = Replay(file, table, is_guess=located.by_name)
         measure = getattr(import_module(f"{__package__}.{question.module}"), question.measure)
         try:
-            tables = [view and replays[view.file](view) for view in question.views]
+            tables = []
+            for view in question.views:
+                try:
+                    tables.append(view and replays[view.file](view))
+                except LacksColumn as lack:
+                    assert view
+                    return Answer(None, (Refusal(view.file, str(lack), lack.column),))
             return Answer(measure(*tables, *question.flags))
         except Exception as error:
             reason = _reason(error, "its values cannot be compared")
-            return Answer(None, tuple((file, reason) for file, _ in files))
+            return Answer(None, tuple(Refusal(file, reason) for file, _ in files))
 
     def _table(self, file: DataFile, located: Located) -> Table | str:
         key = _table_key(file, located)

@@ -24,6 +24,10 @@ def columns(table: Table) -> tuple[Name, ...] | None:
     return tuple(column.name for column in table.columns)
 
 
+def header(table: Table) -> tuple[Name, ...]:
+    return tuple(column.name for column in table.file_columns)
+
+
 def class_counts(labels: Table) -> ClassCounts | None:
     values = _countable_values(labels)
     if values is None:
@@ -51,6 +55,14 @@ def gaps(table: Table) -> Gaps | None:
         return None
     # Over the whole file, so that it holds for whichever rows the code keeps.
     return Gaps(sum(int(each.isna().sum()) for each in values))
+
+
+def label_gaps(labels: Table) -> Gaps | None:
+    """In the rows that the code keeps."""
+    column = labels.only_column
+    if labels.rows is None or column is None or column.values is None:
+        return None
+    return Gaps(int(labels.on_rows(column.values).isna().sum()))
 
 
 def target_among_features(features: Table, labels: Table) -> SharedColumn | None:

@@ -5,11 +5,6 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-
-def _set_of(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 # Things that are measured again and again, and that a model will later meet new ones of.
 _INDIVIDUALS = frozenset(
     [

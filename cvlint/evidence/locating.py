@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from cvlint.evidence.settings import DataSettings
+from cvlint.evidence.view import Name
 
 MAX_SEARCHED_FILES = 200_000
 
@@ -28,9 +29,20 @@ class Unavailable(Exception):
     """Why a file gives no evidence. The text never quotes the data."""
 
 
-class Missing(Unavailable):
+class OutOfReach(Unavailable):
+    """The data is elsewhere, or is not to be opened. Only then may a snapshot stand in for it."""
+
+
+class Missing(OutOfReach):
     def __init__(self) -> None:
         super().__init__("the file does not exist")
+
+
+class LacksColumn(Unavailable):
+    def __init__(self, column: Name | None = None) -> None:
+        super().__init__("read as the code reads it, the file lacks a column that the code names")
+        # Not in the text, since it may have come from the data.
+        self.column = column
 
 
 class Located(NamedTuple):
@@ -56,7 +68,7 @@ def file_name(path: str) -> str:
 
 def candidates(path: str, folders: Sequence[Path]) -> list[Path]:
     if _URL.match(path):
-        raise Unavailable("it is a URL, and no local copy is declared")
+        raise OutOfReach("it is a URL, and no local copy is declared")
     path = with_slashes(path)
     if _ABSOLUTE.match(path):
         return [local] if (local := Path(os.path.expanduser(path))).is_absolute() else []
@@ -88,7 +100,7 @@ def find_by_name(
     named = index(settings.root).get(file_name(path).casefold(), ())
     matches = [match for match in named if match.is_relative_to(within)]
     if len(matches) > 1:
-        raise Unavailable("the path leads nowhere, and several files have its name")
+        raise OutOfReach("the path leads nowhere, and several files have its name")
     return first_existing(matches, settings)._replace(by_name=True)
 
 
@@ -128,18 +140,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def _inspect(path: Path, settings: DataSettings) -> Located:
+    outside = OutOfReach("it lies outside the project root and `data-roots`")
+    real = path
     try:
         real = Path(os.path.realpath(path))
         status = real.stat()
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise Missing from None
     except OSError as error:
-        raise _unreadable(error) from None
+        raise (_unreadable(error) if _is_inside(real, settings) else outside) from None
     if not _is_inside(real, settings):
-        raise Unavailable("it lies outside the project root and `data-roots`")
+        raise outside
     _require_regular(status)
     if status.st_size < _MAX_LFS_POINTER_BYTES and read_bytes(real, 64).startswith(_LFS_POINTER):
-        raise Unavailable("it is a Git LFS pointer; `git lfs pull` fetches the data")
+        raise OutOfReach("it is a Git LFS pointer; `git lfs pull` fetches the data")
     return Located(real, path.suffix.lower(), status.st_mtime_ns, status.st_size)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cvlint.evidence import locating
-from cvlint.evidence.cache import DataCache, Question
+from cvlint.evidence.cache import DataCache, Question, Refusal
+from cvlint.evidence.declarations import complaint, may_hold
 from cvlint.evidence.facts import (
     ClassCounts,
     Copies,
@@ -25,12 +26,12 @@ from cvlint.evidence.facts import (
     SharedColumn,
 )
 from cvlint.evidence.keys import Keys, portable_path
-from cvlint.evidence.locating import Located, Missing, Unavailable
+from cvlint.evidence.locating import Located, Missing, OutOfReach, Unavailable
 from cvlint.evidence.options import harmless_options
 from cvlint.evidence.privacy import is_printable, spelled_names
 from cvlint.evidence.settings import DataEntry, DataSettings
 from cvlint.evidence.settings_files import parse_settings
-from cvlint.evidence.snapshot import Answers, Snapshot, decode, encode, section_name
+from cvlint.evidence.snapshot import UNUSABLE, Answers, Snapshot, decode, encode, section_name
 from cvlint.evidence.view import DataFile, Name, View
 
 if TYPE_CHECKING:
@@ -53,20 +54,37 @@ class Evidence:
         self._keys = Keys(settings.root)
         self._located: dict[DataFile, Located | None] = {}
         self._asked: dict[Question, Any] = {}
+        self._code = [document]
         self._unread_code = [document]
         self._spelled = {
             name for entry in settings.entries for name in (*entry.groups, entry.time) if name
         }
-        # Why a file gave no evidence.
+        # Files that are here and cannot be used. The snapshot never answers for them.
+        self._unusable: set[DataFile] = set()
+        self._out_of_reach: set[DataFile] = set()
+        # Those of them for which the snapshot stands in.
+        self._vouched: set[DataFile] = set()
+        self._changed: set[DataFile] = set()
+        # Why a file gave no evidence, or no class counts.
         self.unavailable: dict[DataFile, str] = {}
         # Files whose change, arrival or removal may change an answer.
         self.dependencies: set[Path] = set()
-        # Files that are here, and about which the snapshot says something else, or nothing.
-        self.stale: set[DataFile] = set()
         # This document's section of a new snapshot.
         self.answers: Answers = {}
         # An answer is still being worked out in the background.
         self.pending = False
+
+    @property
+    def stale(self) -> set[DataFile]:
+        """Files that are here, and about which the snapshot says something else, or nothing."""
+        if self._saved is None:
+            return set()
+        here = {file for file, located in self._located.items() if located} | self._unusable
+        return self._changed | {
+            file
+            for file in (() if self.pending else here)
+            if (file in self._unusable) != (UNUSABLE in self._saved_about(file))
+        }
 
     def row_count(self, view: View) -> RowCount | None:
         found: RowCount | None = self._ask(Question("counts", "row_count", (view,)))
@@ -79,6 +97,11 @@ class Evidence:
 
     def class_counts(self, labels: View) -> ClassCounts | None:
         found: ClassCounts | None = self._ask(Question("counts", "class_counts", (labels,)))
+        gaps = None if found else self._ask(Question("counts", "label_gaps", (labels,)))
+        if gaps and gaps.missing:
+            rows = f"{gaps.missing:,} {'row has' if gaps.missing == 1 else 'rows have'}"
+            reason = f"{rows} a gap in the labels, so the classes are not counted"
+            self.unavailable.setdefault(labels.file, reason)
         return found
 
     def distinct(self, view: View) -> Distinct | None:
@@ -115,13 +138,38 @@ class Evidence:
         time = next((entry.time for entry in entries if entry.time), None)
         return Declared(tuple(groups), time, source="the configuration")
 
+    def misdeclared(self, view: View) -> str | None:
+        """What to say of a declared column that is surely neither in the file nor made by code."""
+        texts = [cell.text for document in self._code for cell in document.cells]
+        doubted = [
+            name
+            # An entry without a path may be meant for other rows of the same source file.
+            for entry in self._entries(view.file)
+            if entry.path
+            for name in (*entry.groups, entry.time)
+            if name and not may_hold(view, name, texts)
+        ]
+        located = self._locate(view.file) if doubted else None
+        if located is None or located.by_name:
+            return None
+        # Past `_ask`: the snapshot needs no answer to this.
+        question = Question("counts", "header", (View(view.file),))
+        answer = self._cache.answer(question, ((view.file, located),))
+        if answer is None or not isinstance(answer.value, tuple) or view.file in self._unusable:
+            return None
+        source = locating.file_name(self._local_copy(view.file) or view.file.path)
+        return complaint(doubted, source, answer.value, self._is_public)
+
     def is_available(self, file: DataFile) -> bool:
-        """Whether the file or a snapshot of it is here. It reads no data."""
-        key = self._keys.of_file(file)
-        if (self._locate(file) and file not in self.unavailable) or key in (self._saved or ()):
-            self.answers.setdefault(key, {})
+        """Whether the file, or a snapshot of it, is here and served so far. It reads no data."""
+        if (self._locate(file) and file not in self._unusable) or file in self._vouched:
+            self.answers.setdefault(self._keys.of_file(file), {})
             return True
         return False
+
+    def is_unusable(self, file: DataFile) -> bool:
+        """Whether the file is here, and failed."""
+        return file in self._unusable
 
     def read_settings(self, path: str, folders: Sequence[Path]) -> object | None:
         """The plain contents of a YAML, JSON or TOML file in the project."""
@@ -132,6 +180,7 @@ class Evidence:
 
     def add_code(self, module: Document) -> None:
         """Lets messages show the column names that an imported module spells."""
+        self._code.append(module)
         self._unread_code.append(module)
 
     def _ask(self, question: Question) -> Any:
@@ -143,14 +192,16 @@ class Evidence:
         files = list(dict.fromkeys(view.file for view in question.views if view))
         here = tuple((file, located) for file in files if (located := self._locate(file)))
         if len(here) < len(files):
-            return self._from_snapshot(question, files[0])
+            may_recall = all(self._may_recall(file) for file in files)
+            return self._from_snapshot(question, files[0]) if may_recall else None
         answer = self._cache.answer(question, here)
         if answer is None:
             self.pending = True
             return self._from_snapshot(question, files[0])
-        if answer.failures:
-            self.unavailable |= answer.failures
-            return self._from_snapshot(question, files[0])
+        if answer.refusals:
+            for refusal in answer.refusals:
+                self._refuse(refusal)
+            return None
         value = answer.value
         if isinstance(value, Fact):
             is_of_labels = isinstance(value, Drift) and value.of_target
@@ -158,11 +209,29 @@ class Evidence:
         self._record(question, files[0], value)
         return value
 
+    def _refuse(self, refusal: Refusal) -> None:
+        file, reason, column = refusal
+        if file in self._unusable:
+            return
+        if column is not None and self._is_public(column):
+            reason = f"read as the code reads it, the file lacks the column `{column}`"
+        self._unusable.add(file)
+        self.unavailable[file] = reason
+        self.answers.setdefault(self._keys.of_file(file), {})[UNUSABLE] = reason
+
+    def _may_recall(self, file: DataFile) -> bool:
+        return file in self._out_of_reach or bool(
+            self._located[file] and file not in self._unusable
+        )
+
+    def _saved_about(self, file: DataFile) -> Mapping[str, Any]:
+        return (self._saved or {}).get(self._keys.of_file(file), {})
+
     def _from_snapshot(self, question: Question, file: DataFile) -> object:
-        saved = (self._saved or {}).get(file_key := self._keys.of_file(file))
-        if saved is None or (key := self._keys.of_question(question)) not in saved:
+        saved = self._saved_about(file)
+        if not saved or (key := self._keys.of_question(question)) not in saved:
             return None
-        self.answers.setdefault(file_key, {})[key] = saved[key]
+        self.answers.setdefault(self._keys.of_file(file), {})[key] = saved[key]
         return decode(key, saved[key])
 
     def _record(self, question: Question, file: DataFile, value: object) -> None:
@@ -174,8 +243,8 @@ class Evidence:
         elif isinstance(value, Entity | SharedColumn) and not self._is_public(value.name):
             value = replace(value, name=None)
         encoded = self.answers.setdefault(file_key, {})[key] = encode(value)
-        if self._saved is not None and self._saved.get(file_key, {}).get(key, ...) != encoded:
-            self.stale.add(file)
+        if self._saved_about(file).get(key, ...) != encoded:
+            self._changed.add(file)
 
     def _presented(
         self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
@@ -197,18 +266,35 @@ class Evidence:
 
     def _locate(self, file: DataFile) -> Located | None:
         if file not in self._located:
+            self._located[file] = None
+            try:
+                harmless_options(file)
+            except Unavailable as reason:
+                # The cause is in the code, so it holds on every machine, whatever was saved.
+                self.unavailable[file] = str(reason)
+                return None
             try:
                 self._located[file] = self._search(file)
+            except OutOfReach as reason:
+                self._turn_to_snapshot(file, str(reason))
             except Unavailable as reason:
-                self._located[file] = None
-                if self._keys.of_file(file) not in (self._saved or ()):
-                    self.unavailable[file] = str(reason)
+                self._refuse(Refusal(file, str(reason)))
         return self._located[file]
+
+    def _turn_to_snapshot(self, file: DataFile, reason: str) -> None:
+        self._out_of_reach.add(file)
+        key = self._keys.of_file(file)
+        if key not in (self._saved or ()):
+            self.unavailable[file] = reason
+        elif (failure := self._saved_about(file).get(UNUSABLE)) is not None:
+            self.unavailable[file] = f"it was of no use when the snapshot was taken ({failure})"
+            self.answers.setdefault(key, {})[UNUSABLE] = failure
+        else:
+            self._vouched.add(file)
 
     def _search(self, file: DataFile) -> Located:
         if not self._settings.read_data:
-            raise Unavailable("reading data is switched off")
-        harmless_options(file)
+            raise OutOfReach("reading data is switched off")
         if copy := self._local_copy(file):
             return self._find(copy, ())
         try:

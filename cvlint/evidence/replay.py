@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cvlint.evidence import view as recipe
-from cvlint.evidence.locating import Unavailable
+from cvlint.evidence.locating import LacksColumn
 from cvlint.evidence.table import Column, Table
 from cvlint.evidence.view import DataFile, Name, Operation, View
 
@@ -97,7 +97,7 @@ class Replay:
                     kept[position] = _derived(column)
                     absent -= dummies
         elif absent and self._is_guess and table.knows_columns:
-            raise _lacks_a_column()
+            raise LacksColumn(next(name for name in names if name in absent))
         # A name that is not there means that the code changed the columns in a way we missed.
         return replace(table, columns=tuple(kept), knows_columns=table.knows_columns and not absent)
 
@@ -126,10 +126,6 @@ class Replay:
         if table.rows is None or other.rows is table.rows:
             return other
         return other if other.rows is not None and np.isin(table.rows, other.rows).all() else None
-
-
-def _lacks_a_column() -> Unavailable:
-    return Unavailable("read as the code reads it, the file lacks a column that the code names")
 
 
 def _unknown(name: Name) -> Column:
@@ -169,7 +165,7 @@ def _pick(table: Table, names: Iterable[Name]) -> Iterable[Column]:
         elif table.is_expanded or not table.knows_columns:
             yield _unknown(name)
         else:
-            raise _lacks_a_column()
+            raise LacksColumn(name)
 
 
 def _by_position(
@@ -187,7 +183,7 @@ def _by_position(
             return replace(table, columns=tuple(columns[position] for position in positions))
         case recipe.SetNames(names) if len(names) == len(columns):
             return _renamed(table, names)
-    raise _lacks_a_column()
+    raise LacksColumn
 
 
 def _transform(table: Table, operation: recipe.Map | recipe.Compare) -> Table:

@@ -17,6 +17,8 @@ SNAPSHOT_NAME = "cvlint-snapshot.json"
 VERSION = 1
 MAX_BYTES = 50_000_000
 MAX_CLASSES = 100_000_000
+# Among a data file's answers: why the file, though it was there, could not be used.
+UNUSABLE = "unusable"
 
 # What one source file asked: data file, then question, then the answer as JSON.
 Answers = dict[str, dict[str, Any]]
@@ -30,6 +32,7 @@ _FACTS: dict[str, type[facts.Fact]] = {
     "gaps": facts.Gaps,
     "drift": facts.Drift,
     "entity": facts.Entity,
+    "label_gaps": facts.Gaps,
     "row_count": facts.RowCount,
     "target_among_features": facts.SharedColumn,
 }
@@ -100,6 +103,8 @@ def encode(answer: object) -> Any:
 
 
 def decode(question: str, answer: Any) -> object:
+    if question == UNUSABLE:
+        return _checked(answer, str)
     if answer is None:
         return None
     measure = question.partition(" ")[0]

@@ -1,5 +1,6 @@
 import shutil
 
+import pandas as pd
 import pytest
 
 from scratch_project import CASES
@@ -75,3 +76,74 @@ def test_a_damaged_snapshot_is_named_and_kept(project, command):
     assert outcome.status == 2
     assert outcome.err.count(f"{SNAPSHOT}: invalid JSON") == 1
     assert project.read(SNAPSHOT) == "<<<<<<<"
+
+
+def spoil(project):
+    project.write("flights.csv", project.read("flights.csv").replace(",", ";"))
+
+
+def test_a_file_that_is_here_decides_even_if_it_is_of_no_use(project):
+    project.run("snapshot")
+    spoil(project)
+    assert codes(project) == ["CV003"]
+    stale, missing = project.check("--require-data", "--output-format=json").json
+    assert (stale["code"], missing["code"]) == ("CV003", "CV004")
+    for each in (stale, missing):
+        assert "the file lacks the column `" in each["message"]
+        assert each["help"].startswith("check the file")
+
+
+def test_the_snapshot_does_not_vouch_for_a_file_of_no_use(project):
+    sound = project.read("flights.csv")
+    spoil(project)
+    outcome = project.run("snapshot")
+    assert "0 source files" in outcome.out and "there is no data for 1 evaluation" in outcome.err
+    saved = project.read(SNAPSHOT)
+    assert codes(project, "--require-data") == ["CV004"]
+    (project.root / "flights.csv").unlink()
+    assert codes(project, "--require-data") == ["CV004"]
+    assert "when the snapshot was taken" in project.check("--require-data").out
+    project.run("snapshot")
+    assert project.read(SNAPSHOT) == saved
+    project.write("flights.csv", sound)
+    assert codes(project, "--require-data") == ["CV003", "CV102"]
+
+
+def test_gaps_in_the_labels_are_explained_with_and_without_the_file(project):
+    table = pd.read_csv(project.root / "flights.csv")
+    table.loc[:2, "failed"] = None
+    project.write("flights.csv", table.to_csv(index=False))
+    project.run("snapshot")
+    outcome = project.check("--verbose", "--require-data")
+    assert outcome.status == 0
+    assert "flights.csv: 3 rows have a gap in the labels" in outcome.err
+    (project.root / "flights.csv").unlink()
+    assert project.check("--verbose", "--require-data") == outcome
+
+
+@pytest.mark.parametrize("declaration", ['groups = ["vibraton"]', 'time = "vibraton"'])
+def test_a_misspelt_column_in_the_configuration_is_an_error(project, declaration):
+    project.write("cvlint.toml", f'[[data]]\npath = "flights.csv"\n{declaration}\n')
+    outcome = project.check()
+    assert outcome.status == 2
+    assert "`vibraton`, which is not in flights.csv" in outcome.err
+    assert "cvlint.toml" in outcome.err and "the nearest is `vibration`" in outcome.err
+    assert project.check("--no-data").status < 2
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "flights = flights.assign(fleet=flights.index // 10)",
+        'flights = flights.merge(pd.read_csv("aircraft.csv"), on="tail")',
+        'flights = flights.join(pd.read_csv("aircraft.csv"))',
+        'flights = pd.concat([flights, pd.read_csv("aircraft.csv")], axis=1)',
+        "flights.columns = flights.columns.str.lower()",
+        "flights = flights.rename(columns=str.lower)",
+        "flights[input()] = 1",
+    ],
+)
+def test_a_declared_column_that_the_code_may_make_is_accepted(project, making):
+    project.write("cvlint.toml", '[[data]]\npath = "flights.csv"\ngroups = ["fleet"]\n')
+    project.write("train.py", project.read("train.py").replace("X, y =", f"{making}\nX, y ="))
+    assert project.check().status < 2

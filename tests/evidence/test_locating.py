@@ -4,8 +4,11 @@ import socket
 import pytest
 
 from cvlint.evidence import locating
-from cvlint.evidence.settings import DataEntry
+from cvlint.evidence.cache import DataCache
+from cvlint.evidence.measures import Evidence
+from cvlint.evidence.settings import DataEntry, DataSettings
 from cvlint.evidence.view import DataFile, Drop, Select, View
+from cvlint.source.document import Document
 
 THREE_ROWS = "x,y\n1,0\n2,0\n3,1\n"
 
@@ -119,3 +122,18 @@ def test_a_declared_copy_stays_inside_the_roots(project, other_project):
 )
 def test_a_file_name_holds_no_secret(url, name):
     assert locating.file_name(url) == name
+
+
+@pytest.mark.parametrize("name", ["a.csv", "A.CSV"])
+def test_a_bare_name_is_found_below_the_script(project, name):
+    project.write(f"src/data/{name}", THREE_ROWS)
+    project.write("other/a.csv", "x\n1\n")
+
+    def rows_from(script):
+        document = Document.script(project.root / script, "")
+        evidence = Evidence(document, DataSettings(project.root), DataCache())
+        return evidence.row_count(View(DataFile("pandas.read_csv", "a.csv")))
+
+    found = rows_from("src/train.py")
+    assert (found.rows, found.source, found.circumstantial) == (3, "a.csv, found by its name", True)
+    assert rows_from("src/models/train.py") is None

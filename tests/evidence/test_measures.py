@@ -1,7 +1,7 @@
 import pytest
 
 from cvlint.evidence.settings import DataEntry
-from cvlint.evidence.view import Select
+from cvlint.evidence.view import Assign, DropMissing, Select, TakeRows, UnknownColumns, UnknownRows
 
 
 def test_counts_of_a_continuous_target(project):
@@ -60,3 +60,32 @@ def test_settings_that_are_not_plain(project, content):
 def test_settings_outside_the_root(project, other_project):
     path = other_project.write("c.json", "{}")
     assert project.evidence().read_settings(str(path), []) is None
+
+
+def test_gaps_are_counted_over_the_whole_file(project):
+    view, evidence = project.table(x=[1, None, None], y=[0, 1, 1]), project.evidence()
+    assert evidence.gaps(view).missing == 2
+    assert evidence.gaps(view.then(TakeRows(0, 1))).missing == 2
+    assert evidence.gaps(view.then(Select(("y",)))).missing == 0
+    assert evidence.gaps(view.then(Assign("z", None))) is None
+    assert evidence.gaps(view.then(UnknownColumns())) is None
+
+
+def test_only_gaps_in_the_kept_labels_are_blamed(project):
+    labels = project.table(x=[1, 2, 3], y=[0, 1, None]).then(Select(("y",)))
+    evidence = project.evidence()
+    assert evidence.class_counts(labels.then(DropMissing())).counts == (1, 1)
+    assert evidence.class_counts(labels.then(UnknownRows())) is None
+    assert not evidence.unavailable
+    assert evidence.class_counts(labels) is None
+    assert evidence.unavailable[labels.file].startswith("1 row has a gap in the labels")
+    assert evidence.is_available(labels.file)
+
+
+@pytest.mark.parametrize(("code", "is_named"), [("df['z']", True), ("df[name]", False)])
+def test_a_lacking_column_is_named_if_the_code_spells_it(project, code, is_named):
+    features, labels = project.table(x=[1]), project.table("y.csv", y=[1]).then(Select(("z",)))
+    evidence = project.evidence(code)
+    assert evidence.drift(features, labels, False) is None
+    assert list(evidence.unavailable) == [labels.file]
+    assert ("lacks the column `z`" in evidence.unavailable[labels.file]) is is_named

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from cvlint.evidence.snapshot import SNAPSHOT_NAME, SnapshotError, read_snapshot, write_snapshot
-from cvlint.evidence.view import Select
+from cvlint.evidence.view import Select, View
 
 CODE = "y = df['failed']"
 ROWS = np.r_[0:200, 0:100]
@@ -113,6 +113,7 @@ def holding(question, answer):
         ('{"version": 2}', "another version"),
         ("[]", "not in the snapshot format"),
         (holding("row_count 0", {"rows": "many"}), "not in the snapshot format"),
+        (holding("unusable", None), "not in the snapshot format"),
         (holding("row_count 0", {}), "not in the snapshot format"),
         (holding("class_counts 0", {"counts": "1*9999999999"}), "not in the snapshot format"),
     ],
@@ -128,3 +129,43 @@ def test_a_snapshot_is_not_followed_out_of_the_project(project, other_project):
     (project.root / SNAPSHOT_NAME).symlink_to(write_snapshot(other_project.root, {}))
     with pytest.raises(SnapshotError, match="not a regular file"):
         read_snapshot(project.root)
+
+
+def recalled(project, **settings):
+    """Whether the saved row count is given, the file is available, and the snapshot is stale."""
+    evidence = project.evidence(CODE, snapshot=read_snapshot(project.root), **settings)
+    view = project.view("data.csv")
+    return bool(evidence.row_count(view)), evidence.is_available(view.file), bool(evidence.stale)
+
+
+def test_it_stands_in_only_for_data_that_is_out_of_reach(laptop, other_project):
+    take(laptop)
+    path = laptop.root / "data.csv"
+    for broken in (b"", b"\xff\xfe,\n1,2\n"):
+        path.write_bytes(broken)
+        assert recalled(laptop) == (False, False, True)
+    assert recalled(laptop, read_data=False) == (True, True, False)
+    path.write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert recalled(laptop) == (True, True, False)
+    path.unlink()
+    path.symlink_to(other_project.write("data.csv", ""))
+    assert recalled(laptop) == (True, True, False)
+    path.unlink()
+    path.mkdir()
+    assert recalled(laptop) == (False, False, True)
+
+
+def test_it_does_not_answer_for_a_call_that_gained_an_unknown_option(laptop):
+    take(laptop)
+    file = replace(laptop.view("data.csv").file, has_unknown_options=True)
+    evidence = laptop.evidence(snapshot=read_snapshot(laptop.root), read_data=False)
+    assert evidence.row_count(View(file)) is None and not evidence.is_available(file)
+
+
+def test_gaps_are_saved(project):
+    view = project.table(x=[1, None, None], y=[0, 1, None])
+    here = project.evidence()
+    assert here.gaps(view).missing == 3
+    write_snapshot(project.root, {project.write("train.py", ""): here.answers})
+    (project.root / "data.csv").unlink()
+    assert project.evidence(snapshot=read_snapshot(project.root)).gaps(view) == here.gaps(view)
