@@ -76,6 +76,7 @@ def prove(path, code, runs=True):
     for fix in finding.fixes():
         fixed = document.edited(fix.edits)
         story = f"{fix.title}\n{text_of(fixed)}"
+        assert fix.title[0].islower(), story
         after = session.analyze(fixed).diagnostics
         allowed = Counter(each.code for each in before) - Counter([code])
         surplus = Counter(each.code for each in after) - allowed

@@ -60,6 +60,8 @@ def _subject(statistic: Site) -> str:
 def _reuse_statistic(patch: Patch, step: Step, twin: Step) -> str:
     # Filling gaps leaves a mean or a median as it was, where scaling would not.
     require(step.kind is StepKind.IMPUTE and scope_of(step.call) == scope_of(twin.call))
+    # These give a value for each training row, not one that the test rows could share.
+    require(callee(twin.call) not in ("apply", "fill_null", "fillna", "transform"))
     require(surely_precedes(twin.call, step.call) or is_unchanged(twin.call, step.call))
     held = assigned_to(twin.call)
     if held and is_name(held) and sees_only(step.call, held):
@@ -70,7 +72,8 @@ def _reuse_statistic(patch: Patch, step: Step, twin: Step) -> str:
             is_refilled = all(each.statement == twin.call.statement for each in now)
             require(now == reaching(name.text, name) or (now and is_refilled))
         patch.replace(step.call, twin.call.text)
-    return f"Fill with {step.name} of the training rows"
+    statistic = step.name.partition("filling with ")[2] or "the statistics"
+    return f"fill with {statistic} of the training rows"
 
 
 def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
@@ -81,7 +84,7 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     if callee(call) == "fit":
         require(ours.model is theirs.model and is_statement(call))
         patch.delete(call)
-        return f"Keep {source.text} as the training rows fitted it"
+        return f"keep {source.text} as the training rows fitted it"
     name = source.text if ours.model is theirs.model else _name_of(patch, twin, call)
     if ours.model is not theirs.model:
         require(squeezed(known(ours.model.site)) == squeezed(known(theirs.model.site)))
@@ -95,7 +98,7 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     if argument(call, "X", 0):
         patch.remove_argument(call, "y", 1)
     require(keywords(call).keys() <= {"X", "y"})
-    return f"Call {name}.transform on the test rows"
+    return f"call {name}.transform on the test rows"
 
 
 def _require_still_fitted(trace: Trace, training: Fit, test: Fit) -> None:
@@ -149,6 +152,6 @@ def add_missing_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
                 )
             )
             patch.wrap(known(argument(call, "X", 0)), f"{name}.transform(", ")")
-        return f"Scale the test rows with {name}"
+        return f"scale the test rows with {name}"
 
     return offer(trace.document, build)

@@ -46,7 +46,7 @@ def _drop_copies(patch: Patch, evaluation: Evaluation) -> str:
     # Rows that differ only in an unused column would stay.
     require(not evaluation.trace.evidence.copies(_unique(features), labels and _unique(labels)))
     patch.wrap(reader, "", ".drop_duplicates(ignore_index=True)")
-    return "Drop the copies when the file is read"
+    return "drop the copies when the file is read"
 
 
 def _unique(view: View) -> View:
@@ -77,7 +77,7 @@ def _copy_after(patch: Patch, evaluation: Evaluation, step: Step) -> str:
         if name.text in renamed:
             patch.replace(name, renamed[name.text])
     patch.insert_after(cut.last, "\n".join(map(patch.cut, moved)))
-    return "Split first, and copy only the training rows"
+    return "split first, and copy only the training rows"
 
 
 def _stacked(call: Site) -> list[Site]:

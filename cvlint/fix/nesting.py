@@ -30,8 +30,8 @@ from cvlint.trace.events import Choice, Report
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Scheme
 
-_BESIDE = "Also report a nested cross-validation"
-_INSTEAD = "Report a nested cross-validation instead"
+_BESIDE = "also report a nested cross-validation"
+_INSTEAD = "report a nested cross-validation instead"
 
 
 def fold_options(choice: Choice, cv: Site | None) -> list[str]:

@@ -37,7 +37,7 @@ def rebuild_in_loop(trace: Trace, score: Score) -> Iterator[Fix]:
         assert isinstance(loop.node, cst.For)
         first = loop.at(loop.node.body.body[0])
         patch.insert_before(first, "\n".join(map(patch.cut, moved)), above_comments=True)
-        return f"Build {names.pop()} inside the fold loop"
+        return f"build {names.pop()} inside the fold loop"
 
     return offer(trace.document, build)
 

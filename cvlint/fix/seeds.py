@@ -40,7 +40,7 @@ def _from_collection(patch: Patch, extreme: Site, collection: Site, reports: lis
     # `scores.index(max(scores))` looks the number up again.
     require(all(callee(passed_to(use) or use) != "index" for use in destinations(extreme)))
     patch.replace(extreme, f"{patch.spell('numpy.mean', extreme)}({scores})")
-    return "Report the mean over the seeds"
+    return "report the mean over the seeds"
 
 
 def _from_best_so_far(patch: Patch, choice: Choice, reports: list[Report]) -> str:
@@ -57,7 +57,7 @@ def _from_best_so_far(patch: Patch, choice: Choice, reports: list[Report]) -> st
     patch.replace(kept.update, collect)
     for result in kept.results:
         patch.replace(result, f"{patch.spell('numpy.mean', result)}({scores})")
-    return "Report the mean over the seeds"
+    return "report the mean over the seeds"
 
 
 def _print_mean(patch: Patch, reports: list[Report], scores: str) -> str:
@@ -65,4 +65,4 @@ def _print_mean(patch: Patch, reports: list[Report], scores: str) -> str:
     print_after(
         patch, reports, "Mean over seeds", f"{mean}({scores})", f"{spread}({scores}, ddof=1)"
     )
-    return "Also report the mean and the spread over the seeds"
+    return "also report the mean and the spread over the seeds"

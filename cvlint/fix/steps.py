@@ -39,7 +39,7 @@ def _fit_on_training_part(trace: Trace, step: Step, score: Score, patch: Patch) 
     require(all(each.split and each.split.call == split.call for each in spoiled_by(trace, step)))
     found = by_transformer(step)
     require(not any(is_learned_from(found, product) for product in found.products))
-    return f"Fit {step.name} on {refit_on_training_part(patch, step.call, split)}"
+    return f"fit {step.name} on {refit_on_training_part(patch, step.call, split)}"
 
 
 def _leave_test_rows(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
@@ -53,7 +53,7 @@ def _leave_test_rows(trace: Trace, step: Step, score: Score, patch: Patch) -> st
             require(sees_only(use, target) and is_unchanged(product.raw, use, [target]))
             patch.replace(use, product.raw.text)
     patch.delete(found.learning)
-    return "Leave the test rows as they are"
+    return "leave the test rows as they are"
 
 
 def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
@@ -80,13 +80,13 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
     move.require_all_cured()
     if move.validations:
         return (
-            f"Move {found.title} into a Pipeline"
+            f"move {found.title} into a Pipeline"
             if step.fit
-            else f"Use {found.title} in a Pipeline"
+            else f"use {found.title} in a Pipeline"
         )
     if found.resamples:
-        return "Resample only the training rows, after the split"
-    return f"Fit {found.title} on the training rows, after the split"
+        return "resample only the training rows, after the split"
+    return f"fit {found.title} on the training rows, after the split"
 
 
 def _likewise(trace: Trace, found: Preparation, score: Score) -> list[Preparation]:

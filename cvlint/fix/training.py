@@ -50,7 +50,7 @@ def fit_on_training_rows(trace: Trace, score: Score) -> Iterator[Fix]:
         require(not is_refit or fit.features.rows.key == score.test.rows.key)
         asked = {each.prediction.call for each in trace.scores if each.fit is fit}
         require(all(_is_scoring(use, asked) for use in _later_uses(fit.call)))
-        return f"Fit on {refit_on_training_part(patch, fit.call, split)}"
+        return f"fit on {refit_on_training_part(patch, fit.call, split)}"
 
     return offer(trace.document, build)
 

@@ -118,7 +118,7 @@ def cross_validate_search(trace: Trace, choice: Choice, score: Score) -> Iterato
         is_idle = bound and stands_alone(bound) and readers(bound) == [winner]
         if bound and is_idle and bound.statement != fit.statement:
             patch.delete(bound)
-        return f"Cross-validate {name.text} itself"
+        return f"cross-validate {name.text} itself"
 
     return offer(trace.document, build)
 
@@ -144,12 +144,12 @@ def tune_on_training_rows(trace: Trace, choice: Choice, rescored: Sequence[Score
         fit = known(next((each for each in trace.fits if each.choice is choice), None))
         require(all(is_prepared_alike(fit, score) for score in rescored))
         require(all(score.fit is fit or not score.is_in_sample for score in rescored))
-        return f"Search on {refit_on_training_part(patch, choice.site, *splits.values())} only"
+        return f"search on {refit_on_training_part(patch, choice.site, *splits.values())} only"
 
     def on_validation_part(patch: Patch) -> str:
         require(choice.among is Among.SETTINGS and rescored)
         _choose_on_validation(trace, choice, rescored, patch)
-        return "Choose on a validation split of the training rows"
+        return "choose on a validation split of the training rows"
 
     return offer(
         trace.document, on_training_part if choice.is_cross_validated else on_validation_part

@@ -103,7 +103,7 @@ def carve_validation_split(trace: Trace, score: Score) -> Iterator[Fix]:
             is_held = pair in others
             patch.replace(pair[0], carved.validation_features if is_held else carved.fit_features)
             patch.replace(pair[1], carved.validation_labels if is_held else carved.fit_labels)
-        return "Stop on a validation split of the training rows"
+        return "stop on a validation split of the training rows"
 
     return offer(trace.document, build)
 

@@ -35,6 +35,17 @@ def test_a_fill_takes_the_training_statistic(tmp_path):
     rows = 'X, y = df[["age", "height"]], df["label"]\n'
     fix = fixed(tmp_path, "CV204", FRAME, rows, HOLD_OUT, fills, TEST)
     assert 'X_test["age"].fillna(X_train["age"].mean())' in fix.text
+    assert fix.title == "fill with the mean of the training rows"
+
+
+def test_no_fix_gives_the_test_rows_a_value_for_each_training_row(tmp_path):
+    source = """
+        train, test = train_test_split(df, random_state=0)
+        train["age"] = train["age"].fillna(train.groupby("height")["age"].transform("mean"))
+        test["age"] = test["age"].fillna(test.groupby("height")["age"].transform("mean"))
+        print(SVC().fit(train[["age"]], train["label"]).score(test[["age"]], test["label"]))
+        """
+    assert has_no_fix(tmp_path, "CV204", FRAME, source)
 
 
 def test_an_encoder_may_meet_a_new_category_so_its_fix_is_unsafe(tmp_path):
