@@ -76,7 +76,7 @@ MISSING_DATA = _notice(
     "missing-data",
     Level.ERROR,
     """
-With `--require-data`: an evaluation's data file is neither present nor in the snapshot.
+With `--require-data`: an evaluation's data file is neither readable nor in the snapshot.
 
 Rules about rare labels, row order and repeated entities are silent without the data, which looks
 like a pass. Run `cvlint snapshot` on a machine that has the file and commit the result, or name a
