@@ -192,8 +192,13 @@ class Evidence:
         files = list(dict.fromkeys(view.file for view in question.views if view))
         here = tuple((file, located) for file in files if (located := self._locate(file)))
         if len(here) < len(files):
-            may_recall = all(self._may_recall(file) for file in files)
-            return self._from_snapshot(question, files[0]) if may_recall else None
+            if not all(self._may_recall(file) for file in files):
+                return None
+            if self._keys.of_question(question) not in self._saved_about(files[0]):
+                for file in self._vouched.intersection(files):
+                    self._vouched.remove(file)
+                    self.unavailable[file] = "the snapshot was taken for other code or other rules"
+            return self._from_snapshot(question, files[0])
         answer = self._cache.answer(question, here)
         if answer is None:
             self.pending = True

@@ -42,6 +42,16 @@ def test_a_stale_snapshot_is_advice_until_it_is_renewed(project):
     assert "CV003" not in codes(project)
 
 
+def test_a_snapshot_of_other_code_does_not_pass_for_the_data(project):
+    project.run("snapshot")
+    (project.root / "flights.csv").unlink()
+    project.write("train.py", project.read("train.py").replace('.csv")', '.csv").dropna()'))
+    outcome = project.check("--require-data")
+    assert outcome.status == 1
+    assert "the snapshot was taken for other code" in outcome.out
+    assert "1 evaluation (1 without the data)" in outcome.out
+
+
 def test_missing_data_is_counted_explained_and_can_be_required(project):
     (project.root / "flights.csv").unlink()
     outcome = project.check("--verbose")
