@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import polars
 import pytest
 
 from cvlint.evidence import readers
@@ -109,7 +110,6 @@ def test_a_stored_index_is_a_column_to_polars_alone(project):
     ],
 )
 def test_agrees_with_polars(project, content, options):
-    polars = pytest.importorskip("polars")
     expected = polars.read_csv(project.write("a.csv", content), **options)
     view, evidence = project.view("a.csv", reader="polars.read_csv", **options), project.evidence()
     assert evidence.columns(view) == tuple(expected.columns)

@@ -111,17 +111,11 @@ HalvingGridSearchCV(Model(), grid).fit(X, y)""",
 }
 
 
-def run_of(engines, code):
-    if "optuna" in code:
-        pytest.importorskip("optuna")
-    return engines.run()
-
-
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("code", COUNTED.values(), ids=COUNTED)
 def test_the_fits_are_those_of_a_run(engines, code):
     [plan] = engines.plans(code)
-    assert plan.fits == len(run_of(engines, code).trained)
+    assert plan.fits == len(engines.run().trained)
 
 
 @pytest.mark.parametrize("code", BOUNDED.values(), ids=BOUNDED)
@@ -129,7 +123,7 @@ def test_passes_that_may_be_skipped_give_a_bound(engines, code):
     [plan] = engines.plans(code)
     assert plan.fits is None
     assert plan.headline.startswith("at most ")
-    assert int(plan.headline.split()[2]) >= len(run_of(engines, code).trained) > 0
+    assert int(plan.headline.split()[2]) >= len(engines.run().trained) > 0
 
 
 @pytest.mark.parametrize("code", UNKNOWN.values(), ids=UNKNOWN)
