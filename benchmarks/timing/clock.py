@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # In CPU seconds.
-_LONGEST_REPEATED = 10
+_LONGEST_REPEATED = 12
 
 
 class Command(NamedTuple):

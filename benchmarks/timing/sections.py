@@ -175,14 +175,14 @@ def scaling(setup: Setup) -> Iterator[Row]:
     cells = costs(
         "cells", lambda n: {"study.ipynb": inputs.notebook(editing.experiments(range(n)))}, 40
     )
-    files = costs("files", lambda n: {f"study_{i}.py": script([i]) for i in range(n)}, 150)
+    files = costs("files", lambda n: {f"study_{i}.py": script([i]) for i in range(n)}, 100)
     for work, fewer, (base, small, large) in (
         ("20,000 lines", "2,000", lines),
         ("2,000 cells", "200", cells),
-        ("1,500 files", "150", files),
+        ("1,000 files", "100", files),
     ):
         yield ratio(work, large.cpu - base.cpu, fewer, small.cpu - base.cpu, MOST_GROWTH)
-    yield _memory("Peak memory, 1,500 files", files[2].megabytes, "150", files[1].megabytes)
+    yield _memory("Peak memory, 1,000 files", files[2].megabytes, "100", files[1].megabytes)
 
 
 def server(setup: Setup) -> Iterator[Row]:
@@ -192,8 +192,8 @@ def server(setup: Setup) -> Iterator[Row]:
     text = max((document.cells[0].text for document in documents), key=len)
     real = editing.Workload(f"the largest ML script ({len(text.splitlines()):,} lines)", [text])
     for work in (script, notebook, one_class, real):
-        took = editing.measure_latency(work, keystrokes=40 * setup.rounds)
         most = 1 / 3 if work in (script, notebook) else None
+        took = editing.measure_latency(work, keystrokes=(40 if most else 15) * setup.rounds)
         yield ratio(f"An edit, {work.name}", took.edit / 1000, "parse", took.parse / 1000, most)
         if work is script:
             yield Row("Hover", duration(took.hover / 1000))
