@@ -78,6 +78,10 @@ def chunks_of(document: Document) -> list[Chunk]:
     return on_large_stack(lambda: _chunks_of(document))
 
 
+def forget_parses() -> None:
+    on_large_stack(_cache.clear)
+
+
 def _chunks_of(document: Document) -> list[Chunk]:
     known = _split_cells if document.is_notebook else {}
     split = {

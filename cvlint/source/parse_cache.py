@@ -29,6 +29,10 @@ class ParseCache:
             self.size -= len(self._parses.popitem(last=False)[0])
         return parses
 
+    def clear(self) -> None:
+        self._parses.clear()
+        self.size = 0
+
     def _parse(self, code: str) -> Parse:
         if code in self._parses:
             self._parses.move_to_end(code)
