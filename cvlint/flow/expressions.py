@@ -27,6 +27,7 @@ from cvlint.trace.values import (
     Text,
     Unknown,
     Value,
+    decimal,
     key_of,
     marks_of,
     truth,
@@ -51,7 +52,7 @@ def whole_number(machine: Machine, node: cst.Integer) -> Value:
 
 @handles(EXPRESSIONS, cst.Float)
 def decimal_number(machine: Machine, node: cst.Float) -> Value:
-    return Const(float(node.value))
+    return decimal(float(node.value))
 
 
 @handles(EXPRESSIONS, cst.Ellipsis)

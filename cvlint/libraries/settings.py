@@ -17,6 +17,7 @@ from cvlint.trace.values import (
     Unknown,
     Value,
     constant,
+    decimal,
     tuple_of,
 )
 
@@ -36,7 +37,9 @@ def _as_value(data: object) -> Value:
             return Dict({key: convert(value) for key, value in item.items()}, complete=False)
         if isinstance(item, list):
             return Seq(Items.of(map(convert, item)))
-        return Const(item, (DEFAULT,)) if isinstance(item, str | int | float) else Unknown()
+        if isinstance(item, float):
+            return decimal(item, (DEFAULT,))
+        return Const(item, (DEFAULT,)) if isinstance(item, str | int) else Unknown()
 
     return convert(data)
 

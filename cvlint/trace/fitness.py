@@ -180,7 +180,7 @@ def imbalance(evaluation: Evaluation) -> Imbalance | None:
     if counts is None:
         return _hinted_imbalance(evaluation)
     share = splitter.tested_share(counts.rows)
-    if not share or share >= 1 or not counts.is_imbalanced:
+    if not share or not counts.is_imbalanced:
         return None
     rare = counts.rarest
     variation = sqrt((1 / share - 1) * (1 - rare / counts.rows) / rare)

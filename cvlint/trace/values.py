@@ -300,11 +300,11 @@ class Splitter(Value):
 
     def tested_share(self, rows: int | None) -> float | None:
         """The share of the rows that one fold tests."""
-        if self.scheme is Scheme.K_FOLD:
-            return 1 / self.n_splits if self.n_splits else None
         size = 1 if self.scheme is Scheme.LEAVE_ONE_OUT else self.test_size
-        if isinstance(size, int):
-            return size / rows if rows else None
+        if self.scheme is Scheme.K_FOLD:
+            size = 1 / self.n_splits if self.n_splits else None
+        elif isinstance(size, int):
+            size = size / rows if rows else None
         return size if size and 0 < size < 1 else None
 
 
@@ -353,6 +353,11 @@ def marks_of(value: Value) -> Marks:
 
 def constant(value: Value | None, default: Any = None) -> Any:
     return value.value if isinstance(value, Const) else default
+
+
+def decimal(value: float, marks: Marks = ()) -> Value:
+    """Unknown if it is so extreme that sizes worked out from it might not be finite."""
+    return Const(value, marks) if value == 0 or 1e-100 < abs(value) < 1e100 else Unknown(marks)
 
 
 def integer(value: Value | None) -> int | None:
