@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from cvlint.cli.terminal import harmless, shown_path
 from cvlint.report import Report
+from cvlint.source.document import WHOLE_LINE
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Whatever else cannot be printed is kept, so that the patch still applies.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
@@ -18,8 +18,8 @@ def diffs(report: Report) -> Iterator[str]:
         name = harmless(PurePath(shown_path(result.path)).as_posix())
         for old, new in result.changed_cells:
             title = name if old.number is None else f"{name}:cell {old.number}"
-            lines = unified_diff(_LINE.findall(old.text), _LINE.findall(new.text), title, title)
-            for line in lines:
+            before, after = WHOLE_LINE.findall(old.text), WHOLE_LINE.findall(new.text)
+            for line in unified_diff(before, after, title, title):
                 yield _CONTROL.sub(lambda found: harmless(found[0]), line)
                 if not line.endswith("\n"):
                     yield "\n\\ No newline at end of file\n" if old.number is None else "\n"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, assert_never
@@ -15,15 +14,7 @@ from cvlint.evidence.locating import LacksColumn
 from cvlint.evidence.table import Column, Table
 from cvlint.evidence.view import DataFile, Name, Operation, View
 
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "in": pd.Series.isin,
-}
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {**recipe.COMPARISONS, "in": pd.Series.isin}
 
 
 class Replay:

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 Name = str | int
 Scalar = str | int | float | bool | None
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +127,7 @@ class Map:
 
 @dataclass(frozen=True, slots=True)
 class Compare:
-    operator: str  # "==", "!=", "<", "<=", ">", ">=", or "in" with a tuple
+    operator: str  # one of COMPARISONS, or "in" with a tuple
     operand: Scalar | tuple[Scalar, ...]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from pathlib import PurePosixPath
 from typing import Any
 
-from cvlint.evidence.view import Compare, Recode
+from cvlint.evidence.view import COMPARISONS, Compare, Recode
 from cvlint.libraries.choosing import compare_scores
 from cvlint.libraries.columns import Names, OtherName
 from cvlint.libraries.conversion import constant_rows, holds_scores, some_table, stack
@@ -56,16 +56,10 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "//": operator.floordiv,
     "%": operator.mod,
     "**": operator.pow,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    **COMPARISONS,
     "in": lambda item, container: item in container,
 }
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
-COMPARISONS = ORDERINGS | {"==", "!="}
 # Constants beyond these sizes are of no use to a rule, and could take any time to compute.
 LONGEST_TEXT = 1000
 LARGEST_NUMBER = 10**15

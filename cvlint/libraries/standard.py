@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice, product
 from math import prod
 
+from cvlint.libraries.arithmetic import LARGEST_NUMBER
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.containers import DefaultDict, copy_list, update
 from cvlint.libraries.grids import grid_size, length_of
@@ -184,7 +185,7 @@ def default_dict(call: Call) -> Value:
 def number(call: Call) -> Value:
     value = call.first()
     if isinstance(value, Const):
-        is_plain = isinstance(value.value, int | float) and abs(value.value) < 10**15
+        is_plain = isinstance(value.value, int | float) and abs(value.value) < LARGEST_NUMBER
         if is_plain and call.short_name in ("int", "float", "abs"):
             convert = {"int": int, "float": float, "abs": abs}[call.short_name]
             return Const(convert(value.value), value.marks)  # type: ignore[operator]

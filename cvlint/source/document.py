@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
 LINE_END = re.compile(r"\r\n?|\n")
+# A line as patches and notebook files cut it: only "\n" ends one, and stays on it.
+WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

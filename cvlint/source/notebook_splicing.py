@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Mapping
 
+from cvlint.source.document import WHOLE_LINE
 from cvlint.source.notebook import SavedSource, saved_sources
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])*+\\n|.+")
 _ESCAPED_NON_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -37,7 +37,8 @@ def _json_value(text: str, saved: SavedSource, source: str, escapes_non_ascii: b
         return spellings.get(line) or json.dumps(line, ensure_ascii=as_ascii)[1:-1]
 
     lines = [
-        spelled(line) for line in (source.split("\n") if saved.joint else _LINE.findall(source))
+        spelled(line)
+        for line in (source.split("\n") if saved.joint else WHOLE_LINE.findall(source))
     ]
     if text[saved.extent.start] == '"':
         return '"' + "".join(lines) + '"'
