@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from cvlint import notices
 from cvlint.analysis import Analysis
@@ -40,14 +41,15 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
     placed += [Placed(each, each.span, document) for each in _notices(document, trace, evidence)]
 
     ignores = Ignores(document)
-    active = {rule.code for rule in rules} - _per_file_ignores(config, document)
+    ignored_in = cache(partial(_per_file_ignores, config))
+    active = {rule.code for rule in rules} - ignored_in(document)
     kept: dict[tuple[str, Span], Placed] = {}
     for each in placed:
         code, span = each.diagnostic.code, each.diagnostic.span
         # Both are asked, so that a comment counts as used whatever else silences its finding.
         here = ignores.silence(code, span, document)
         there = ignores.silence(code, each.origin, each.origin_document)
-        if not (here or there) and code in active - _per_file_ignores(config, each.origin_document):
+        if not (here or there) and code in active - ignored_in(each.origin_document):
             kept.setdefault((code, span), each)
 
     shown = _without_flood([each.diagnostic for each in kept.values()])

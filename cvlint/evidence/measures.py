@@ -192,17 +192,12 @@ class Evidence:
         files = list(dict.fromkeys(view.file for view in question.views if view))
         here = tuple((file, located) for file in files if (located := self._locate(file)))
         if len(here) < len(files):
-            if not all(self._may_recall(file) for file in files):
-                return None
-            if self._keys.of_question(question) not in self._saved_about(files[0]):
-                for file in self._vouched.intersection(files):
-                    self._vouched.remove(file)
-                    self.unavailable[file] = "the snapshot was taken for other code or other rules"
-            return self._from_snapshot(question, files[0])
+            may_recall = all(self._may_recall(file) for file in files)
+            return self._from_snapshot(question, files) if may_recall else None
         answer = self._cache.answer(question, here)
         if answer is None:
             self.pending = True
-            return self._from_snapshot(question, files[0])
+            return self._from_snapshot(question, files)
         if answer.refusals:
             for refusal in answer.refusals:
                 self._refuse(refusal)
@@ -232,11 +227,14 @@ class Evidence:
     def _saved_about(self, file: DataFile) -> Mapping[str, Any]:
         return (self._saved or {}).get(self._keys.of_file(file), {})
 
-    def _from_snapshot(self, question: Question, file: DataFile) -> object:
-        saved = self._saved_about(file)
+    def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
+        saved = self._saved_about(files[0])
         if not saved or (key := self._keys.of_question(question)) not in saved:
+            for file in self._vouched.intersection(files):
+                self._vouched.remove(file)
+                self.unavailable[file] = "the snapshot was taken for other code or other rules"
             return None
-        self.answers.setdefault(self._keys.of_file(file), {})[key] = saved[key]
+        self.answers.setdefault(self._keys.of_file(files[0]), {})[key] = saved[key]
         return decode(key, saved[key])
 
     def _record(self, question: Question, file: DataFile, value: object) -> None:
