@@ -27,19 +27,12 @@ MIN_WORDS = 4
 def copies(features: Table, labels: Table | None) -> Copies | None:
     if features.rows is None or not features.knows_columns or not features.columns:
         return None
-    columns = []
-    for column in features.columns:
-        # Rows that agree on what a column is computed from agree on that column.
-        values = column.argument if column.values is None else column.values
-        if values is None:
-            return None
-        columns.append(features.on_rows(values))
-    target = labels.only_column if labels and labels.has_rows_of(features) else None
-    if (
-        target
-        and (values := target.argument if target.values is None else target.values) is not None
-    ):
-        columns.append(features.on_rows(values))
+    deciding = [column.deciding_values for column in features.columns]
+    if any(values is None for values in deciding):
+        return None
+    if labels and labels.has_rows_of(features) and (target := labels.only_column):
+        deciding.append(target.deciding_values)
+    columns = [features.on_rows(values) for values in deciding if values is not None]
     rows = _number_rows(columns) if _may_have_copies(columns) else None
     if rows is None:
         return None

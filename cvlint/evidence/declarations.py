@@ -1,15 +1,55 @@
-"""Finds a misspelt column in a `data` entry, where there can be no doubt of it."""
+"""What the `data` entries of the configuration say about a file, and where they misspell it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
 
-from cvlint.evidence.view import Assign, Name, Rename, SetNames, UnknownColumns, View
+from cvlint.evidence.facts import Declared
+from cvlint.evidence.keys import portable_path
+from cvlint.evidence.locating import with_slashes
+from cvlint.evidence.settings import DataEntry
+from cvlint.evidence.snapshot import section_name
+from cvlint.evidence.view import Assign, DataFile, Name, Rename, SetNames, UnknownColumns, View
 
 # With these, the table that is read does not have all of the file's columns under their names.
 _CHANGES_HEADER = frozenset({"columns", "names", "usecols"})
+
+
+class Declarations:
+    """The entries as one source file sees them."""
+
+    def __init__(self, entries: Sequence[DataEntry], source: Path) -> None:
+        self._entries = entries
+        self._source = source
+
+    def about(self, file: DataFile | None) -> Declared:
+        entries = self._matching(file)
+        groups = dict.fromkeys(group for entry in entries for group in entry.groups)
+        time = next((entry.time for entry in entries if entry.time), None)
+        return Declared(tuple(groups), time, source="the configuration")
+
+    def columns_of(self, file: DataFile) -> list[str]:
+        # An entry without a path may be meant for other rows of the same source file.
+        return [name for entry in self._matching(file) if entry.path for name in entry.columns]
+
+    def local_copy(self, file: DataFile) -> str | None:
+        return next((str(it.base / it.file) for it in self._matching(file) if it.file), None)
+
+    def _matching(self, file: DataFile | None) -> list[DataEntry]:
+        return [
+            entry
+            for entry in self._in_use
+            if entry.path is None or (file and _matches(entry.path, file, entry.base))
+        ]
+
+    @cached_property
+    def _in_use(self) -> list[DataEntry]:
+        return [entry for entry in self._entries if _is_used_in(entry, self._source)]
 
 
 def may_hold(view: View, name: str, code: Sequence[str]) -> bool:
@@ -46,3 +86,21 @@ def complaint(
         shown = f"`{nearest}`" if is_public(nearest) else f"column {header.index(nearest) + 1}"
         text += f"; the nearest is {shown}"
     return text
+
+
+def _matches(pattern: str, file: DataFile, base: Path) -> bool:
+    """Matches the path as the code spells it, or the same file as seen from the configuration."""
+    pattern = with_slashes(pattern).removeprefix("./")
+    spelled = with_slashes(file.path)
+    paths = [spelled.removeprefix("./"), portable_path(spelled, base)]
+    paths += [portable_path(str(folder / spelled), base) for folder in file.folders]
+    return any(path == pattern or fnmatchcase(path, pattern) for path in paths)
+
+
+def _is_used_in(entry: DataEntry, source: Path) -> bool:
+    if entry.used_in is None:
+        return True
+    from pathspec import GitIgnoreSpec
+
+    name = section_name(entry.base, source)
+    return name is not None and GitIgnoreSpec.from_lines([entry.used_in]).match_file(name)

@@ -5,176 +5,37 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
+
+def _set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 # Things that are measured again and again, and that a model will later meet new ones of.
-_INDIVIDUALS = frozenset(
-    [
-        "account",
-        "aircraft",
-        "airframe",
-        "animal",
-        "applicant",
-        "asset",
-        "athlete",
-        "author",
-        "battery",
-        "bearing",
-        "borrower",
-        "child",
-        "client",
-        "cow",
-        "customer",
-        "cust",
-        "device",
-        "donor",
-        "driver",
-        "employee",
-        "engine",
-        "equipment",
-        "household",
-        "individual",
-        "lesion",
-        "machine",
-        "member",
-        "mouse",
-        "participant",
-        "passenger",
-        "patient",
-        "person",
-        "player",
-        "rat",
-        "recording",
-        "respondent",
-        "speaker",
-        "specimen",
-        "student",
-        "subj",
-        "subject",
-        "tail",
-        "turbine",
-        "unit",
-        "user",
-        "vehicle",
-        "volunteer",
-        "wafer",
-        "writer",
-    ]
-)
+_INDIVIDUALS = _set_of("""
+    account aircraft airframe animal applicant asset athlete author battery bearing borrower
+    child client cow customer cust device donor driver employee engine equipment household
+    individual lesion machine member mouse participant passenger patient person player rat
+    recording respondent speaker specimen student subj subject tail turbine unit user vehicle
+    volunteer wafer writer
+""")
 # Alone, the others usually name a kind or a size: `engine`, `device`, `member`.
-_INDIVIDUALS_ALONE = frozenset(
-    [
-        "aircraft",
-        "customer",
-        "individual",
-        "participant",
-        "patient",
-        "person",
-        "speaker",
-        "subj",
-        "subject",
-        "unit",
-        "user",
-    ]
-)
+_INDIVIDUALS_ALONE = _set_of("""
+    aircraft customer individual participant patient person speaker subj subject unit user
+""")
 # Small lookup tables, whose ids are ordinary categories.
-_CATEGORIES = frozenset(
-    [
-        "area",
-        "brand",
-        "cat",
-        "category",
-        "channel",
-        "city",
-        "class",
-        "cluster",
-        "code",
-        "color",
-        "colour",
-        "condition",
-        "country",
-        "county",
-        "currency",
-        "date",
-        "day",
-        "department",
-        "dept",
-        "diagnosis",
-        "disposition",
-        "district",
-        "education",
-        "fold",
-        "gender",
-        "genre",
-        "grade",
-        "group",
-        "hour",
-        "industry",
-        "kind",
-        "label",
-        "lang",
-        "language",
-        "level",
-        "location",
-        "make",
-        "manufacturer",
-        "method",
-        "mode",
-        "model",
-        "month",
-        "outcome",
-        "payment",
-        "plan",
-        "position",
-        "quarter",
-        "race",
-        "rank",
-        "rating",
-        "reason",
-        "region",
-        "role",
-        "season",
-        "sector",
-        "segment",
-        "sex",
-        "size",
-        "source",
-        "species",
-        "split",
-        "stage",
-        "state",
-        "status",
-        "tag",
-        "target",
-        "team",
-        "time",
-        "topic",
-        "type",
-        "weather",
-        "week",
-        "weekday",
-        "year",
-        "zone",
-    ]
-)
+_CATEGORIES = _set_of("""
+    area brand cat category channel city class cluster code color colour condition country
+    county currency date day department dept diagnosis disposition district education fold
+    gender genre grade group hour industry kind label lang language level location make
+    manufacturer method mode model month outcome payment plan position quarter race rank rating
+    reason region role season sector segment sex size source species split stage state status
+    tag target team time topic type weather week weekday year zone
+""")
 _ID_WORDS = frozenset({"id", "ids", "uid", "uuid"})
 _NUMBER_WORDS = frozenset({"#", "code", "identifier", "idx", "nbr", "no", "nr", "num", "number"})
-_TIME_WORDS = frozenset(
-    [
-        "date",
-        "datetime",
-        "day",
-        "dt",
-        "epoch",
-        "month",
-        "period",
-        "quarter",
-        "time",
-        "timestamp",
-        "ts",
-        "week",
-        "year",
-        "yr",
-    ]
-)
+_TIME_WORDS = _set_of("""
+    date datetime day dt epoch month period quarter time timestamp ts week year yr
+""")
 _ROW_WORDS = frozenset({"index", "key", "row", "serial", "sno", "unnamed"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
 

@@ -20,7 +20,7 @@ def portable_path(path: str, root: Path) -> str:
 class Keys:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._masks: dict[Name, Name] = {}
+        self._masks: dict[object, Name] = {}
         self._digests: dict[object, str] = {}
 
     def mask(self, name: Name) -> Name:
@@ -47,4 +47,4 @@ class Keys:
                 values = tuple(getattr(part, field.name) for field in fields(part))
                 self._digests[part] = digest_of(type(part).__name__, self._plain(values))
             return self._digests[part]
-        return self._masks.get(part, part) if isinstance(part, str) else part
+        return self._masks.get(part, part) if type(part) in (str, int) else part

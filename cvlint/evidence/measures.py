@@ -5,14 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cvlint.evidence import locating
 from cvlint.evidence.cache import DataCache, Question, Refusal
-from cvlint.evidence.declarations import complaint, may_hold
+from cvlint.evidence.declarations import Declarations, complaint, may_hold
 from cvlint.evidence.facts import (
     ClassCounts,
     Copies,
@@ -25,17 +23,19 @@ from cvlint.evidence.facts import (
     RowCount,
     SharedColumn,
 )
-from cvlint.evidence.keys import Keys, portable_path
+from cvlint.evidence.keys import Keys
 from cvlint.evidence.locating import Located, Missing, OutOfReach, Unavailable
 from cvlint.evidence.options import harmless_options
 from cvlint.evidence.privacy import is_printable, spelled_names
-from cvlint.evidence.settings import DataEntry, DataSettings
+from cvlint.evidence.settings import DataSettings
 from cvlint.evidence.settings_files import parse_settings
 from cvlint.evidence.snapshot import UNUSABLE, Answers, Snapshot, decode, encode, section_name
 from cvlint.evidence.view import DataFile, Name, View
 
 if TYPE_CHECKING:
     from cvlint.source.document import Document
+
+T = TypeVar("T")
 
 
 class Evidence:
@@ -49,16 +49,15 @@ class Evidence:
         self._document = document
         self._settings = settings
         self._cache = cache
+        self._declarations = Declarations(settings.entries, document.path)
         section = section_name(settings.root, document.path) if snapshot is not None else None
         self._saved = None if snapshot is None or section is None else snapshot.get(section, {})
         self._keys = Keys(settings.root)
         self._located: dict[DataFile, Located | None] = {}
-        self._asked: dict[Question, Any] = {}
+        self._asked: dict[Question, object] = {}
         self._code = [document]
         self._unread_code = [document]
-        self._spelled = {
-            name for entry in settings.entries for name in (*entry.groups, entry.time) if name
-        }
+        self._spelled: set[Name] = {name for entry in settings.entries for name in entry.columns}
         # Files that are here and cannot be used. The snapshot never answers for them.
         self._unusable: set[DataFile] = set()
         self._out_of_reach: set[DataFile] = set()
@@ -87,17 +86,15 @@ class Evidence:
         }
 
     def row_count(self, view: View) -> RowCount | None:
-        found: RowCount | None = self._ask(Question("counts", "row_count", (view,)))
-        return found
+        return self._ask(RowCount, Question("counts", "row_count", (view,)))
 
     def columns(self, view: View) -> tuple[Name, ...] | None:
         """For the analyzer, and never to be printed. A snapshot masks some of the names."""
-        found: tuple[Name, ...] | None = self._ask(Question("counts", "columns", (view,)))
-        return found
+        return self._ask(tuple, Question("counts", "columns", (view,)))
 
     def class_counts(self, labels: View) -> ClassCounts | None:
-        found: ClassCounts | None = self._ask(Question("counts", "class_counts", (labels,)))
-        gaps = None if found else self._ask(Question("counts", "label_gaps", (labels,)))
+        found = self._ask(ClassCounts, Question("counts", "class_counts", (labels,)))
+        gaps = None if found else self._ask(Gaps, Question("counts", "label_gaps", (labels,)))
         if gaps and gaps.missing:
             rows = f"{gaps.missing:,} {'row has' if gaps.missing == 1 else 'rows have'}"
             reason = f"{rows} a gap in the labels, so the classes are not counted"
@@ -105,50 +102,35 @@ class Evidence:
         return found
 
     def distinct(self, view: View) -> Distinct | None:
-        found: Distinct | None = self._ask(Question("counts", "distinct", (view,)))
-        return found
+        return self._ask(Distinct, Question("counts", "distinct", (view,)))
 
     def gaps(self, view: View) -> Gaps | None:
-        found: Gaps | None = self._ask(Question("counts", "gaps", (view,)))
-        return found
+        return self._ask(Gaps, Question("counts", "gaps", (view,)))
 
     def drift(
         self, features: View | None, labels: View | None, within_classes: bool
     ) -> Drift | None:
         question = Question("drift", "drift", (features, labels), (within_classes,))
-        found: Drift | None = self._ask(question) if features or labels else None
-        return found
+        return self._ask(Drift, question) if features or labels else None
 
     def entity(self, features: View, labels: View | None) -> Entity | None:
-        found: Entity | None = self._ask(Question("repeats", "entity", (features, labels)))
-        return found
+        return self._ask(Entity, Question("repeats", "entity", (features, labels)))
 
     def copies(self, features: View, labels: View | None) -> Copies | None:
-        found: Copies | None = self._ask(Question("copies", "copies", (features, labels)))
-        return found
+        return self._ask(Copies, Question("copies", "copies", (features, labels)))
 
     def target_among_features(self, features: View, labels: View) -> SharedColumn | None:
         question = Question("counts", "target_among_features", (features, labels))
-        found: SharedColumn | None = self._ask(question) if features.file == labels.file else None
-        return found
+        return self._ask(SharedColumn, question) if features.file == labels.file else None
 
     def declared(self, file: DataFile | None) -> Declared:
-        entries = self._entries(file)
-        groups = dict.fromkeys(group for entry in entries for group in entry.groups)
-        time = next((entry.time for entry in entries if entry.time), None)
-        return Declared(tuple(groups), time, source="the configuration")
+        return self._declarations.about(file)
 
     def misdeclared(self, view: View) -> str | None:
         """What to say of a declared column that is surely neither in the file nor made by code."""
         texts = [cell.text for document in self._code for cell in document.cells]
-        doubted = [
-            name
-            # An entry without a path may be meant for other rows of the same source file.
-            for entry in self._entries(view.file)
-            if entry.path
-            for name in (*entry.groups, entry.time)
-            if name and not may_hold(view, name, texts)
-        ]
+        declared = self._declarations.columns_of(view.file)
+        doubted = [name for name in declared if not may_hold(view, name, texts)]
         located = self._locate(view.file) if doubted else None
         if located is None or located.by_name:
             return None
@@ -157,8 +139,7 @@ class Evidence:
         answer = self._cache.answer(question, ((view.file, located),))
         if answer is None or not isinstance(answer.value, tuple) or view.file in self._unusable:
             return None
-        source = locating.file_name(self._local_copy(view.file) or view.file.path)
-        return complaint(doubted, source, answer.value, self._is_public)
+        return complaint(doubted, self._name_of(view.file), answer.value, self._is_public)
 
     def is_available(self, file: DataFile) -> bool:
         """Whether the file, or a snapshot of it, is here and served so far. It reads no data."""
@@ -183,10 +164,11 @@ class Evidence:
         self._code.append(module)
         self._unread_code.append(module)
 
-    def _ask(self, question: Question) -> Any:
+    def _ask(self, kind: type[T], question: Question) -> T | None:
         if question not in self._asked:
             self._asked[question] = self._answer(question)
-        return self._asked[question]
+        answer = self._asked[question]
+        return answer if isinstance(answer, kind) else None
 
     def _answer(self, question: Question) -> object:
         files = list(dict.fromkeys(view.file for view in question.views if view))
@@ -241,7 +223,7 @@ class Evidence:
         file_key, key = self._keys.of_file(file), self._keys.of_question(question)
         if isinstance(value, tuple):
             value = tuple(
-                name if self._is_public(name) else self._keys.mask(name) for name in value
+                name if self._may_store(name, file) else self._keys.mask(name) for name in value
             )
         elif isinstance(value, Entity | SharedColumn) and not self._is_public(value.name):
             value = replace(value, name=None)
@@ -249,12 +231,18 @@ class Evidence:
         if self._saved_about(file).get(key, ...) != encoded:
             self._changed.add(file)
 
+    def _may_store(self, name: Name, file: DataFile) -> bool:
+        # Only a workbook's header gives numbers, and a misread one gives those of the first row.
+        is_from_header = file.reader == "pandas.read_excel" and ("header", None) not in file.options
+        is_value = is_from_header and isinstance(name, int)
+        return name in self._spelled_names() if is_value else self._is_public(name)
+
     def _presented(
         self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
     ) -> Fact:
         """The fact with its source, and without a column name that may not be shown."""
         file, located = about
-        source = locating.file_name(self._local_copy(file) or file.path)
+        source = self._name_of(file)
         if located.by_name:
             source += ", found by its name"
         if isinstance(fact, ClassCounts | Drift | Entity | SharedColumn):
@@ -263,9 +251,12 @@ class Evidence:
         return replace(fact, source=source, circumstantial=any(at.by_name for _, at in used))
 
     def _is_public(self, name: Name | None) -> bool:
+        return not isinstance(name, str) or is_printable(name, self._spelled_names())
+
+    def _spelled_names(self) -> set[Name]:
         while self._unread_code:
             self._spelled |= spelled_names(cell.text for cell in self._unread_code.pop().cells)
-        return not isinstance(name, str) or is_printable(name, self._spelled)
+        return self._spelled
 
     def _locate(self, file: DataFile) -> Located | None:
         if file not in self._located:
@@ -298,7 +289,7 @@ class Evidence:
     def _search(self, file: DataFile) -> Located:
         if not self._settings.read_data:
             raise OutOfReach("reading data is switched off")
-        if copy := self._local_copy(file):
+        if copy := self._declarations.local_copy(file):
             return self._find(copy, ())
         try:
             return self._find(file.path, file.folders)
@@ -318,36 +309,5 @@ class Evidence:
         self.dependencies.add(located.path)
         return located
 
-    def _local_copy(self, file: DataFile) -> str | None:
-        return next((str(it.base / it.file) for it in self._entries(file) if it.file), None)
-
-    def _entries(self, file: DataFile | None) -> list[DataEntry]:
-        return [
-            entry
-            for entry in self._entries_for_document
-            if entry.path is None or (file and _matches(entry.path, file, entry.base))
-        ]
-
-    @cached_property
-    def _entries_for_document(self) -> list[DataEntry]:
-        return [
-            entry for entry in self._settings.entries if _is_used_in(entry, self._document.path)
-        ]
-
-
-def _matches(pattern: str, file: DataFile, base: Path) -> bool:
-    """Matches the path as the code spells it, or the same file as seen from the configuration."""
-    pattern = locating.with_slashes(pattern).removeprefix("./")
-    spelled = locating.with_slashes(file.path)
-    paths = [spelled.removeprefix("./"), portable_path(spelled, base)]
-    paths += [portable_path(str(folder / spelled), base) for folder in file.folders]
-    return any(path == pattern or fnmatchcase(path, pattern) for path in paths)
-
-
-def _is_used_in(entry: DataEntry, source: Path) -> bool:
-    if entry.used_in is None:
-        return True
-    from pathspec import GitIgnoreSpec
-
-    name = section_name(entry.base, source)
-    return name is not None and GitIgnoreSpec.from_lines([entry.used_in]).match_file(name)
+    def _name_of(self, file: DataFile) -> str:
+        return locating.file_name(self._declarations.local_copy(file) or file.path)

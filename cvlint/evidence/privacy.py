@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from cvlint.evidence.entities import naming_of
+from cvlint.evidence.entities import is_id_name, naming_of
 from cvlint.evidence.facts import ClassCounts
 from cvlint.evidence.view import Name
 
@@ -13,16 +13,20 @@ MAX_LABELS = 20
 MAX_LABEL_LENGTH = 24
 
 _QUOTED_OR_ATTRIBUTE = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""" r"|(?<=\.)\w+")
+_NUMBER = re.compile(r"\b[0-9]{1,18}\b")
 _ID_FORM = re.compile(r"[A-Za-z_]{1,30}(_id|_ID|Id|ID)")
 
 
-def spelled_names(texts: Iterable[str]) -> set[str]:
-    return {name for text in texts for name in _QUOTED_OR_ATTRIBUTE.findall(text)}
+def spelled_names(texts: Iterable[str]) -> set[Name]:
+    code = "\n".join(texts)
+    return {*_QUOTED_OR_ATTRIBUTE.findall(code), *map(int, _NUMBER.findall(code))}
 
 
-def is_printable(name: str, spelled: set[str]) -> bool:
+def is_printable(name: str, spelled: set[Name]) -> bool:
     """With a header that is misread, a column's name is a value from the first row."""
-    return name.isprintable() and (name in spelled or bool(_ID_FORM.fullmatch(name)))
+    # `USERID` is a column, and `DAVID` is a value.
+    is_id = bool(_ID_FORM.fullmatch(name)) and is_id_name(name)
+    return name.isprintable() and (name in spelled or is_id)
 
 
 def class_counts_of(counted: Sequence[tuple[object, int]], column: Name | None) -> ClassCounts:

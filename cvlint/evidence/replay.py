@@ -124,8 +124,7 @@ def _unknown(name: Name) -> Column:
 
 
 def _derived(column: Column) -> Column:
-    argument = column.argument if column.values is None else column.values
-    return Column(column.name, None, (*column.lineage, object()), argument)
+    return Column(column.name, None, (*column.lineage, object()), column.deciding_values)
 
 
 def _each(table: Table, change: Callable[[Column], Column]) -> Table:

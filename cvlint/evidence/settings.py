@@ -17,6 +17,10 @@ class DataEntry:
     groups: tuple[str, ...] = ()
     time: str | None = None
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.groups, self.time) if self.time else self.groups
+
 
 @dataclass(frozen=True, slots=True)
 class DataSettings:

@@ -30,6 +30,11 @@ class Column:
     # What the file calls the column that it came from.
     name_in_file: Name = ""
 
+    @property
+    def deciding_values(self) -> pd.Series[Any] | None:
+        """Rows that agree on these agree on the column, even if its own values are unknown."""
+        return self.argument if self.values is None else self.values
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:

@@ -18,6 +18,8 @@ def counts(project, name, values, code="", *operations):
         ("failed", "y = df.failed", True),
         ("failed", "y = df.iloc[:, -1]", False),
         ("class_id", "", True),
+        ("USERID", "", True),
+        ("DAVID", "", False),
         ("Jane Doe", "", False),
         ("a\x1b[31m", "'a\x1b[31m'", False),
     ],

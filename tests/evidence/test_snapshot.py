@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from cvlint.evidence.snapshot import SNAPSHOT_NAME, SnapshotError, read_snapshot, write_snapshot
@@ -169,3 +170,19 @@ def test_gaps_are_saved(project):
     write_snapshot(project.root, {project.write("train.py", ""): here.answers})
     (project.root / "data.csv").unlink()
     assert project.evidence(snapshot=read_snapshot(project.root)).gaps(view) == here.gaps(view)
+
+
+def test_numbers_in_a_workbooks_first_row_are_masked_unless_the_code_spells_them(project):
+    rows = pd.DataFrame([[90417733, 2019], [90417734, 2020]])
+    rows.to_excel(project.root / "data.xlsx", header=False, index=False)
+    view, code = project.view("data.xlsx", reader="pandas.read_excel"), "y = df[2019]"
+
+    def count(evidence):
+        return evidence.row_count(view.then(Select(evidence.columns(view)))).rows
+
+    here = project.evidence(code)
+    assert count(here) == 1
+    text = write_snapshot(project.root, {project.write("train.py", code): here.answers}).read_text()
+    assert "90417733" not in text
+    there = project.evidence(code, snapshot=read_snapshot(project.root), read_data=False)
+    assert there.columns(view) == ("<column 1>", 2019) and count(there) == 1
