@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from lsprotocol import types
 
-from cvlint import Document, Edit, Position, Session, Span, ignore_edit
+from cvlint import Document, Edit, Position, Session, Span, find_rule, ignore_edit
 from cvlint_server.buffers import Buffer
 from cvlint_server.review import Review
 from cvlint_server.text import meet
@@ -56,9 +56,11 @@ def _quick_fixes(
             fixes.append(
                 types.CodeAction(title, QUICK_FIX, [shown.diagnostic], is_preferred, edit=edit)
             )
-        edit = _workspace_edit(review.buffer, [ignore_edit(document, finding)])
-        title = f"Ignore {finding.code} on this line"
-        ignores.append(types.CodeAction(title, QUICK_FIX, [shown.diagnostic], edit=edit))
+        # The engine's own notices are not about a statement, so a comment would not silence them.
+        if find_rule(finding.code).check:
+            edit = _workspace_edit(review.buffer, [ignore_edit(document, finding)])
+            title = f"Ignore {finding.code} on this line"
+            ignores.append(types.CodeAction(title, QUICK_FIX, [shown.diagnostic], edit=edit))
     return fixes + ignores
 
 

@@ -6,7 +6,7 @@ as they were, moved along with their lines, until there is a whole answer again.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
@@ -18,10 +18,11 @@ from cvlint_server.buffers import Buffer
 from cvlint_server.review import Hint, Review, Shown
 
 
-def broken_code(document: Document) -> frozenset[str]:
+def broken_code(documents: Iterable[Document]) -> frozenset[str]:
     """The user's text of each chunk that does not parse."""
     return frozenset(
         document.text(chunk.span(Position(1, 1), Position(chunk.parse.code.count("\n") + 1, 1)))
+        for document in documents
         for chunk in document.chunks
         if chunk.error
     )
@@ -34,7 +35,7 @@ def is_half_typed(review: Review, previous: Review) -> bool:
     if not (previous.is_half_typed and review.broken):
         return False
     is_in_broken_code = not review.broken <= previous.broken
-    return is_in_broken_code or _without_spaces(review.buffer) == _without_spaces(previous.buffer)
+    return is_in_broken_code or _without_spaces(review) == _without_spaces(previous)
 
 
 def hold_over(review: Review, previous: Review) -> None:
@@ -45,8 +46,8 @@ def hold_over(review: Review, previous: Review) -> None:
     review.hints = list(filter(None, map(move.hint, previous.hints)))
 
 
-def _without_spaces(buffer: Buffer) -> list[str]:
-    return [word for text in buffer.code.values() for word in text.source.split()]
+def _without_spaces(review: Review) -> list[str]:
+    return [word for each in review.parsed for cell in each.cells for word in cell.text.split()]
 
 
 def _identity(shown: Shown) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 
 import cvlint
-from cvlint import Analysis, Diagnostic
+from cvlint import Analysis, Diagnostic, Document
 from cvlint_server.buffers import Buffer
 
 
@@ -40,7 +40,9 @@ class Review:
     shown: list[Shown] = field(default_factory=list)
     # Worked out on request. Before that, only those held over from an earlier text.
     hints: list[Hint] = field(default_factory=list)
-    # The text of each chunk that does not parse.
+    # What was parsed of the editor's texts: the buffer, and the open modules that it imports.
+    parsed: list[Document] = field(default_factory=list)
+    # The text of each chunk in them that does not parse.
     broken: frozenset[str] = frozenset()
     is_half_typed: bool = False
 

@@ -87,7 +87,10 @@ class Reviewer:
         review.dependencies |= analysis.dependencies
         review.shown = show_findings(buffer, analysis, self._load)
         if analysis.trace is not None:
-            review.broken = broken_code(document)
+            opened = self.session.open_documents
+            imported = sorted(analysis.dependencies & opened.keys() - {document.path})
+            review.parsed = [document, *(opened[path] for path in imported)]
+            review.broken = broken_code(review.parsed)
         if previous:
             review.is_half_typed = is_half_typed(review, previous)
             if review.is_half_typed or review.awaits_data:

@@ -39,6 +39,12 @@ async def test_a_finding_can_be_ignored_on_its_line(editor, sorted_labels):
     assert "# cvlint: ignore[CV101]" in tab.text
 
 
+async def test_a_notice_is_offered_no_ignore_comment(editor):
+    tab = editor.open("# cvlint: ignore[CV101]\nimport sklearn\n")
+    [shown] = await tab.diagnostics(["CV002"])
+    assert await tab.actions(shown.range.start) == []
+
+
 async def test_only_a_finding_under_the_cursor_offers_fixes(editor, sorted_labels):
     tab = editor.open(sorted_labels)
     [shown] = await tab.diagnostics(["CV101"])

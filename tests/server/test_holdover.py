@@ -111,3 +111,21 @@ async def test_results_after_random_edits_equal_a_fresh_run(editor, case, seed, 
             ]
             compared += len(expected)
     assert compared > 25
+
+
+async def test_a_half_typed_module_leaves_its_importers_findings_in_place(editor, rare_label_cells):
+    imports, data, evaluation = rare_label_cells
+    (editor.folder / "data.py").write_text("")
+    module = editor.open(f"{imports}\n{data}\n", "data.py")
+    tab = editor.open(f"{imports}\nfrom data import X, y\n{evaluation}")
+    before = await tab.diagnostics(["CV102"])
+
+    async def shown():
+        # The answer to a request comes after the diagnostics.
+        await tab.hover(tab.position(0))
+        return await tab.diagnostics()
+
+    async for _ in type_line(module, "random_state=0)", "\ny = (y"):
+        assert await shown() == before
+    module.replace("0.95", "0.5")
+    assert await shown() == []
