@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from cvlint.run import check as check
     from cvlint.source.document import Cell as Cell
     from cvlint.source.document import Document as Document
-    from cvlint.source.reading import SourceError as SourceError
+    from cvlint.source.errors import SourceError as SourceError
     from cvlint.source.reading import read_document as read_document
     from cvlint.source.site import Site as Site
     from cvlint.source.span import Edit as Edit
@@ -57,7 +57,8 @@ _EXPORTS = {
     "report": ["Failure", "Report"],
     "run": ["check"],
     "source.document": ["Cell", "Document"],
-    "source.reading": ["SourceError", "read_document"],
+    "source.errors": ["SourceError"],
+    "source.reading": ["read_document"],
     "source.site": ["Site"],
     "source.span": ["Edit", "Position", "Span"],
     "source.stack": ["on_large_stack"],

@@ -12,12 +12,12 @@ from cvlint.config import SKIPPED_FOLDERS, Configs, absolute, compile_patterns
 from cvlint.config_file import CONFIG_NAMES
 from cvlint.errors import ConfigError
 from cvlint.report import Failure
+from cvlint.source.modules import ENVIRONMENT_MARKS
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SUFFIXES = (".py", ".ipynb")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 # macOS keeps a file's attributes beside it, under its name with this in front.
 _ATTRIBUTES_PREFIX = "._"
 
@@ -85,7 +85,7 @@ class Discovery:
                 entries = list(os.scandir(folder))
                 # In lower case, since some file systems would find them in any.
                 names = {entry.name.lower() for entry in entries}
-                if folder is not top and not names.isdisjoint(_ENVIRONMENT_MARKS):
+                if folder is not top and not names.isdisjoint(ENVIRONMENT_MARKS):
                     continue
                 if ".gitignore" in names:
                     ignores = [*ignores, *self._read_ignore(folder, folder / ".gitignore")]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cvlint import notices
 from cvlint.errors import ConfigError
 from cvlint.findings import Diagnostic
-from cvlint.selection import matching
+from cvlint.selection import EVERY_RULE, matching
 from cvlint.source.document import Document
 from cvlint.source.outline import Outline, outline
 from cvlint.source.span import Edit, Position, Span
@@ -57,7 +57,7 @@ class _FileComments:
         return [*own, *self.by_scope.get(None, [])]
 
     def _add(self, found: re.Match[str], span: Span, statement: int) -> None:
-        words = ["ALL"] if found["rules"] is None else found["rules"].replace(",", " ").split()
+        words = [EVERY_RULE] if found["rules"] is None else found["rules"].replace(",", " ").split()
         if not found["scope"] or not words:
             self.misspelt.append((span, f"this comment silences nothing: {_FORMS}"))
             return

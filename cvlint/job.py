@@ -14,7 +14,8 @@ from cvlint.engine import Session
 from cvlint.errors import ConfigError
 from cvlint.findings import Diagnostic
 from cvlint.report import Failure, FileResult
-from cvlint.source.reading import SourceError, decode_document, read_document
+from cvlint.source.errors import SourceError
+from cvlint.source.reading import decode_document, read_document
 
 
 class Action(Enum):

@@ -12,7 +12,8 @@ from cvlint.cli.terminal import harmless, note, print_failure, shown_path
 from cvlint.config import Overrides, absolute
 from cvlint.engine import Session
 from cvlint.report import Failure
-from cvlint.source.reading import SourceError, read_document
+from cvlint.source.errors import SourceError
+from cvlint.source.reading import read_document
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from cvlint.source.document import Document
-from cvlint.source.reading import SourceError, decode_document, read_document
+from cvlint.source.errors import SourceError
+from cvlint.source.reading import decode_document, read_document
 from cvlint.source.span import Position, Span
 
 
@@ -25,7 +26,7 @@ class Sources:
 
     def in_file(self, span: Span) -> tuple[Position, Position]:
         """The start and end in the saved file. In a notebook, only the rows mean anything."""
-        from cvlint.source.notebook import file_line
+        from cvlint.source.notebook_layout import file_line
 
         if span.cell is None:
             return span.start, span.end

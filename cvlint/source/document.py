@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cvlint.source.chunk import Chunk
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
-LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = re.compile(r"\r\n?|\n")
 # A line as patches and notebook files cut it: only "\n" ends one, and stays on it.
 WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -145,5 +145,5 @@ class Document:
 
 def _row_bounds(text: str) -> tuple[list[int], list[int]]:
     """The offsets at which the rows start, and those at which they end."""
-    line_ends = [found.span() for found in LINE_END.finditer(text)]
+    line_ends = [found.span() for found in _LINE_END.finditer(text)]
     return [0, *(after for _, after in line_ends)], [*(at for at, _ in line_ends), len(text)]

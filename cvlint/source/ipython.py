@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cvlint.source.run_magic import run_module
+from cvlint.source.import_names import run_module
 
 # Stands for a value that only running the code would give. No user defines it.
 UNKNOWN = "__unknown__"

@@ -17,6 +17,8 @@ from cvlint.source.ipython import (
 from cvlint.source.scanner import Fault, Scanner
 
 CLAUSE = r"(?:else|elif|except|finally)\b"
+# A closing bracket starts a logical line only when the statement above lost its opening one.
+continues_statement = re.compile(rf"{CLAUSE}|[])}}]").match
 
 # Blank lines and comments. A lone backslash is blank to Python too, and libcst refuses it.
 _GAP = r"(?:[ \t\f\ufeff]*+(?:#.*+)?\n|\\\n(?=\S|\n))*+"

@@ -1,10 +1,9 @@
 """The project's own modules, found as an import would find them. Nothing is imported."""
 
 import os
-import re
 import sys
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
@@ -12,21 +11,14 @@ from typing import NamedTuple
 
 from cvlint.source.document import Document, with_line_feeds
 from cvlint.source.errors import SourceError
+from cvlint.source.import_names import imported_names
 from cvlint.source.reading import read_document
-from cvlint.source.run_magic import run_module
+
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 # In bytes of source. A document holds its syntax trees once it has been analysed.
 _KEPT_SIZE = 1_000_000
 _KEPT_LOOK_UPS = 8192
-
-# Each pattern starts with a literal, which `re` finds quickly.
-_IMPORT = re.compile(r"import\b[ \t]*(\((?:[^()#]++|#.*+)*+\)|(?:[\w.,* \t]++|\\\n)*+)")
-_BEFORE_IMPORT = re.compile(
-    r"(?:^|[;:>\ufeff]|%time\b)\s*(?:from\b\s*([\w. \t]+?)[\s\\]*)?\Z", re.MULTILINE
-)
-_RUN = re.compile(r"run[ \t]+(.+)")
-_DOTTED = re.compile(r"[\w.]+")
-_NOT_A_NAME = re.compile(r"#.*|\bas\s+\w+")
 
 
 class _Loaded(NamedTuple):
@@ -113,7 +105,9 @@ class Modules:
         """
         module_in = self._remembered_module_in if from_memory else self._module_in
         modules = dict.fromkeys(
-            module for cell in document.cells for module in _imported(with_line_feeds(cell.text))
+            module
+            for cell in document.cells
+            for module in imported_names(with_line_feeds(cell.text))
         )
         found: dict[tuple[str, int], _Found | None] = {}
         for module in modules:
@@ -176,24 +170,5 @@ def _lies_in_environment(folder: str, real_root: str) -> bool:
 
 def _is_environment(folder: str) -> bool:
     return os.path.basename(folder) in ("site-packages", "dist-packages") or any(
-        os.path.exists(os.path.join(folder, sign)) for sign in ("pyvenv.cfg", "conda-meta")
+        os.path.exists(os.path.join(folder, sign)) for sign in ENVIRONMENT_MARKS
     )
-
-
-def _imported(text: str) -> Iterator[str]:
-    """Dotted names, with their leading dots. In `from a import b`, b may be a module too."""
-    for found in _IMPORT.finditer(text):
-        near = text[max(found.start() - 300, 0) : found.start()]
-        above, _, row = near.rpartition("\n")
-        before = _BEFORE_IMPORT.search(near if above.endswith("\\") else row)
-        if not before:
-            continue
-        package = "".join((before[1] or "").split())
-        if package:
-            yield package
-        prefix = package + "." if package.strip(".") else package
-        for name in _DOTTED.findall(_NOT_A_NAME.sub("", found[1])):
-            yield prefix + name
-    for found in _RUN.finditer(text):
-        if text[found.start() - 1 : found.start()] in "%\n" and (module := run_module(found[1])):
-            yield module

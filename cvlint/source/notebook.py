@@ -3,15 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from cvlint.source.decoding import decode
-from cvlint.source.document import Cell, Document, with_line_feeds
+from cvlint.source.document import Cell
 from cvlint.source.errors import SourceError
-from cvlint.source.files import stored_bytes
-from cvlint.source.json_spans import Extent, elements, members
 from cvlint.source.limits import MAX_CODE_SIZE, MEGABYTE
 
 # Format 4, formats 2 and 3, format 1.
@@ -35,73 +31,11 @@ def read_cells(path: Path, text: str) -> list[Cell]:
     return code_cells
 
 
-class SavedSource(NamedTuple):
-    """A code cell's source in the file: a JSON string, or a list of them."""
-
-    extent: Extent
-    strings: list[Extent]
-    values: list[str]
-    # What stands between two values in the cell's text.
-    joint: str
-
-
-def saved_sources(text: str) -> dict[int, SavedSource]:
-    """The code cells in the text of a valid notebook, by number."""
-    top = members(text, text.index("{"))
-    if "cells" in top:
-        sheets = [top]
-    else:
-        sheets = [members(text, sheet.start) for sheet in elements(text, top["worksheets"].start)]
-    cells = (cell for sheet in sheets for cell in elements(text, sheet["cells"].start))
-    sources = {}
-    for number, cell in enumerate(cells, 1):
-        fields = members(text, cell.start)
-        key = _source_key(fields)
-        if key and _is_text(source := json.loads(text[slice(*fields[key])])):
-            if isinstance(source, str):
-                sources[number] = SavedSource(fields[key], [fields[key]], [source], "")
-            else:
-                strings = list(elements(text, fields[key].start))
-                joint = _joint(source, is_old=key != "source")
-                sources[number] = SavedSource(fields[key], strings, source, joint)
-    return sources
-
-
-def file_line(document: Document, cell: int | None, row: int) -> int:
-    """The line of the saved file that holds a cell's row; 1 if the file no longer has the cell."""
-    if cell is None:
-        return row
-    lines = _file_lines(document).get(cell, [1])
-    return lines[min(row, len(lines)) - 1]
-
-
-@lru_cache(maxsize=1)
-def _file_lines(document: Document) -> dict[int, list[int]]:
-    try:
-        text, _ = decode(document.path, stored_bytes(document))
-        read_cells(document.path, text)
-    except SourceError:
-        return {}
-    lines: dict[int, list[int]] = {}
-    line, counted = 1, 0
-    for number, source in saved_sources(text).items():
-        rows = lines[number] = []
-        row = 1
-        for string, value in zip(source.strings, source.values, strict=True):
-            line += with_line_feeds(text[counted : string.start]).count("\n")
-            counted = string.start
-            piece = with_line_feeds(value + source.joint)
-            row += piece.count("\n")
-            rows += [line] * (row - piece.endswith("\n") - len(rows))
-        rows.append(line)
-    return lines
-
-
 def _joined(source: str | list[str], is_old: bool) -> str:
-    return source if isinstance(source, str) else _joint(source, is_old).join(source)
+    return source if isinstance(source, str) else joint_of(source, is_old).join(source)
 
 
-def _joint(source: list[str], is_old: bool) -> str:
+def joint_of(source: list[str], is_old: bool) -> str:
     # Format 2 and the first notebooks of format 3 hold lines without their ends.
     return "\n" if is_old and len(source) > 1 and not source[0].endswith(("\n", "\r")) else ""
 
@@ -151,14 +85,14 @@ def _is_python(language: object) -> bool:
     return not language or str(language).lower().startswith(("py", "ipython"))
 
 
-def _source_key(cell: dict[str, Any]) -> str | None:
+def source_key(cell: dict[str, Any]) -> str | None:
     return next((key for key in _SOURCE_KEYS if key in cell), None)
 
 
 def _code_cell(path: Path, number: int, cell: dict[str, Any]) -> Cell:
-    key = _source_key(cell)
+    key = source_key(cell)
     source = cell[key] if key else ""
-    if not _is_text(source):
+    if not is_text(source):
         raise SourceError(path, f"the source of cell {number} is not text")
     is_old = key != "source"
     count = cell.get("execution_count", cell.get("prompt_number"))
@@ -172,7 +106,7 @@ def _plain_outputs(outputs: object, is_old: bool) -> Iterator[str]:
     for output in outputs if isinstance(outputs, list) else ():
         content = _dig(output, "data") or output
         text = _dig(content, "text/plain") or _dig(content, "text")
-        if not _is_text(text) or any(key.startswith(("image/", "png", "svg")) for key in content):
+        if not is_text(text) or any(key.startswith(("image/", "png", "svg")) for key in content):
             continue
         if output.get("output_type") != "stream":
             yield from filter(None, [printed, _joined(text, is_old)])
@@ -184,7 +118,7 @@ def _plain_outputs(outputs: object, is_old: bool) -> Iterator[str]:
         yield printed
 
 
-def _is_text(value: object) -> bool:
+def is_text(value: object) -> bool:
     if isinstance(value, list):
         return all(isinstance(line, str) for line in value)
     return isinstance(value, str)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from cvlint.source.document import WHOLE_LINE
-from cvlint.source.notebook import SavedSource, saved_sources
+from cvlint.source.notebook_layout import SavedSource, saved_sources
 
 _ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])*+\\n|.+")
 _ESCAPED_NON_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")

@@ -5,10 +5,7 @@ from pathlib import Path
 
 from cvlint.source.decoding import decode
 from cvlint.source.document import Cell, Document, Origin
-from cvlint.source.errors import SourceError
 from cvlint.source.files import check_size, is_notebook, read_bytes
-
-__all__ = ["SourceError", "decode_document", "read_document"]
 
 
 def read_document(path: Path) -> Document:

@@ -8,7 +8,7 @@ from itertools import islice
 import libcst as cst
 
 from cvlint.source.ipython import UNKNOWN
-from cvlint.source.lines import CLAUSE, Line, python_lines
+from cvlint.source.lines import CLAUSE, Line, continues_statement, python_lines
 from cvlint.source.scanner import without_text
 from cvlint.source.strict_parse import Problem, parse_strictly
 
@@ -88,7 +88,7 @@ def _suspects(lines: list[Line], row: int) -> Iterator[tuple[int, str]]:
 
 def _belongs(line: Line, indent: str) -> bool:
     if line.indent == indent:
-        return bool(re.match(rf"{CLAUSE}|[])}}]", line.code))
+        return bool(continues_statement(line.code))
     return len(line.indent) > len(indent)
 
 

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cvlint.source.ipython import CELL_MARKER
-from cvlint.source.lines import CLAUSE, CellText
+from cvlint.source.lines import CellText, continues_statement
 
-# A closing bracket starts a logical line only when the statement above lost its opening one.
-_GOES_ON = re.compile(rf"{CLAUSE}|[])}}]").match
-_GOES_ON_AFTER_DECORATOR = re.compile(r"@|(?:def|class|async)\b").match
+_follows_decorator = re.compile(r"@|(?:def|class|async)\b").match
 
 
 class Statement(NamedTuple):
@@ -27,7 +25,7 @@ def split_statements(text: str, is_notebook: bool) -> Iterator[Statement]:
     cell = CellText(text, is_notebook)
     pieces: list[str] = []
     first_row = 1
-    goes_on = _GOES_ON
+    goes_on = continues_statement
     line_hides_value = cell_hides_value = False
     for gap, row, indent, code, magic, _ in cell.lines():
         is_last = not code and not magic
@@ -40,7 +38,7 @@ def split_statements(text: str, is_notebook: bool) -> Iterator[Statement]:
                 yield Statement("".join(pieces), first_row, cell.margins, is_shown)
             pieces = [indent, code] if code else []
             first_row = row
-        goes_on = _GOES_ON_AFTER_DECORATOR if not indent and code[:1] == "@" else _GOES_ON
+        goes_on = _follows_decorator if not indent and code[:1] == "@" else continues_statement
         line_hides_value = magic is not None and magic.hides_value
         if ends_cell or (magic and magic.is_cell_magic):
             cell_hides_value = magic is not None and magic.is_cell_magic and magic.hides_value

@@ -11,8 +11,9 @@ import libcst as cst
 import pytest
 
 from cvlint.source.document import Cell, Document
+from cvlint.source.errors import SourceError
 from cvlint.source.outline import outline
-from cvlint.source.reading import SourceError, decode_document, read_document
+from cvlint.source.reading import decode_document, read_document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 from cvlint.source.writing import encode_document

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from cvlint.source.document import Cell
+from cvlint.source.errors import SourceError
 from cvlint.source.limits import MAX_CODE_SIZE, MAX_NOTEBOOK_SIZE
-from cvlint.source.notebook import file_line
-from cvlint.source.reading import SourceError, decode_document, read_document
+from cvlint.source.notebook_layout import file_line
+from cvlint.source.reading import decode_document, read_document
 
 
 def notebook(content, indent=1):
