@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -14,7 +15,9 @@ from cvlint.engine import Session
 from cvlint.errors import ConfigError
 from cvlint.findings import Diagnostic
 from cvlint.report import Failure, FileResult
+from cvlint.source.document import Cell, Document
 from cvlint.source.errors import SourceError
+from cvlint.source.files import stored_bytes
 from cvlint.source.reading import decode_document, read_document
 
 
@@ -67,8 +70,7 @@ class Job(NamedTuple):
         if after.document.cells == before.document.cells:
             return before
         if self.action is Action.DIFF:
-            pairs = zip(before.document.cells, after.document.cells, strict=True)
-            result.changed_cells = [(old, new) for old, new in pairs if old != new]
+            result.changed_cells = _changed_cells(before.document, after.document)
         elif is_stdin:
             result.output = encode_document(before.document, after.document)
         else:
@@ -93,6 +95,14 @@ class Job(NamedTuple):
                 result.answers = evidence.answers
                 return
         result.diagnostics = [_detached(each, result) for each in analysis.diagnostics]
+
+
+def _changed_cells(before: Document, after: Document) -> list[tuple[Cell, Cell]]:
+    if not before.is_notebook and stored_bytes(before).startswith(BOM_UTF8):
+        # To a patch, the byte order mark is part of the first line.
+        old, new = (Cell(None, f"\ufeff{each.cells[0].text}") for each in (before, after))
+        return [(old, new)]
+    return [(old, new) for old, new in zip(before.cells, after.cells, strict=True) if old != new]
 
 
 @contextmanager

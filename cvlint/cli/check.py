@@ -126,7 +126,8 @@ def _write(pieces: Iterable[str], file: Path | None, stream: TextIO) -> None:
         return
     try:
         os.makedirs(file.parent, exist_ok=True)
-        with file.open("w", encoding="utf-8") as output:
+        # A patch has the line ends of its script, and a notebook may hold half a character.
+        with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as output:
             output.writelines(pieces)
     except OSError as error:
         raise ConfigError(f"{file}: cannot write it: {error.strerror}") from None

@@ -40,6 +40,10 @@ def add_setting_options(parser: argparse.ArgumentParser) -> None:
     ):
         group.add_argument(flag, action="extend", type=_words, metavar="RULES", help=purpose)
     group.add_argument("--max-fits", type=_positive, metavar="N", help="the budget of CV407")
+    add_config_options(group)
+
+
+def add_config_options(group: argparse._ActionsContainer) -> None:
     source = group.add_mutually_exclusive_group()
     source.add_argument("--config", type=Path, metavar="FILE", help="use this configuration")
     source.add_argument("--isolated", action="store_true", help="use no configuration")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cvlint.cli.options import Subparsers
-from cvlint.cli.terminal import harmless, note, print_failure, shown_path
+from cvlint.cli.options import Subparsers, add_config_options
+from cvlint.cli.terminal import harmless, note, print_failure, shown_place
 from cvlint.config import Overrides, absolute
 from cvlint.engine import Session
 from cvlint.report import Failure
@@ -27,9 +26,7 @@ def add_parser(subparsers: Subparsers) -> None:
     add("file", metavar="FILE", help="a script or a notebook")
     add("--output-format", choices=["text", "json"], default="text", help="(default: text)")
     add("--no-data", action="store_true", help="open no data file")
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--config", type=Path, metavar="FILE", help="use this configuration")
-    source.add_argument("--isolated", action="store_true", help="use no configuration")
+    add_config_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -59,9 +56,8 @@ def _text(trace: Trace | None) -> str:
 
     blocks = []
     for plan in plans(trace) if trace else ():
-        path, cell, (row, column), _ = plan.spans[0]
-        heading = f"{shown_path(path)}:{f'cell {cell}:' if cell else ''}{row}:{column}"
-        block = [f"{heading}: {plan.title}", *(f"  {line}" for line in lines(plan))]
+        heading = f"{shown_place(plan.spans[0])}: {plan.title}"
+        block = [heading, *(f"  {line}" for line in lines(plan))]
         blocks.append("\n".join(map(harmless, block)))
     return "\n\n".join(blocks) or "Found no evaluation."
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cvlint.report import Failure
+from cvlint.source.span import Span
 
 _T = TypeVar("_T")
 _SECONDS_BEFORE_PROGRESS = 1.0
@@ -25,6 +26,14 @@ def shown_path(path: Path) -> str:
     """From the working folder, if it lies below it."""
     cwd = Path.cwd()
     return str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)
+
+
+def shown_place(span: Span) -> str:
+    name = harmless(shown_path(span.path))
+    # GitHub Actions obeys a line of a log that starts with two colons.
+    name = f"./{name}" if name.lstrip().startswith(":") else name
+    cell = "" if span.cell is None else f":cell {span.cell}"
+    return f"{name}{cell}:{span.start.row}:{span.start.column}"
 
 
 def counted(number: int, noun: str) -> str:

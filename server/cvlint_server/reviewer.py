@@ -71,6 +71,8 @@ class Reviewer:
 
     def _share_unsaved(self, opened: Iterable[Buffer]) -> None:
         modules = {each.path: each.document for each in opened if not each.is_notebook}
+        # What was learnt from a text that is closed unsaved does not hold for its file.
+        self._forget(self.session.open_documents.keys() - modules.keys())
         self.session.open_documents.clear()
         self.session.open_documents.update(modules)
 

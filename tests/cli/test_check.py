@@ -96,6 +96,19 @@ def test_diff_writes_nothing_and_applies(toy, line_end):
     assert toy.check("--diff")[:2] == (0, "")
 
 
+def test_diff_applies_to_a_script_with_a_byte_order_mark(toy):
+    toy.write("a.py", "\ufeff" + script("apple"))
+    toy.check("--diff", "--output-file=a.patch")
+    subprocess.run(["git", "apply", "-p0", "a.patch"], check=True)
+    assert toy.read("a.py") == "\ufeffimport math\n" + script("pear")
+
+
+def test_half_a_character_does_not_stop_an_output_file(toy):
+    toy.write("a.ipynb", notebook(HEADER, f"# \ud83d\n{call('cherry')}"))
+    assert toy.check("--diff", "--output-file=a.patch").status == 1
+    assert " # \\ud83d\n" in toy.read("a.patch")
+
+
 def test_diff_of_a_notebook_names_the_cell(toy):
     toy.write("a.ipynb", notebook(HEADER, call("cherry") + " # \x1b[2J"))
     assert toy.check("--diff").out == (

@@ -54,3 +54,8 @@ def test_a_file_that_cannot_be_read(project):
     status, out, err = project.run("plan", "gone.py")
     assert (status, out) == (2, "")
     assert err.startswith("error: gone.py: ")
+
+
+def test_a_file_name_cannot_start_a_workflow_command(project):
+    project.write("::error::a.py", f"{HEADER}cross_val_score(SVC(), X, y, cv=3)")
+    assert project.run("plan", "::error::a.py").out.startswith("./::error::a.py:5:1")

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from lsprotocol import types
 
@@ -135,3 +137,13 @@ async def test_a_rule_that_prints_and_fails_does_not_end_the_process(
         fragile, _ = await tab.diagnostics(["TM001", "CV101"])
         assert await tab.actions(fragile.range.start) == []
         assert "TM001 fragile" in await tab.hover(fragile.range.start)
+
+
+async def test_a_module_that_is_closed_unsaved_counts_as_its_file_again(editor, sorted_labels):
+    (editor.folder / "study.py").write_text(f"def run():\n{textwrap.indent(sorted_labels, '    ')}")
+    module = editor.open("", "study.py")
+    tab = editor.open("import study\nstudy.run()\n")
+    await tab.diagnostics([])
+    module.close()
+    await tab.hover(tab.position(0))
+    assert [each.code for each in await tab.diagnostics()] == ["CV101"]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from unicodedata import combining, east_asian_width
 
-from cvlint.cli.formats.style import Style, place
+from cvlint.cli.formats.style import Style
 from cvlint.cli.sources import Sources
-from cvlint.cli.terminal import harmless
+from cvlint.cli.terminal import harmless, shown_place
 from cvlint.findings import Diagnostic, Remark
 from cvlint.report import Report
 from cvlint.source.span import Span
@@ -38,14 +38,14 @@ def _lines(diagnostic: Diagnostic, sources: Sources, style: Style) -> Iterator[s
     bar = style.margin(f"{blank} |")
 
     yield style.headline(diagnostic)
-    yield f"{blank}{style.margin('-->')} {place(home)}"
+    yield f"{blank}{style.margin('-->')} {shown_place(home)}"
     yield bar
     unit = (home.path, home.cell)
     for (path, cell, row), group in groupby(remarks, lambda r: (*r.span[:2], r.span.start.row)):
         on_row = list(group)
         if (path, cell) != unit:
             unit = (path, cell)
-            yield f"{blank}{style.margin(':::')} {place(on_row[0].span)}"
+            yield f"{blank}{style.margin(':::')} {shown_place(on_row[0].span)}"
         shown = None
         for remark in on_row:
             code, indent, length = _excerpt(sources.line(remark.span), remark.span)

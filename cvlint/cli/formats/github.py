@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from cvlint.cli.formats.hosted import remedy, repository_path
-from cvlint.cli.formats.style import place
 from cvlint.cli.sources import Sources
-from cvlint.cli.terminal import harmless
+from cvlint.cli.terminal import harmless, shown_place
 from cvlint.findings import Level
 from cvlint.report import Report
 
@@ -27,8 +26,8 @@ def render(report: Report, sources: Sources) -> Iterator[str]:
         if start.row == end.row and each.span.cell is None:
             properties |= {"col": start.column, "endColumn": end.column}
         # The log shows the message alone, so it repeats the place.
-        lines = [f"{place(each.span)}: {each.code} {harmless(each.message)}"]
-        lines += [f"{place(remark.span)}: {harmless(remark.text)}" for remark in each.evidence]
+        lines = [f"{shown_place(each.span)}: {each.code} {harmless(each.message)}"]
+        lines += [f"{shown_place(span)}: {harmless(text)}" for span, text in each.evidence]
         lines += [f"fix: {cure}"] if (cure := remedy(each)) else []
         yield _command(_COMMANDS[each.level], properties, "\n".join(lines))
     for failure in report.failures:

@@ -2,9 +2,8 @@
 
 from termcolor import can_colorize, colored
 
-from cvlint.cli.terminal import harmless, shown_path
+from cvlint.cli.terminal import harmless
 from cvlint.findings import Diagnostic, Level
-from cvlint.source.span import Span
 
 _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.ADVICE: "cyan"}
 
@@ -25,11 +24,3 @@ class Style:
 
     def _paint(self, text: str, colour: str | None) -> str:
         return colored(text, colour, attrs=["bold"], force_color=True) if self._is_on else text
-
-
-def place(span: Span) -> str:
-    name = harmless(shown_path(span.path))
-    # GitHub Actions obeys a line of a log that starts with two colons.
-    name = f"./{name}" if name.lstrip().startswith(":") else name
-    cell = "" if span.cell is None else f":cell {span.cell}"
-    return f"{name}{cell}:{span.start.row}:{span.start.column}"
