@@ -16,6 +16,7 @@ import cvlint
 from timing import downloads, inputs
 from timing.clock import Command, CommandFailed, Cost, best_costs, best_cpu_times
 from timing.table import Row, duration, heading, ratio, speed_up
+from timing.workloads import Workload, experiments, workloads
 
 MEGABYTE = 1_000_000
 BARE_PARSE = """\
@@ -118,7 +119,7 @@ def repositories(setup: Setup) -> Iterator[Row]:
 def hook(setup: Setup) -> Iterator[Row]:
     yield heading("One file, wall")
     folder = inputs.data_project(setup.scratch / "hook", MEGABYTE // 10)
-    texts = {"plain.py": inputs.PLAIN_SCRIPT, "study.py": "".join(editing.experiments(range(4)))}
+    texts = {"plain.py": inputs.PLAIN_SCRIPT, "study.py": "".join(experiments(range(4)))}
     inputs.project(folder, texts)
     commands = [
         _python(folder, "pass"),
@@ -169,12 +170,10 @@ def scaling(setup: Setup) -> Iterator[Row]:
         return best_costs([_cvlint(it, "check", "--jobs=1") for it in folders], setup.rounds)
 
     def script(numbers: Sequence[int]) -> str:
-        return "".join(editing.experiments(numbers))
+        return "".join(experiments(numbers))
 
     lines = costs("lines", lambda n: {"study.py": script(range(n))}, 40)
-    cells = costs(
-        "cells", lambda n: {"study.ipynb": inputs.notebook(editing.experiments(range(n)))}, 40
-    )
+    cells = costs("cells", lambda n: {"study.ipynb": inputs.notebook(experiments(range(n)))}, 40)
     files = costs("files", lambda n: {f"study_{i}.py": script([i]) for i in range(n)}, 100)
     for work, fewer, (base, small, large) in (
         ("20,000 lines", "2,000", lines),
@@ -187,10 +186,10 @@ def scaling(setup: Setup) -> Iterator[Row]:
 
 def server(setup: Setup) -> Iterator[Row]:
     yield heading("The language server, wall, 95th percentiles")
-    script, notebook, one_class = editing.workloads()
+    script, notebook, one_class = workloads()
     documents = map(cvlint.read_document, _copy_scripts(setup).iterdir())
     text = max((document.cells[0].text for document in documents), key=len)
-    real = editing.Workload(f"the largest ML script ({len(text.splitlines()):,} lines)", [text])
+    real = Workload(f"the largest ML script ({len(text.splitlines()):,} lines)", [text])
     for work in (script, notebook, one_class, real):
         most = 1 / 3 if work in (script, notebook) else None
         took = editing.measure_latency(work, keystrokes=(40 if most else 15) * setup.rounds)
@@ -199,7 +198,7 @@ def server(setup: Setup) -> Iterator[Row]:
             yield Row("Hover", duration(took.hover / 1000))
             yield Row("Code actions", duration(took.code_actions / 1000))
             yield Row("From launch to first diagnostics", duration(took.first_diagnostics / 1000))
-    short = editing.Workload("50-line script", ["".join(editing.experiments([0]))])
+    short = Workload("50-line script", ["".join(experiments([0]))])
     first, *_, last = editing.measure_memory(short)
     yield _memory(f"Memory after 10,000 edits, {short.name}", last, "after 2,000", first)
 
