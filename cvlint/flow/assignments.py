@@ -6,9 +6,9 @@ import libcst as cst
 
 from cvlint.flow.expressions import SYMBOLS, subscript_key
 from cvlint.flow.machine import STATEMENTS, Machine, handles
-from cvlint.libraries import arithmetic, columns, members
-from cvlint.libraries.containers import extend
+from cvlint.libraries import arithmetic, columns, subscripts
 from cvlint.libraries.iteration import batch_item, iterate
+from cvlint.libraries.sequences import extend
 from cvlint.trace.heap import MISSING
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import Measured, Prediction, Winner, only
@@ -46,7 +46,7 @@ def assign(machine: Machine, target: cst.BaseExpression, value: Value) -> None:
         machine.set_attribute(owner, target.attr.value, value, machine.site(target))
     elif type(target) is cst.Subscript:
         owner, key = machine.evaluate(target.value), subscript_key(machine, target)
-        members.set_item(machine, owner, key, value, machine.site(target))
+        subscripts.set_item(machine, owner, key, value, machine.site(target))
 
 
 def _unpack(machine: Machine, target: cst.Tuple | cst.List, value: Value) -> None:
@@ -73,7 +73,7 @@ def _part(machine: Machine, value: Value, position: int, count: int, node: cst.C
             return batch_item(value.table, position)
         return Unknown(marks_of(value), (value.table,))
     if isinstance(value, Digest) and value.kind == "shape":
-        return members.get_item(machine, value, Const(position), machine.site(node))
+        return subscripts.get_item(machine, value, Const(position), machine.site(node))
     return value.child(position) if isinstance(value, Unknown) else Unknown()
 
 

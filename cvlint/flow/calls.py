@@ -16,6 +16,7 @@ from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.libraries.unseen import call_unknown
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import Varied, only
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     NONE,
     Dict,
@@ -26,7 +27,6 @@ from cvlint.trace.values import (
     Object,
     OneOf,
     Seq,
-    Trait,
     Unknown,
     Unseen,
     Value,

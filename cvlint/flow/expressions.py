@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import libcst as cst
 
 from cvlint.flow.machine import EXPRESSIONS, Machine, handles
-from cvlint.libraries import arithmetic, members
+from cvlint.libraries import arithmetic, subscripts
 from cvlint.libraries.arithmetic import LONGEST_TEXT
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
@@ -173,8 +173,8 @@ def subscript(machine: Machine, node: cst.Subscript) -> Value:
     value, key = machine.evaluate(node.value), subscript_key(machine, node)
     site = machine.site(node)
     if type(value) is OneOf:
-        return join_all(members.get_item(machine, each, key, site) for each in value.options)
-    return members.get_item(machine, value, key, site)
+        return join_all(subscripts.get_item(machine, each, key, site) for each in value.options)
+    return subscripts.get_item(machine, value, key, site)
 
 
 @handles(EXPRESSIONS, cst.BinaryOperation)

@@ -26,7 +26,7 @@ from cvlint.flow.scopes import (
     Super,
 )
 from cvlint.flow.uncalled import run_uncalled
-from cvlint.libraries import members
+from cvlint.libraries import attributes
 from cvlint.libraries.call import Call
 from cvlint.libraries.reporting import report
 from cvlint.libraries.unseen import escape
@@ -127,7 +127,7 @@ class Interpreter(Machine):
             inherited = found or Method(value.instance, name)
             return self._bound(inherited, value.instance.cls, value.instance, site)
         if not isinstance(value, Object):
-            return members.get_attribute(self, value, name, site)
+            return attributes.get_attribute(self, value, name, site)
         if name in value.fields:
             return resolved(value.fields[name])
         if isinstance(value, Instance):
@@ -173,4 +173,4 @@ class Interpreter(Machine):
             scope = target.scope if isinstance(target, Class) else self.scope_of(target)
             self.heap.store(scope, scope.names, name, value)
         else:
-            members.set_attribute(self, target, name, value, site)
+            attributes.set_attribute(self, target, name, value, site)

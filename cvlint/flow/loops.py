@@ -13,8 +13,9 @@ from cvlint.flow.effort import LONGEST_UNROLLED
 from cvlint.flow.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
 from cvlint.flow.scopes import Scope
 from cvlint.libraries.columns import doubtful
-from cvlint.libraries.containers import extend, write_dict
+from cvlint.libraries.dicts import write_dict
 from cvlint.libraries.iteration import iterate
+from cvlint.libraries.sequences import extend
 from cvlint.libraries.standard import Range
 from cvlint.trace.events import Loop, Pass
 from cvlint.trace.heap import Checkpoint

@@ -10,10 +10,11 @@ from typing import Any
 from cvlint.evidence.view import COMPARISONS, Compare, Recode
 from cvlint.libraries.choosing import compare_scores
 from cvlint.libraries.columns import Names, OtherName
-from cvlint.libraries.conversion import constant_rows, holds_scores, some_table, stack
+from cvlint.libraries.conversion import holds_scores, some_table
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
 from cvlint.libraries.residuals import against_truth
+from cvlint.libraries.stacking import constant_rows, stack
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site

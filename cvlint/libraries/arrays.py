@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.conversion import as_table, constant_rows
+from cvlint.libraries.conversion import as_table
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.row_methods import resampling, shuffled
+from cvlint.libraries.stacking import constant_rows
 from cvlint.trace.rowsets import Origin, Subset
 from cvlint.trace.table import Arrangement, Classes, Column, Form, Order, Table, vector
 from cvlint.trace.values import (

@@ -6,7 +6,8 @@ from cvlint.libraries.state import State
 from cvlint.source.site import Site
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Best, Marks, Measured, Summary, Varied, Winner, having, without
-from cvlint.trace.values import Trait, marks_of
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import marks_of
 
 SEED_PARAMETERS = ("random_state", "seed", "random_seed")
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from cvlint.evidence.entities import looks_like_entity
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.conversion import as_table, holds_scores, side_by_side, some_table, stack
+from cvlint.libraries.conversion import as_table, holds_scores, some_table
 from cvlint.libraries.frames import row_method
 from cvlint.libraries.results import ScoreSeries, as_records
 from cvlint.libraries.row_methods import resampling
+from cvlint.libraries.stacking import side_by_side, stack
 from cvlint.libraries.statistics import learned_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, without

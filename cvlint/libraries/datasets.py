@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.conversion import side_by_side
+from cvlint.libraries.stacking import side_by_side
 from cvlint.trace.rowsets import Origin
 from cvlint.trace.table import ORIGINAL, Arrangement, Classes, Column, Form, Order, Table
 from cvlint.trace.values import Dict, Rows, Seq, Unknown, Value, constant, integer, tuple_of

@@ -18,10 +18,9 @@ from cvlint.libraries import (  # noqa: F401
     value_methods,
 )
 from cvlint.libraries.call import FUNCTIONS, HANDLE_METHODS, Call, table_key, words
-from cvlint.libraries.containers import DICT_METHODS, LIST_METHODS, text_method
-from cvlint.libraries.conversion import holds_scores, known_tables, reveal, some_table
+from cvlint.libraries.conversion import holds_scores, is_plain, known_tables, reveal, some_table
+from cvlint.libraries.dicts import DICT_METHODS
 from cvlint.libraries.frames import ROW_METHODS, store
-from cvlint.libraries.members import is_plain
 from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import construct, spec_of
 from cvlint.libraries.networks import backward
@@ -30,7 +29,9 @@ from cvlint.libraries.polars import Expression
 from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, report_texts, show
 from cvlint.libraries.residuals import as_metric
 from cvlint.libraries.results import RESULT_METHODS, Ranked
+from cvlint.libraries.sequences import LIST_METHODS
 from cvlint.libraries.splitters import splitter_method
+from cvlint.libraries.strings import text_method
 from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
 from cvlint.libraries.unseen import (
     ARRAY_METHODS,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cvlint.trace.marks import StepKind
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 
 class Estimator(NamedTuple):
@@ -54,7 +54,8 @@ _add(
 _add("sklearn", "MLPRegressor", Trait.WARM_START_LEAKS | Trait.REGRESSOR)
 _add_pair("sklearn", "SGD PassiveAggressive GaussianProcess RadiusNeighbors")
 _add_pair("sklearn", "Dummy", Trait.BASELINE)
-_add_pair("sklearn", "Voting Stacking", positional="estimators")
+_add_pair("sklearn", "Voting", Trait.TREES, "estimators")
+_add_pair("sklearn", "Stacking", positional="estimators")
 _add_pair("sklearn", "MultiOutput", positional="estimator")
 _add_pair("xgboost", "XGB XGBRF", Trait.TREES)
 _add_pair("lightgbm", "LGBM", Trait.TREES)
@@ -98,8 +99,10 @@ _add("sklearn", "SpectralBiclustering SpectralCoclustering", Trait.UNSUPERVISED)
 _add("sklearn", "EmpiricalCovariance ShrunkCovariance LedoitWolf OAS", Trait.UNSUPERVISED)
 _add("sklearn", "MinCovDet GraphicalLasso GraphicalLassoCV", Trait.UNSUPERVISED)
 
-_add("sklearn", "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler", step=StepKind.SCALE)
-_add("sklearn", "SimpleImputer KNNImputer IterativeImputer", step=StepKind.IMPUTE)
+_SAME = Trait.KEEPS_COLUMNS
+_add("sklearn", "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler", _SAME, StepKind.SCALE)
+_add("sklearn", "SimpleImputer KNNImputer IterativeImputer Imputer", _SAME, StepKind.IMPUTE)
+_add("sklearn", "QuantileTransformer PowerTransformer", _SAME, StepKind.LEARN)
 _add(
     "sklearn",
     "PCA KernelPCA IncrementalPCA TruncatedSVD",
@@ -109,18 +112,23 @@ _add(
 )
 _add("sklearn", "FastICA NMF FactorAnalysis SparsePCA TSNE Isomap", step=StepKind.LEARN)
 _add("sklearn", "LatentDirichletAllocation LocallyLinearEmbedding Nystroem", step=StepKind.LEARN)
-_add("sklearn", "CountVectorizer TfidfVectorizer TfidfTransformer", step=StepKind.LEARN)
-_add("sklearn", "QuantileTransformer PowerTransformer KBinsDiscretizer", step=StepKind.LEARN)
+_add("sklearn", "TfidfVectorizer TfidfTransformer", Trait.VECTORIZER, StepKind.LEARN)
+_add("sklearn", "CountVectorizer", Trait.VECTORIZER | Trait.LEARNS_LITTLE, StepKind.LEARN)
+_add("keras", "Tokenizer", Trait.VECTORIZER | Trait.LEARNS_LITTLE, StepKind.LEARN, "num_words")
+_add("sklearn", "VarianceThreshold", Trait.LEARNS_LITTLE, StepKind.LEARN)
 _add("sklearn", "DictionaryLearning MiniBatchDictionaryLearning BernoulliRBM", step=StepKind.LEARN)
 _add("sklearn", "MiniBatchNMF MiniBatchSparsePCA FeatureAgglomeration", step=StepKind.LEARN)
-_add("sklearn", "VarianceThreshold RandomTreesEmbedding", step=StepKind.LEARN)
-_add("keras", "Tokenizer", step=StepKind.LEARN, positional="num_words")
+_add("sklearn", "KBinsDiscretizer RandomTreesEmbedding", step=StepKind.LEARN)
 _add("umap", "UMAP", step=StepKind.LEARN)
-_add("sklearn", "LabelEncoder OrdinalEncoder OneHotEncoder LabelBinarizer", step=StepKind.ENCODE)
-_add("sklearn", "MultiLabelBinarizer DictVectorizer", step=StepKind.ENCODE)
-_add("category_encoders", "OneHotEncoder OrdinalEncoder BinaryEncoder", step=StepKind.ENCODE)
+_add("sklearn", "LabelEncoder OrdinalEncoder", _SAME | Trait.NUMBERS_CATEGORIES, StepKind.ENCODE)
+_add("sklearn", "OneHotEncoder LabelBinarizer MultiLabelBinarizer", Trait.ONE_HOT, StepKind.ENCODE)
+_add("sklearn", "DictVectorizer", step=StepKind.ENCODE)
+_add("category_encoders", "OrdinalEncoder", _SAME | Trait.NUMBERS_CATEGORIES, StepKind.ENCODE)
+_add("category_encoders", "OneHotEncoder", Trait.ONE_HOT, StepKind.ENCODE)
+_add("category_encoders", "BinaryEncoder", step=StepKind.ENCODE)
 _add("sklearn", "Normalizer Binarizer FunctionTransformer FeatureHasher", step=StepKind.STATELESS)
-_add("sklearn", "HashingVectorizer AdditiveChi2Sampler PatchExtractor", step=StepKind.STATELESS)
+_add("sklearn", "HashingVectorizer", Trait.VECTORIZER, StepKind.STATELESS)
+_add("sklearn", "AdditiveChi2Sampler PatchExtractor", step=StepKind.STATELESS)
 _add("sklearn", "PolynomialFeatures RBFSampler", step=StepKind.STATELESS)
 _add("sklearn", "PolynomialCountSketch SkewedChi2Sampler", step=StepKind.STATELESS)
 _add("sklearn", "GaussianRandomProjection SparseRandomProjection", step=StepKind.STATELESS)
@@ -137,12 +145,11 @@ _add("category_encoders", "TargetEncoder WOEEncoder MEstimateEncoder", step=Step
 _add("category_encoders", "JamesSteinEncoder LeaveOneOutEncoder", step=StepKind.SELECT)
 _add("mne", "CSP", step=StepKind.SELECT)
 
-SORTING_SAMPLERS = (
-    "RandomUnderSampler NearMiss ClusterCentroids InstanceHardnessThreshold OneSidedSelection "
-    "EditedNearestNeighbours RepeatedEditedNearestNeighbours AllKNN CondensedNearestNeighbour "
-    "SMOTEENN"
-)
-_add("imblearn", SORTING_SAMPLERS, Trait.SAMPLER, StepKind.RESAMPLE)
+_SORTS = Trait.SAMPLER | Trait.SORTS_ROWS
+_add("imblearn", "RandomUnderSampler NearMiss ClusterCentroids SMOTEENN", _SORTS, StepKind.RESAMPLE)
+_add("imblearn", "InstanceHardnessThreshold OneSidedSelection AllKNN", _SORTS, StepKind.RESAMPLE)
+_add("imblearn", "EditedNearestNeighbours CondensedNearestNeighbour", _SORTS, StepKind.RESAMPLE)
+_add("imblearn", "RepeatedEditedNearestNeighbours", _SORTS, StepKind.RESAMPLE)
 _add("imblearn", "SMOTE SMOTENC SMOTEN ADASYN BorderlineSMOTE", Trait.SAMPLER, StepKind.RESAMPLE)
 _add("imblearn", "SVMSMOTE KMeansSMOTE RandomOverSampler", Trait.SAMPLER, StepKind.RESAMPLE)
 _add(

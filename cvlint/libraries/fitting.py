@@ -24,6 +24,7 @@ from cvlint.trace.marks import (
 )
 from cvlint.trace.rowsets import Part, Range, RowSet, Side, Subset, find_fork, opposite_parts
 from cvlint.trace.table import Column, Form, Table
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Dict,
     Handle,
@@ -31,7 +32,6 @@ from cvlint.trace.values import (
     Scheme,
     Seq,
     Splitter,
-    Trait,
     Unknown,
     Value,
     constant,
@@ -39,7 +39,7 @@ from cvlint.trace.values import (
     truth,
 )
 
-# The vocabulary of these is only a list of categories, unless an option ranks or cuts it.
+# Without one of these, a vocabulary is only a list of categories.
 VOCABULARY_LIMITS = ("max_features", "min_df", "max_df", "num_words")
 
 
@@ -92,7 +92,7 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
     kind = ESTIMATORS[model.name].step if model.name in ESTIMATORS else StepKind.OPAQUE
     if kind is None:
         return []
-    is_vocabulary = model.short_name in ("CountVectorizer", "Tokenizer") and not any(
+    learns_little = Trait.LEARNS_LITTLE in model.traits and not any(
         name in model.params for name in VOCABULARY_LIMITS
     )
     strategy = constant(model.params.get("strategy"))
@@ -100,10 +100,10 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
     if is_fixed or (fit.features.is_item and kind is not StepKind.OPAQUE):
         kind = StepKind.STATELESS
     cross_fits = model.name == "sklearn.TargetEncoder" and call.name == "fit_transform"
-    step = Step(kind, model.short_name, call.site, fit.features.rows, fit=fit)
+    step = Step(kind, model.short_name, call.site, fit.features.rows, fit=fit, traits=model.traits)
     if kind is StepKind.IMPUTE and model is fit.model and "missing_values" not in model.params:
         step.filled = fit.features.view
-    step.minor = is_vocabulary or cross_fits or model.short_name == "VarianceThreshold"
+    step.minor = learns_little or cross_fits
     return [step]
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cvlint.evidence.view import Expand, Fill, Operation, Recode
-from cvlint.libraries.call import Call, listing, words
+from cvlint.libraries.call import Call, listing
 from cvlint.libraries.columns import doubtful
-from cvlint.libraries.conversion import are_aligned, as_table, side_by_side, some_table
-from cvlint.libraries.estimators import SORTING_SAMPLERS
+from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.fitting import (
     keeps_weights,
     make_fit,
@@ -19,32 +18,18 @@ from cvlint.libraries.fitting import (
 )
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.models import ranking, setting_marks
+from cvlint.libraries.stacking import are_aligned, side_by_side
 from cvlint.libraries.stopping import watch
 from cvlint.trace.marks import Step, StepKind, merge
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
-from cvlint.trace.values import (
-    NONE,
-    Model,
-    Rows,
-    Trait,
-    Unknown,
-    Value,
-    truth,
-    tuple_of,
-)
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import NONE, Model, Rows, Unknown, Value, truth, tuple_of
 
 ModelMethod = Callable[[Call, Model], Value]
 MODEL_METHODS: dict[str, ModelMethod] = {}
 
 FEATURES = ("X", "x", "raw_documents", "data", "X_train")
-# These keep each column where it is.
-COLUMN_BY_COLUMN = words(
-    "StandardScaler MinMaxScaler RobustScaler MaxAbsScaler LabelEncoder OrdinalEncoder "
-    "QuantileTransformer PowerTransformer SimpleImputer KNNImputer IterativeImputer"
-)
-ONE_HOT = words("OneHotEncoder LabelBinarizer MultiLabelBinarizer")
-VECTORIZERS = words("CountVectorizer TfidfVectorizer HashingVectorizer TfidfTransformer Tokenizer")
 
 
 def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
@@ -106,11 +91,11 @@ def transform(call: Call, model: Model) -> Value:
 
 def _transformed(table: Table, step: Step) -> Table:
     operation: Operation | None = None
-    if step.name in COLUMN_BY_COLUMN:
+    if Trait.KEEPS_COLUMNS in step.traits:
         operation = Fill() if step.kind is StepKind.IMPUTE else Recode()
-    elif step.name in ONE_HOT and len(table.every_column) == 1:
+    elif Trait.ONE_HOT in step.traits and len(table.every_column) == 1:
         return table.marked((step,)).each(lambda column: column._replace(one_hot=True))
-    elif step.name in ONE_HOT | VECTORIZERS:
+    elif step.traits & (Trait.ONE_HOT | Trait.VECTORIZER):
         return table.blended().marked((step,))._replace(view=table.then(Expand()).view)
     elif step.kind in (StepKind.SELECT, StepKind.OPAQUE):
         table = doubtful(table)
@@ -142,7 +127,7 @@ def fit_resample(call: Call, model: Model) -> Value:
     name = samplers[-1].short_name if samplers else "the sampler"
     step = Step(StepKind.RESAMPLE, name, call.site, features.rows, fit=fitted)
     order = None
-    if name in SORTING_SAMPLERS.split():
+    if samplers and Trait.SORTS_ROWS in samplers[-1].traits:
         cause = f"{name} returns its rows sorted by class"
         order = Order(Arrangement.SORTED, call.site, labels.column, cause=cause)
     rows = Subset(features.rows, most=True)

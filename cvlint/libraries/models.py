@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cvlint.libraries.call import FUNCTIONS, Call, function
 from cvlint.libraries.choosing import SEED_PARAMETERS
 from cvlint.libraries.conversion import as_table
@@ -23,6 +25,7 @@ from cvlint.trace.marks import (
     merge_all,
     only,
 )
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Dict,
@@ -33,7 +36,6 @@ from cvlint.trace.values import (
     Records,
     Rows,
     Seq,
-    Trait,
     Unknown,
     Value,
     constant,
@@ -72,7 +74,8 @@ def construct(call: Call) -> Value:
     if len(model.parts()) > MOST_PARTS:
         model.members = (Model("", None),)
     call.state.activity += 1
-    if any(Trait.TREES not in member.traits for member in model.members):
+    voters = [as_model(item) for item in _listed_estimators(model.params.get("estimators"))]
+    if any(Trait.TREES not in member.traits for member in (*model.members, *voters)):
         model.traits &= ~Trait.TREES
     settings = [v for k, v in model.params.items() if k not in (*SEED_PARAMETERS, "cv")]
     model.marks = setting_marks([*settings, *args[len(spec.positional) :]])
@@ -88,20 +91,21 @@ def setting_marks(values: list[Value]) -> tuple[Varied | Winner, ...]:
     return tuple(Winner(m.choice) if isinstance(m, Best) else m for m in marks)  # type: ignore[misc]
 
 
+def _listed_estimators(given: Value | None) -> Iterator[Value]:
+    for step in given.items.values if isinstance(given, Seq) else [given] if given else []:
+        parts = step.items.values if isinstance(step, Seq) else (step,)
+        # A step is an estimator, or a tuple in which it follows its name.
+        named = len(parts) > 1 and not isinstance(resolved(parts[0]), Model | Object)
+        if parts and constant(parts[named]) != "drop":
+            yield parts[named]
+
+
 def _members(model: Model) -> tuple[Model, ...]:
     given = next((model.params[name] for name in MEMBER_PARAMETERS if name in model.params), None)
     if given is None or constant(given, ...) is None:
         return ()
-    if not isinstance(given, Seq):
-        return (as_model(given),)
-    members = []
-    for step in given.items.values:
-        parts = step.items.values if isinstance(step, Seq) else (step,)
-        # A step is an estimator, or a tuple in which it follows its name.
-        named = len(parts) > 1 and not isinstance(resolved(parts[0]), Model | Object)
-        if parts and constant(parts[named]) not in ("drop",):
-            members.append(as_model(parts[named]))
-    if Trait.COLUMNS in model.traits:
+    members = [as_model(item) for item in _listed_estimators(given)]
+    if Trait.COLUMNS in model.traits and isinstance(given, Seq):
         members = [member for member in members if member.site or member.name]
     return tuple(members)
 

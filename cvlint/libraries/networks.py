@@ -14,17 +14,8 @@ from cvlint.trace.marks import Measured, Step, StepKind, Winner, having, merge, 
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Form, Table
 from cvlint.trace.tagging import tagged
-from cvlint.trace.values import (
-    NONE,
-    Handle,
-    Model,
-    Rows,
-    Trait,
-    Unknown,
-    Value,
-    contents,
-    marks_of,
-)
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import NONE, Handle, Model, Rows, Unknown, Value, contents, marks_of
 
 
 def batches(features: Table, labels: Table | None) -> Rows:

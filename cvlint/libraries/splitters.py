@@ -9,6 +9,7 @@ from cvlint.libraries.conversion import as_table, some_table
 from cvlint.trace.events import Split, Via
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Arrangement, Column, Form, Order, Table
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Digest,
@@ -18,7 +19,6 @@ from cvlint.trace.values import (
     Scheme,
     Seq,
     Splitter,
-    Trait,
     Unknown,
     Value,
     constant,

@@ -7,10 +7,11 @@ from math import prod
 
 from cvlint.libraries.arithmetic import LARGEST_NUMBER
 from cvlint.libraries.call import Call, function, handle_method
-from cvlint.libraries.containers import DefaultDict, copy_list, update
+from cvlint.libraries.dicts import DefaultDict, update
 from cvlint.libraries.grids import grid_size, length_of
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.offsets import Offset, parts
+from cvlint.libraries.sequences import copy_list
 from cvlint.libraries.summaries import size_of
 from cvlint.trace.marks import MAYBE, Statistic, Varied, without
 from cvlint.trace.table import Form

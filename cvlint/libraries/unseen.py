@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 
 from cvlint.libraries.call import Call, words
-from cvlint.libraries.conversion import known_tables, reveal
+from cvlint.libraries.conversion import is_plain, known_tables, reveal
 from cvlint.libraries.frames import ROW_METHODS
-from cvlint.libraries.members import get_item, is_plain
 from cvlint.libraries.metrics import measure
 from cvlint.libraries.models import as_model
 from cvlint.libraries.reporting import report_texts
 from cvlint.libraries.residuals import is_prediction
 from cvlint.libraries.splitters import folds, unknown_splitter
 from cvlint.libraries.statistics import LOCATION_AND_SCALE
+from cvlint.libraries.subscripts import get_item
 from cvlint.trace.marks import (
     Best,
     Measured,

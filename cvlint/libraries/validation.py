@@ -18,6 +18,7 @@ from cvlint.libraries.results import ScoreSeries
 from cvlint.libraries.splitters import record_split, splitter_for
 from cvlint.trace.events import Split, Via
 from cvlint.trace.marks import Measured, Summary
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Dict,
@@ -27,7 +28,6 @@ from cvlint.trace.values import (
     Scheme,
     Seq,
     Splitter,
-    Trait,
     Unknown,
     Unseen,
     Value,

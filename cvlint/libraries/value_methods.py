@@ -14,6 +14,7 @@ from cvlint.libraries.indexing import take_by
 from cvlint.libraries.statistics import learned_steps
 from cvlint.trace.marks import Marks, Statistic, Step, StepKind, having, merge_all
 from cvlint.trace.table import Form, Table, computed
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Dict,
@@ -213,7 +214,9 @@ def bins(call: Call, table: Table) -> Table:
 
 @row_method("factorize")
 def factorize(call: Call, table: Table) -> Value:
-    step = Step(StepKind.ENCODE, "factorize", call.site, table.rows)
+    step = Step(
+        StepKind.ENCODE, "factorize", call.site, table.rows, traits=Trait.NUMBERS_CATEGORIES
+    )
     return Seq(Items.of([Rows(table.marked((step,)).then(Recode())), Unknown()]), is_tuple=True)
 
 

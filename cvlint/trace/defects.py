@@ -12,7 +12,7 @@ from cvlint.trace.fitness import Reason
 from cvlint.trace.marks import StepKind, Summary, Varied
 from cvlint.trace.rowsets import Part, Range, find_fork, opposite_parts
 from cvlint.trace.table import Order
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.trace.evaluation import Evaluation

@@ -10,18 +10,14 @@ from cvlint.evidence.view import DataFile, View
 from cvlint.trace import fitness
 from cvlint.trace.counts import Counts, counts_of, rows_in
 from cvlint.trace.events import Purpose, Score, Split
+from cvlint.trace.metrics import CLASS_METRICS
 from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Side, shares_rows
 from cvlint.trace.table import Arrangement, Order, Table
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
     from cvlint.trace.trace import Trace
-
-CLASS_METRICS = (
-    "accuracy", "balanced_accuracy", "f1", "precision", "recall", "roc_", "log_loss",
-    "confusion_matrix", "classification_report", "average_precision", "matthews",
-)  # fmt: skip
 
 
 class Evaluation:

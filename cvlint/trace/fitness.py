@@ -13,7 +13,8 @@ from cvlint.evidence.view import Name
 from cvlint.trace.counts import Counts
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Arrangement, Order, Table
-from cvlint.trace.values import Dict, Scheme, Trait, Unseen, constant
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Dict, Scheme, Unseen, constant
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site

@@ -13,6 +13,7 @@ from cvlint.trace.marks import MAYBE, Marks, Step, Winner, having, merge, withou
 from cvlint.trace.rowsets import Origin, RowSet, Subset, Union, shares_rows
 from cvlint.trace.table import Column, Table
 from cvlint.trace.tagging import tagged
+from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     LONGEST_LIST,
     Const,
@@ -24,7 +25,6 @@ from cvlint.trace.values import (
     Rows,
     Seq,
     Text,
-    Trait,
     Unknown,
     Value,
     marks_of,

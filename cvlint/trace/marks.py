@@ -8,6 +8,8 @@ from enum import Enum, auto
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
+from cvlint.trace.traits import Trait
+
 if TYPE_CHECKING:
     from cvlint.evidence.view import View
     from cvlint.source.site import Site
@@ -97,6 +99,8 @@ class Step(Mark):
     minor: bool = False
     # For a fill, the columns as they were before it.
     filled: View | None = None
+    # What the tables know about the transformer or the function.
+    traits: Trait = Trait.NONE
 
     @property
     def learns_from(self) -> str:

@@ -10,7 +10,8 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Split, UnpairedTest
 from cvlint.trace.leaks import Leak, find_leaks
 from cvlint.trace.marks import Best, Measured, Summary, Winner, having
-from cvlint.trace.values import Splitter, Trait
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Splitter
 
 if TYPE_CHECKING:
     from cvlint.evidence.measures import Evidence

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from enum import Enum, Flag, auto
+from enum import Enum, auto
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cvlint.trace.marks import Doubt, Marks, Step, Varied, Winner, merge, merge_all, without
+from cvlint.trace.traits import Trait as Trait
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -199,27 +200,6 @@ class Object(Value, Mutable):
         self.fields: dict[Any, Value] = {}
         # The dotted names of the library classes that it inherits from, in order.
         self.external_bases: tuple[str, ...] = ()
-
-
-class Trait(Flag):
-    """What the library tables know about an estimator."""
-
-    NONE = 0
-    CLASSIFIER = auto()
-    REGRESSOR = auto()
-    UNSUPERVISED = auto()
-    SAMPLER = auto()
-    PIPELINE = auto()
-    COLUMNS = auto()  # its members work side by side, each on some columns
-    SEARCH = auto()
-    WRAPPER = auto()  # takes its task from the estimator that it is given
-    OWN_CV = auto()
-    TREES = auto()
-    LEAST_SQUARES = auto()
-    KEEPS_WEIGHTS = auto()
-    WARM_START_LEAKS = auto()
-    BASELINE = auto()
-    FROZEN = auto()  # keeps its fit when it is cloned
 
 
 _HOLDS_ITS_CORE = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER

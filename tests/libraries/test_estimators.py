@@ -9,17 +9,18 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.utils import get_tags
 
-from cvlint.libraries.estimators import BUILDERS, ESTIMATORS, SORTING_SAMPLERS
+from cvlint.libraries.estimators import BUILDERS, ESTIMATORS
 from cvlint.trace.marks import StepKind
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 LIBRARIES = ("sklearn", "imblearn", "xgboost", "lightgbm")
+REMOVED = ("sklearn.RandomizedLogisticRegression", "sklearn.Imputer")
 KEYS = [
     key
     for key in ESTIMATORS
-    if key.partition(".")[0] in LIBRARIES and key != "sklearn.RandomizedLogisticRegression"
+    if key.partition(".")[0] in LIBRARIES and key not in REMOVED
 ]
 TAKES_ITS_TASK = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
 # Their tags ask for a fit, which reads only the number of columns.
@@ -128,7 +129,16 @@ def test_which_samplers_sort_their_rows_by_class(key, installed):
     sampler.set_params(**{name: options[name] for name in options.keys() & sampler.get_params()})
     _, labels = sampler.fit_resample(X.round(1), y)
     is_sorted = np.count_nonzero(np.diff(labels)) == 1
-    assert is_sorted == (key.partition(".")[2] in SORTING_SAMPLERS.split())
+    assert is_sorted == (Trait.SORTS_ROWS in ESTIMATORS[key].traits)
+
+
+@pytest.mark.parametrize("key", having(Trait.KEEPS_COLUMNS))
+def test_which_steps_leave_each_column_where_it_is(key, installed):
+    rows = X[:, 0].round() if key == "sklearn.LabelEncoder" else X.round()
+    result = installed(key)().fit_transform(rows)
+    assert result.shape == rows.shape
+    order = np.argsort(rows, axis=0)
+    assert (np.diff(np.take_along_axis(result, order, axis=0), axis=0) >= 0).all()
 
 
 @pytest.mark.parametrize(("builder", "built"), BUILDERS.items())

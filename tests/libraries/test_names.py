@@ -7,6 +7,7 @@ from cvlint.libraries.call import FUNCTIONS
 
 # Removed from the library, but still common in people's code.
 REMOVED = {
+    "sklearn.Imputer",
     "sklearn.RandomizedLogisticRegression",
     "sklearn.load_boston",
     "sklearn.plot_confusion_matrix",

@@ -62,10 +62,9 @@ from cvlint import Finding, Level, Trace, fix, notes, rule, trail
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Overlap, overlap, shares_rows
 from cvlint.trace.table import Table
+from cvlint.trace.traits import Trait
 
 LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
-# Other categories shift these encoders' codes in silence. Others would change shape, and fail.
-NUMBERING = ("LabelEncoder", "OrdinalEncoder", "factorize")
 
 
 @rule("CV204", "inconsistent-preprocessing", Level.WARNING, supersedes=["CV201"])
@@ -97,7 +96,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 or not score.is_surely_held_out
                 or (
                     step.kind is StepKind.ENCODE
-                    and (step in of_labels or step.name not in NUMBERING)
+                    and (step in of_labels or Trait.NUMBERS_CATEGORIES not in step.traits)
                 ),
             )
         is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))

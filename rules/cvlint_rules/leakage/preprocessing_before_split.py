@@ -59,7 +59,7 @@ from functools import partial
 from cvlint import Finding, Level, Note, Trace, fix, rule, trail
 from cvlint.trace.leaks import Leak, feature_steps, fills_nothing
 from cvlint.trace.marks import StepKind
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 MOST_NOTES = 4
 

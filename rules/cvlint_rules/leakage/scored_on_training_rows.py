@@ -55,7 +55,7 @@ from cvlint.trace.captions import HELD_OUT, TRAINING
 from cvlint.trace.events import Fit, Purpose, Report, Score
 from cvlint.trace.marks import Prediction, StepKind, having
 from cvlint.trace.rowsets import Origin, Subset, shares_rows
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 
 @rule("CV205", "scored-on-training-rows", Level.ERROR)

@@ -62,7 +62,7 @@ from cvlint.evidence.facts import SharedColumn
 from cvlint.trace.events import Fit
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Column, Table
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 
 @rule("CV207", "target-in-features", Level.ERROR, needs_data=True)

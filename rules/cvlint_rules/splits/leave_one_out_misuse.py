@@ -48,12 +48,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.metrics import NEEDS_SEVERAL_ROWS
 from cvlint.trace.values import Scheme
 
-NEEDS_SEVERAL_ROWS = frozenset(
-    {"r2", "explained_variance", "roc_auc", "roc_auc_ovr", "roc_auc_ovo", "log_loss"}
-    | {"matthews_corrcoef", "f1", "precision", "recall", "average_precision"}
-)
 COSTLY_ROWS = 2000
 
 

@@ -1,28 +1,24 @@
-"""Attributes and subscripts of library objects."""
+"""Reads and writes `value[key]` on anything that is not the project's own object."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from cvlint.libraries import columns, indexing
-from cvlint.libraries.arithmetic import derive
-from cvlint.libraries.call import Call, words
+from cvlint.libraries.call import Call
 from cvlint.libraries.combining import concatenate, with_entity
-from cvlint.libraries.containers import read_dict, read_sequence, write_dict, write_sequence
-from cvlint.libraries.conversion import holds_scores, reveal
+from cvlint.libraries.conversion import holds_scores, is_plain, reveal
+from cvlint.libraries.dicts import read_dict, write_dict
 from cvlint.libraries.grouping import narrowed
 from cvlint.libraries.iteration import batch_item
-from cvlint.libraries.models import model_attribute
-from cvlint.libraries.paths import PATH_ATTRIBUTES
-from cvlint.libraries.results import Ranked, ranking_of, read_results
+from cvlint.libraries.results import read_results
+from cvlint.libraries.sequences import read_sequence, write_sequence
 from cvlint.libraries.state import State
 from cvlint.libraries.summaries import size_of
-from cvlint.libraries.tuners import Tuner, tuner_attribute
 from cvlint.source.site import Site
-from cvlint.trace.marks import Marks, Statistic, Winner, having, merge, only
+from cvlint.trace.marks import Marks, Statistic, Winner, merge, only
 from cvlint.trace.rowsets import Range
-from cvlint.trace.table import Column, Form, Table, computed
+from cvlint.trace.table import Form, Table, computed
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     Const,
@@ -37,7 +33,6 @@ from cvlint.trace.values import (
     Rows,
     Seq,
     Slice,
-    Splitter,
     Unknown,
     Value,
     constant,
@@ -48,84 +43,10 @@ from cvlint.trace.values import (
 )
 
 ACCESSORS = {"loc": "loc", "at": "loc", "iloc": "iloc", "iat": "iloc", "ix": "loc"}
-FRAME_ATTRIBUTES = frozenset({*ACCESSORS, "columns"})
-SAME_ROWS = words("str dt cat data dataset real A x tensors")
 LABEL_KEYS = (1, -1, "label", "labels", "target", "targets", "y")
-NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes classes indices")
 
 
-def is_plain(value: Unknown) -> bool:
-    """Whether nothing says that an unknown value is a score or a statistic."""
-    if isinstance(value, Digest):
-        return False
-    is_blank = not (value.marks or value.revealed)
-    return is_blank or not (holds_scores(value) or having(value.marks, Statistic))
-
-
-def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
-    if isinstance(value, External):
-        return External(f"{value.name}.{name}")
-    if name in ("index", "columns", "shape") and holds_scores(value):
-        ranking = ranking_of(value) if name == "index" else None
-        return Ranked(Unknown(), ranking) if ranking else Unknown()
-    if isinstance(value, Unknown) and name in FRAME_ATTRIBUTES and is_plain(value):
-        value = reveal(value, site, Form.FRAME)
-    if isinstance(value, Unknown):
-        if isinstance(value, Digest) or is_plain(value):
-            return value.child(name)
-        return value if name in ACCESSORS else _narrowed(value, Const(name))
-    if isinstance(value, Rows):
-        if holds_scores(value):
-            return Unknown(marks_of(value))
-        return _rows_attribute(state, value, name, site)
-    found: Value | None = None
-    if isinstance(value, Model):
-        found = model_attribute(state, value, name, site)
-    elif isinstance(value, Records):
-        found = value if name in (*ACCESSORS, "T", "style") else read_results(value, Const(name))
-    elif isinstance(value, Dict):
-        found = value.entries.get(name)
-    elif isinstance(value, Seq) and name == "values":
-        found = value
-    elif isinstance(value, Tuner):
-        found = tuner_attribute(value, name, site)
-    elif isinstance(value, Handle) and value.kind == "groupby":
-        found = narrowed(value, Const(name))
-    elif isinstance(value, Splitter) and name == "n_splits" and value.n_splits:
-        found = Const(value.n_splits)
-    elif isinstance(value, Const) and isinstance(value.value, PurePosixPath):
-        if name == "parents":
-            found = Seq(Items.of(map(Const, value.value.parents)))
-        elif name in PATH_ATTRIBUTES:
-            found = Const(getattr(value.value, name), value.marks)
-    return found or Method(value, name)
-
-
-def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
-    table = rows.table
-    if name in ACCESSORS:
-        return Method(rows, name)
-    if name == "columns":
-        return columns.Names(table)
-    if name == "shape":
-        return Digest("shape", table)
-    if name == "values":
-        return Rows(table if table.form is Form.INDEX else table._replace(form=Form.ARRAY))
-    if name == "index":
-        marks = tuple(having(table.marks, Statistic))
-        return Rows(table.holding(Column(object(), marks))._replace(form=Form.INDEX, view=None))
-    if name in SAME_ROWS and (table.single or table.form is not Form.FRAME):
-        return rows
-    if name in NO_ROWS or name == "T":
-        return Unknown((), (table,) if name == "T" else ())
-    if table.form is Form.BATCHES:
-        return batch_item(table, 1)
-    if table.single:
-        return Rows(derive(table))
-    return _column(rows, Const(name), columns.select(table, Const(name)))
-
-
-def _column(frame: Rows, key: Value, table: Table) -> Rows:
+def owned_column(frame: Rows, key: Value, table: Table) -> Rows:
     is_new_frame = table.form is not Form.FRAME and isinstance(constant(key), str)
     result = Rows(table._replace(form=Form.FRAME) if is_new_frame else table)
     if table.rows is frame.table.rows:
@@ -133,7 +54,7 @@ def _column(frame: Rows, key: Value, table: Table) -> Rows:
     return result
 
 
-def _narrowed(value: Unknown, key: Value) -> Value:
+def item_of_results(value: Unknown, key: Value) -> Value:
     """An item of scores or statistics. A correlation matrix's column is about that column."""
     name = next((c for c in map(constant, contents(key)) if isinstance(c, str)), None)
 
@@ -162,7 +83,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
         if isinstance(value, Digest) and value.kind == "shape":
             return size_of(state, value.table) if constant(key) == 0 else Unknown()
         if not is_plain(value):
-            return _narrowed(value, key)
+            return item_of_results(value, key)
         if not _selects_rows(key):
             return tagged(value.child(key_of(key)), only(marks_of(key), Statistic, Winner))
         value = reveal(value, site)
@@ -175,7 +96,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
             return Unknown(key.marks)
         picked = indexing.read(value.table, accessor, key, site)
         state.activity += isinstance(picked.rows, Range) and picked.rows is not value.table.rows
-        return _column(value, key, picked)
+        return owned_column(value, key, picked)
     if isinstance(value, Records):
         return read_results(value, key)
     if isinstance(value, Dict):
@@ -187,7 +108,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     if isinstance(value, Handle) and "frame" in value.fields:
         return narrowed(value, key)
     if isinstance(value, Model) and value.members and not isinstance(key, Slice):
-        steps = get_attribute(state, value, "named_steps", site)
+        steps = state.attribute(value, "named_steps", site)
         if isinstance(steps, Dict):
             by_name = isinstance(constant(key), str)
             return get_item(
@@ -240,15 +161,3 @@ def _stored_in_empty(table: Table, key: Value, value: Value, site: Site) -> Tabl
         return columns.assign(empty, key, value, site)
     rest = (table.rest or computed([])).marked(marks_of(value))
     return table._replace(rest=rest) if table.is_synthetic else table
-
-
-def set_attribute(state: State, target: Value, name: str, value: Value, site: Site) -> None:
-    if isinstance(target, Rows):
-        if name == "columns":
-            state.heap.set(target, "table", columns.rename_all(target.table, value))
-        elif name not in ("index", "name"):
-            set_item(state, target, Const(name), value, site)
-    elif isinstance(target, Model):
-        state.heap.store(target, target.params, name, value)
-    elif isinstance(target, Unknown):
-        target.set_child(name, value)

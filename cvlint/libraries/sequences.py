@@ -1,16 +1,15 @@
-"""Lists, tuples, dicts and strings."""
+"""Reading and writing lists, tuples and sets."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 
-from cvlint.libraries.arithmetic import LONGEST_TEXT, concatenated, excluding
-from cvlint.libraries.call import Call, listing, words
+from cvlint.libraries.arithmetic import concatenated, excluding
+from cvlint.libraries.call import Call, listing
 from cvlint.libraries.columns import Names, NamesAt
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.results import Ranked, rank
 from cvlint.libraries.state import State
-from cvlint.trace.heap import MISSING
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import MAYBE, Best, Measured, Statistic, Winner, merge, only, without
 from cvlint.trace.table import Table
@@ -18,33 +17,22 @@ from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
     Const,
-    Dict,
     Items,
     Rows,
     Seq,
     Slice,
-    Text,
     Unknown,
     Value,
     constant,
-    key_of,
     marks_of,
-    resolved,
-    tuple_of,
 )
 
 LIST_METHODS: dict[str, Callable[[Call, Seq], Value]] = {}
-DICT_METHODS: dict[str, Callable[[Call, Dict], Value]] = {}
-PURE_TEXT_METHODS = words("lower upper strip lstrip rstrip title startswith endswith capitalize")
 # An unknown index may pick any item. Joining more than a few tells nothing new.
 MOST_JOINED = 8
 
 
-class DefaultDict(Dict):
-    """A `defaultdict`, whose missing values are lists."""
-
-
-def _any_of(values: tuple[Value, ...] | list[Value], key: Value) -> Value:
+def any_of(values: tuple[Value, ...] | list[Value], key: Value) -> Value:
     if len(values) > MOST_JOINED:
         half = MOST_JOINED // 2
         values = [*values[:half], *values[-half:]]
@@ -77,7 +65,7 @@ def read_sequence(seq: Seq, key: Value) -> Value:
             return items.values[index]
     if isinstance(key, Rows | Seq) or only(marks_of(key), Statistic):
         return Unknown(merge(marks_of(seq), marks_of(key)))
-    return _any_of(items.values, key)
+    return any_of(items.values, key)
 
 
 def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
@@ -170,102 +158,3 @@ def sort_in_place(call: Call, seq: Seq) -> Value:
         values = (ranked.top, *values, ranked.top)
     call.state.heap.set(seq, "items", Items(values, complete=False, length=seq.items.length))
     return NONE
-
-
-def read_dict(state: State, mapping: Dict, key: Value) -> Value:
-    name = key_of(key)
-    if name in mapping.entries and not only(key.marks, Winner):
-        return mapping.entries[name]
-    if isinstance(mapping, DefaultDict) and not only(key.marks, Winner):
-        write_dict(state, mapping, key, Seq(Items.of([])))
-        return mapping.entries[name]
-    if isinstance(key, Const) and not key.marks:
-        others = [value for own, value in mapping.entries.items() if isinstance(own, Value)]
-        return _any_of(others, key)
-    return _any_of(list(mapping.entries.values()), key)
-
-
-def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
-    state.heap.store(mapping, mapping.entries, key_of(key), value)
-    if mapping.complete and not (isinstance(key, Const) and not key.is_sample):
-        state.heap.set(mapping, "complete", False)
-
-
-def as_key(key: Hashable) -> Value:
-    if isinstance(key, tuple):
-        return tuple_of(*map(as_key, key))
-    return key if isinstance(key, Value) else Const(key)
-
-
-@listing(DICT_METHODS, "", "keys values items")
-def dict_view(call: Call, mapping: Dict) -> Value:
-    pairs = [(as_key(key), value) for key, value in mapping.entries.items()]
-    pick = {"keys": lambda pair: pair[0], "values": lambda pair: pair[1]}
-    values = tuple(map(pick.get(call.name, lambda pair: tuple_of(*pair)), pairs))
-    return Seq(Items.of(values) if mapping.complete else Items(values or (Unknown(),), False))
-
-
-@listing(DICT_METHODS, "", "get pop __getitem__")
-def get(call: Call, mapping: Dict) -> Value:
-    key = call.first()
-    if isinstance(key, Const) and key.value not in mapping.entries and not key.is_sample:
-        return (call.get(1) or NONE) if mapping.complete else Unknown()
-    value = read_dict(call.state, mapping, key)
-    if call.name == "pop":
-        call.state.heap.store(mapping, mapping.entries, key_of(key), MISSING)
-    return value
-
-
-@listing(DICT_METHODS, "", "setdefault")
-def setdefault(call: Call, mapping: Dict) -> Value:
-    if key_of(call.first()) not in mapping.entries:
-        write_dict(call.state, mapping, call.first(), call.get(1) or NONE)
-    return mapping.entries[key_of(call.first())]
-
-
-@listing(DICT_METHODS, "", "update")
-def update(call: Call, mapping: Dict) -> Value:
-    for source in (*map(resolved, call.args), Dict({**call.keywords}, not call.is_open)):
-        if isinstance(source, Dict):
-            for key, value in list(source.entries.items()):
-                write_dict(call.state, mapping, as_key(key), value)
-        elif isinstance(source, Seq):
-            for pair in source.items.values:
-                is_pair = isinstance(pair, Seq) and len(pair.items.values) == 2
-                key, value = (
-                    pair.items.values if isinstance(pair, Seq) and is_pair else (Unknown(), pair)
-                )
-                write_dict(call.state, mapping, key, value)
-        else:
-            write_dict(call.state, mapping, Unknown(), Unknown(marks_of(source)))
-        if not (
-            source.complete
-            if isinstance(source, Dict)
-            else isinstance(source, Seq) and source.items.complete
-        ):
-            call.state.heap.set(mapping, "complete", False)
-    return NONE
-
-
-@listing(DICT_METHODS, "", "copy")
-def copy_dict(call: Call, mapping: Dict) -> Value:
-    return type(mapping)(dict(mapping.entries), mapping.complete)
-
-
-def text_method(call: Call, text: str) -> Value:
-    arguments = [constant(value, ...) for value in call.args]
-    is_plain = ... not in arguments and not call.keywords and not call.is_open
-    if call.name == "format" and is_plain and text.count("{") == text.count("{}") == len(arguments):
-        pieces = text.split("{}")
-        result = "".join(
-            f"{piece}{value}" for piece, value in zip(pieces, [*arguments, ""], strict=True)
-        )
-        return Const(result[:LONGEST_TEXT], call.marks)
-    if is_plain and all(isinstance(argument, str) for argument in arguments):
-        if call.name in PURE_TEXT_METHODS and len(arguments) == call.name.endswith("with"):
-            return Const(getattr(text, call.name)(*arguments), call.marks)
-        if call.name == "replace" and len(arguments) == 2:
-            return Const(text.replace(*arguments)[:LONGEST_TEXT], call.marks)
-        if call.name == "split" and len(arguments) <= 1 and "" not in arguments:
-            return Seq(Items.of(Const(part, call.marks) for part in text.split(*arguments)))
-    return Text(text, call.marks) if call.name in ("format", "join") else Unknown(call.marks)

@@ -1,0 +1,110 @@
+"""Reading and writing dicts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from cvlint.libraries.call import Call, listing
+from cvlint.libraries.sequences import any_of
+from cvlint.libraries.state import State
+from cvlint.trace.heap import MISSING
+from cvlint.trace.marks import Winner, only
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Dict,
+    Items,
+    Seq,
+    Unknown,
+    Value,
+    key_of,
+    marks_of,
+    resolved,
+    tuple_of,
+)
+
+DICT_METHODS: dict[str, Callable[[Call, Dict], Value]] = {}
+
+
+class DefaultDict(Dict):
+    """A `defaultdict`, whose missing values are lists."""
+
+
+def read_dict(state: State, mapping: Dict, key: Value) -> Value:
+    name = key_of(key)
+    if name in mapping.entries and not only(key.marks, Winner):
+        return mapping.entries[name]
+    if isinstance(mapping, DefaultDict) and not only(key.marks, Winner):
+        write_dict(state, mapping, key, Seq(Items.of([])))
+        return mapping.entries[name]
+    if isinstance(key, Const) and not key.marks:
+        others = [value for own, value in mapping.entries.items() if isinstance(own, Value)]
+        return any_of(others, key)
+    return any_of(list(mapping.entries.values()), key)
+
+
+def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
+    state.heap.store(mapping, mapping.entries, key_of(key), value)
+    if mapping.complete and not (isinstance(key, Const) and not key.is_sample):
+        state.heap.set(mapping, "complete", False)
+
+
+def as_key(key: Hashable) -> Value:
+    if isinstance(key, tuple):
+        return tuple_of(*map(as_key, key))
+    return key if isinstance(key, Value) else Const(key)
+
+
+@listing(DICT_METHODS, "", "keys values items")
+def dict_view(call: Call, mapping: Dict) -> Value:
+    pairs = [(as_key(key), value) for key, value in mapping.entries.items()]
+    pick = {"keys": lambda pair: pair[0], "values": lambda pair: pair[1]}
+    values = tuple(map(pick.get(call.name, lambda pair: tuple_of(*pair)), pairs))
+    return Seq(Items.of(values) if mapping.complete else Items(values or (Unknown(),), False))
+
+
+@listing(DICT_METHODS, "", "get pop __getitem__")
+def get(call: Call, mapping: Dict) -> Value:
+    key = call.first()
+    if isinstance(key, Const) and key.value not in mapping.entries and not key.is_sample:
+        return (call.get(1) or NONE) if mapping.complete else Unknown()
+    value = read_dict(call.state, mapping, key)
+    if call.name == "pop":
+        call.state.heap.store(mapping, mapping.entries, key_of(key), MISSING)
+    return value
+
+
+@listing(DICT_METHODS, "", "setdefault")
+def setdefault(call: Call, mapping: Dict) -> Value:
+    if key_of(call.first()) not in mapping.entries:
+        write_dict(call.state, mapping, call.first(), call.get(1) or NONE)
+    return mapping.entries[key_of(call.first())]
+
+
+@listing(DICT_METHODS, "", "update")
+def update(call: Call, mapping: Dict) -> Value:
+    for source in (*map(resolved, call.args), Dict({**call.keywords}, not call.is_open)):
+        if isinstance(source, Dict):
+            for key, value in list(source.entries.items()):
+                write_dict(call.state, mapping, as_key(key), value)
+        elif isinstance(source, Seq):
+            for pair in source.items.values:
+                is_pair = isinstance(pair, Seq) and len(pair.items.values) == 2
+                key, value = (
+                    pair.items.values if isinstance(pair, Seq) and is_pair else (Unknown(), pair)
+                )
+                write_dict(call.state, mapping, key, value)
+        else:
+            write_dict(call.state, mapping, Unknown(), Unknown(marks_of(source)))
+        if not (
+            source.complete
+            if isinstance(source, Dict)
+            else isinstance(source, Seq) and source.items.complete
+        ):
+            call.state.heap.set(mapping, "complete", False)
+    return NONE
+
+
+@listing(DICT_METHODS, "", "copy")
+def copy_dict(call: Call, mapping: Dict) -> Value:
+    return type(mapping)(dict(mapping.entries), mapping.complete)

@@ -1,0 +1,160 @@
+"""Puts tables together: one below another, or side by side."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import pairwise
+
+from cvlint.evidence.view import Assign, Name, UnknownColumns, View
+from cvlint.libraries.offsets import distance
+from cvlint.source.site import Site
+from cvlint.trace.marks import (
+    Doubt,
+    Marks,
+    Statistic,
+    Step,
+    StepKind,
+    merge_all,
+    without,
+)
+from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union, one_side
+from cvlint.trace.table import (
+    UNNAMED,
+    Arrangement,
+    Classes,
+    Column,
+    Order,
+    Table,
+    vector,
+)
+from cvlint.trace.values import (
+    Const,
+    Value,
+    marks_of,
+)
+
+
+def are_aligned(tables: list[Table]) -> bool:
+    rows = [table.rows for table in tables]
+    return len({each.key for each in rows}) == 1 or one_side(rows) is not None
+
+
+def gather(tables: list[Table], site: Site) -> Table:
+    """Rows that a loop collected one by one, or window by window."""
+    first = tables[0]
+    parent = first.rows.parent
+    if parent is None or any(table.rows.parent is not parent for table in tables):
+        if all(table.rows.key == first.rows.key for table in tables):
+            return first._replace(rows=Subset(first.rows), view=None)
+        return stack(tables, site)
+    gathered = first._replace(rows=Subset(parent), view=None)
+    gathered = gathered.marked(merge_all(table.marks for table in tables[1:]))
+    if len(tables) > 1 and _slides(first.rows, tables[1].rows):
+        assert isinstance(first.rows, Range)
+        step = Step(StepKind.WINDOW, "a sliding window", first.rows.site, parent)
+        return gathered._replace(order=first.rows.order).with_row_marks((step,))
+    return gathered
+
+
+def _slides(first: RowSet, second: RowSet) -> bool:
+    if not (isinstance(first, Range) and isinstance(second, Range)):
+        return False
+    stride, width = distance(first.start, second.start), distance(first.start, first.stop)
+    if not stride or first.stop is None:
+        return False
+    return stride == 1 if width is None else 0 < stride < width
+
+
+def constant_rows(value: Value, size: int | None, site: Site) -> Table:
+    samples = (value.value,) if isinstance(value, Const) and not value.is_sample else ()
+    column = Column(object(), without(marks_of(value), Statistic), samples=samples)
+    return vector(Origin(site, size=size, synthetic=True), column)
+
+
+def stack(tables: list[Table], site: Site) -> Table:
+    """One table below another."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    rows: RowSet = Union(tuple(table.rows for table in tables))
+    if all(table.is_synthetic for table in tables):
+        rows = Origin(site, size=rows.size, synthetic=True)
+    if all(table.single for table in tables):
+        named = {first.name or UNNAMED: [table.column for table in tables]}
+    else:
+        names = {name: None for table in tables for name in table.columns}
+        named = {name: [table.get(name) for table in tables] for name in names}
+    columns = {name: _stack_column(parts, tables, site) for name, parts in named.items()}
+    rests = [table.rest for table in tables if table.rest]
+    stacked = first._replace(
+        rows=rows,
+        is_item=False,
+        columns=columns,
+        rest=rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None,
+        absent=frozenset.intersection(*(table.absent for table in tables)),
+        order=None,
+        view=None,
+        row_marks=without(merge_all(table.row_marks for table in tables), Doubt),
+    )
+    for name, parts in named.items():
+        if _in_blocks(parts):
+            cause = "put together one value after another"
+            order = Order(Arrangement.SORTED, site, columns[name], name or None, cause)
+            return stacked._replace(order=order)
+    return stacked
+
+
+def _in_blocks(parts: list[Column]) -> bool:
+    if not all(len(part.samples) == 1 for part in parts):
+        return False
+    values = [part.samples[0] for part in parts]
+    changes = sum(a != b for a, b in pairwise(values))
+    return changes > 0 and changes == len(set(values)) - 1
+
+
+def _stack_column(parts: list[Column], tables: list[Table], site: Site) -> Column:
+    first = parts[0]
+    marks: Marks = merge_all(part.marks for part in parts)
+    column = Column(first.identity, marks, first.inputs, all(part.certain for part in parts))
+    if all(len(p.samples) == 1 and t.rows.size for p, t in zip(parts, tables, strict=True)):
+        counts: Counter[object] = Counter()
+        for part, table in zip(parts, tables, strict=True):
+            counts[part.samples[0]] += table.rows.size or 0
+        if len(counts) == 1:
+            return column._replace(samples=first.samples)
+        ranked = tuple(sorted(counts.values(), reverse=True))
+        return column._replace(classes=Classes(ranked, site, "as built here"), distinct=len(counts))
+    return column._replace(one_hot=first.one_hot, continuous=first.continuous)
+
+
+def side_by_side(tables: list[Table]) -> Table:
+    """The columns of several tables over the same rows."""
+    first = next((table for table in tables if not table.is_synthetic), tables[0])
+    # Copies of some columns are no copies of the rows that they and others make up.
+    related = [t for t in tables if t.is_synthetic or t.row_marks or t.rows.root is first.rows.root]
+    columns: dict[Name, Column] = {}
+    for table in tables:
+        for name, column in table.columns.items():
+            columns[name if name != UNNAMED else f"?{len(columns)}"] = column
+    rests = [table.rest for table in tables if table.rest]
+    rest = rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
+    return first._replace(
+        columns=columns,
+        rest=rest if all(each.certain for each in rests) else rest and rest._replace(certain=False),
+        absent=next((table.absent for table in tables if table.rest), frozenset()),
+        single=False,
+        view=_widened(
+            next((t for t in tables if t.view and t.rows.key == first.rows.key), first), columns
+        ),
+        row_marks=merge_all(table.row_marks for table in related)
+        if len(related) == len(tables)
+        else (),
+    )
+
+
+def _widened(table: Table, columns: dict[Name, Column]) -> View | None:
+    """One table's own columns can still be read from its file."""
+    for name, column in columns.items():
+        if table.columns.get(name) is not column:
+            table = table.then(Assign(name, None))
+    return table.then(UnknownColumns()).view
