@@ -1,5 +1,6 @@
 """The labextension in real JupyterLab, with jupyterlab-lsp and pylsp installed beside it."""
 
+import json
 import re
 from pathlib import Path
 
@@ -192,19 +193,32 @@ def test_fix_is_refused_after_any_cell_has_changed(open_notebook, page):
     assert tab.cells() == [f"import os\n{IMPORTS}", RARE_LABELS, MISTAKE, ""]
 
 
-@pytest.mark.parametrize(
-    ("cell", "cause"),
-    [
-        ({"source": IMPORTS, "metadata": {"editable": False}}, "read-only"),
-        ({"source": IMPORTS.replace("\n", "\r\n")}, "Windows line ends"),
-    ],
-    ids=["read-only", "crlf"],
-)
-def test_fix_is_refused_whole_if_one_cell_cannot_be_edited(open_notebook, cell, cause):
-    tab = open_notebook(cell, RARE_LABELS, MISTAKE)
+def test_fix_is_refused_whole_if_one_cell_is_read_only(open_notebook):
+    tab = open_notebook({"source": IMPORTS, "metadata": {"editable": False}}, RARE_LABELS, MISTAKE)
     tab.click_fix("StratifiedKFold")
-    tab.expect_notice(cause)
-    assert tab.cells() == [cell["source"], RARE_LABELS, MISTAKE]
+    tab.expect_notice("read-only")
+    assert tab.cells() == [IMPORTS, RARE_LABELS, MISTAKE]
+
+
+def test_cells_with_windows_line_ends_are_fixed_and_keep_all_else(open_notebook, folder):
+    output = {"output_type": "stream", "name": "stdout", "text": ["done\n"]}
+    kept = {"metadata": {"tags": ["slow"]}, "execution_count": 3, "outputs": [output]}
+    last = {"source": f"{RARE_LABELS}\r\n{MISTAKE}\r\nprint('done')", **kept}
+    tab = open_notebook(IMPORTS.replace("\n", "\r\n"), last)
+    tab.click_fix("StratifiedKFold")
+    expect(tab.status).to_have_text(CLEAN)
+    shown = tab.document.locator(".cm-content").last.locator(".cm-line")
+    expect(shown).to_have_text(tab.cells()[1].split("\r\n"))
+
+    tab.save()
+    imports, evaluation = saved_cells(folder / "train.ipynb")
+    assert "StratifiedKFold" in imports and imports.count("\n") == imports.count("\r\n") > 1
+    assert "".join(evaluation.split()) == "".join(last["source"].replace(MISTAKE, FIXED).split())
+    saved = json.loads((folder / "train.ipynb").read_text())["cells"][1]
+    assert saved | kept | {"id": "cell-1"} == saved
+
+    tab.run("notebook:undo-cell-action")
+    assert tab.cells()[1] == last["source"]
 
 
 def test_markup_in_a_column_name_stays_text(open_notebook, folder):

@@ -1,8 +1,8 @@
-import type { CodeEditor } from '@jupyterlab/codeeditor';
 import { PageConfig, URLExt } from '@jupyterlab/coreutils';
 import type { DocumentRegistry } from '@jupyterlab/docregistry';
 import { Throttler } from '@lumino/polling';
 import { Signal } from '@lumino/signaling';
+import type { TextEdit } from 'vscode-languageserver-protocol';
 
 import { type Connection, uniqueId } from './connection';
 import type { Finding, Source } from './source';
@@ -53,7 +53,18 @@ export abstract class SyncedDocument<
   /** Where a line is, in words. */
   abstract describe(source: Source, line: number): string;
 
-  abstract isEditable(model: CodeEditor.IModel): boolean;
+  /** Words for a source that cannot be edited, such as "read-only code". */
+  abstract obstacleToEditing(source: Source): string | undefined;
+
+  /** Edits the model, because a cell that is off screen has no editor. */
+  edit(source: Source, edits: TextEdit[]): void {
+    const { sharedModel } = source.model;
+    sharedModel.transact(() => {
+      for (const { from, to, newText } of source.splices(edits)) {
+        sharedModel.updateSource(from, to, newText);
+      }
+    });
+  }
 
   /** Sends whatever the server has not seen. */
   sync(): void {

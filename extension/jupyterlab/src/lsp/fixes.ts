@@ -64,7 +64,7 @@ async function requestFixes(
         throw new Error(STALE);
       }
       const targets = changes.map(change => ({ source: targetOf(document, change), ...change }));
-      targets.forEach(({ source, edits }) => applyEdits(source, edits as TextEdit[]));
+      targets.forEach(({ source, edits }) => document.edit(source, edits as TextEdit[]));
     }
   }));
 }
@@ -80,30 +80,9 @@ function targetOf(document: SyncedDocument, { textDocument }: TextDocumentEdit):
   if (source?.version !== textDocument.version) {
     throw new Error(STALE);
   }
-  if (!document.isEditable(source.model)) {
-    throw new Error('This fix would change read-only code, so it was not applied.');
-  }
-  // The editor drops each \r and the model keeps it, so an edit would show in the wrong place.
-  if (source.text.includes('\r')) {
-    throw new Error(
-      'JupyterLab garbles edits to code with Windows line ends. Use cvlint check --fix.'
-    );
+  const obstacle = document.obstacleToEditing(source);
+  if (obstacle) {
+    throw new Error(`This fix would change ${obstacle}, so it was not applied.`);
   }
   return source;
-}
-
-/** Edits the model, because a cell that is off screen has no editor. */
-function applyEdits(source: Source, edits: TextEdit[]): void {
-  const { sharedModel } = source.model;
-  const lastFirst = edits
-    .map(({ range, newText }) => ({
-      from: source.offsetAt(range.start),
-      to: source.offsetAt(range.end),
-      newText
-    }))
-    .sort((one, other) => one.from - other.from)
-    .reverse();
-  sharedModel.transact(() => {
-    lastFirst.forEach(({ from, to, newText }) => sharedModel.updateSource(from, to, newText));
-  });
 }

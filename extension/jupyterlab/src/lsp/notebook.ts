@@ -1,7 +1,10 @@
-import type { ICellModel } from '@jupyterlab/cells';
-import type { CodeEditor } from '@jupyterlab/codeeditor';
+import type { ICellModel, ICodeCellModel } from '@jupyterlab/cells';
 import type { INotebookModel } from '@jupyterlab/notebook';
-import type { NotebookCell, NotebookDocumentChangeEvent } from 'vscode-languageserver-protocol';
+import type {
+  NotebookCell,
+  NotebookDocumentChangeEvent,
+  TextEdit
+} from 'vscode-languageserver-protocol';
 
 import { SyncedDocument } from './document';
 import { Source } from './source';
@@ -31,8 +34,33 @@ export class SyncedNotebook extends SyncedDocument<INotebookModel> {
     return `cell ${this.sources.indexOf(source) + 1}, line ${line + 1}`;
   }
 
-  isEditable(model: CodeEditor.IModel): boolean {
-    return this.cells.some(cell => cell === model && cell.getMetadata('editable') !== false);
+  obstacleToEditing(source: Source): string | undefined {
+    const cell = source.model as ICodeCellModel;
+    if (cell.getMetadata('editable') === false) {
+      return 'read-only code';
+    }
+    // Its replacement would not get the output.
+    const isRunning = source.isGarbledByEdits && cell.executionState === 'running';
+    return isRunning ? 'a running cell with Windows line ends' : undefined;
+  }
+
+  /** A cell that an edit would garble is replaced by an edited copy, which gets a new editor. */
+  override edit(source: Source, edits: TextEdit[]): void {
+    if (!source.isGarbledByEdits) {
+      super.edit(source, edits);
+      return;
+    }
+    let { text } = source;
+    for (const { from, to, newText } of source.splices(edits)) {
+      text = text.slice(0, from) + newText + text.slice(to);
+    }
+    const cell = source.model as ICodeCellModel;
+    const [index, copy] = [this.cells.indexOf(cell), { ...cell.toJSON(), source: text }];
+    const { sharedModel } = this.context.model;
+    sharedModel.transact(() => {
+      sharedModel.deleteCell(index);
+      sharedModel.insertCell(index, copy);
+    });
   }
 
   protected sendOpen(uri: string): void {

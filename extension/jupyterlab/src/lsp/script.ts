@@ -23,8 +23,11 @@ export class SyncedScript extends SyncedDocument {
     return `line ${line + 1}`;
   }
 
-  isEditable(): boolean {
-    return !this.context.model.readOnly;
+  obstacleToEditing(source: Source): string | undefined {
+    if (this.context.model.readOnly) {
+      return 'read-only code';
+    }
+    return source.isGarbledByEdits ? 'a file with mixed line ends' : undefined;
   }
 
   protected sendOpen(uri: string): void {

@@ -1,5 +1,10 @@
 import type { CodeEditor } from '@jupyterlab/codeeditor';
-import type { Diagnostic, Position, TextDocumentItem } from 'vscode-languageserver-protocol';
+import type {
+  Diagnostic,
+  Position,
+  TextDocumentItem,
+  TextEdit
+} from 'vscode-languageserver-protocol';
 
 /** A script or a cell, as the server last saw it. */
 export class Source {
@@ -35,9 +40,26 @@ export class Source {
     };
   }
 
+  /** The editor drops each \r and the model keeps it, so an edit would show in the wrong place. */
+  get isGarbledByEdits(): boolean {
+    return this.text.includes('\r');
+  }
+
+  /** The edits as offsets, last first, so that none moves another. */
+  splices(edits: TextEdit[]) {
+    return edits
+      .map(({ range, newText }) => ({
+        from: this.offsetAt(range.start),
+        to: this.offsetAt(range.end),
+        newText
+      }))
+      .sort((one, other) => one.from - other.from)
+      .reverse();
+  }
+
   /** The protocol's columns count UTF-16 units, as JavaScript's strings do. */
-  offsetAt({ line, character }: Position): number {
-    const lines = this.text.split(/(?<=\n)/);
+  private offsetAt({ line, character }: Position): number {
+    const lines = this.text.split(/(?<=\n|\r(?!\n))/);
     return Math.min(lines.slice(0, line).join('').length + character, this.text.length);
   }
 }
