@@ -61,7 +61,7 @@ def _one_pass(document: Document, fixes: Iterator[Fix]) -> Document:
 
 def _is_plain(document: Document, fix: Fix) -> bool:
     """Whether it is safe and leaves the existing imports alone."""
-    from cvlint.fix.imports import imports_of
+    from cvlint.fix.reading.imports import imports_of
 
     lines = on_large_stack(lambda: [i.line.span for i in document.once(imports_of, document)])
     return fix.safe and not any(_touch(edit.span, line) for edit in fix.edits for line in lines)

@@ -1,0 +1,230 @@
+"""Collects the edits of one fix."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+
+import libcst as cst
+
+from cvlint.findings import Fix
+from cvlint.fix.editing import items, statements
+from cvlint.fix.editing.imports import Imports
+from cvlint.fix.reading.arguments import argument, arguments_of, keywords
+from cvlint.fix.reading.names import everywhere, scope_of, surely_precedes
+from cvlint.fix.reading.syntax import CannotFix, block_of, known, require
+from cvlint.source.document import Document
+from cvlint.source.site import Site
+from cvlint.source.span import Edit, Span
+
+_BARE_MAGIC = re.compile(r"\s*%%.*\s*")
+
+
+class Patch:
+    """Each method raises `CannotFix` where its edit is not certain to be right."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._edits: list[Edit] = []
+        self._taken_names: set[str] = set()
+        self._named: dict[str, list[tuple[str, Site]]] = {}
+        self._settings: dict[tuple[Site, str], str] = {}
+        self._added: dict[Site, dict[str, str]] = {}
+        self._removed: dict[Site, list[Site]] = {}
+        self._deleted: list[Site] = []
+        self._extended: list[Site] = []
+
+    def _own(self, site: Site) -> Site:
+        require(site.chunk.document is self.document and site.chunk.is_verbatim)
+        require(not site.chunk.error)
+        return site
+
+    def add(self, edit: Edit) -> None:
+        if edit not in self._edits:
+            self._edits.append(edit)
+
+    def replace(self, site: Site, text: str) -> None:
+        self.add(Edit(self._own(site).span, text))
+
+    def wrap(self, site: Site, before: str, after: str) -> None:
+        """Puts text around a node. Other edits may change the node itself."""
+        span = self._own(site).outer_span
+        self.add(Edit(span._replace(end=span.start), before))
+        self.add(Edit(span._replace(start=span.end), after))
+
+    def append(self, item: Site, *texts: str) -> None:
+        """Adds items after one in a written list or call."""
+        self._edits += items.inserted_after(self._own(item), texts)
+
+    def remove_items(self, given: Sequence[Site], unwanted: Sequence[Site]) -> None:
+        self._edits += items.removed(given, [self._own(item) for item in unwanted])
+
+    # Names.
+
+    @cached_property
+    def _imports(self) -> Imports:
+        return Imports(self.document)
+
+    def spell(self, dotted: str, at: Site, alias: str | None = None) -> str:
+        """How to write a library's name there. `alias` is for when its own name is taken."""
+        return self._imports.spell(dotted, self._own(at), alias)
+
+    def free_name(self, *wishes: str) -> str:
+        """The first wish that is no variable of the document, or else one with a number."""
+        code = "\n".join(chunk.parse.code for chunk in self.document.chunks)
+        numbered = (f"{wishes[0]}_{number}" for number in count(2))
+        name = next(n for names in (wishes, numbered) for n in names if self._is_free(n, code))
+        self._taken_names.add(name)
+        return name
+
+    def name_for(self, text: str, at: Site, *wishes: str) -> str:
+        """Assigns an expression to a free name above a statement, or reuses this patch's own."""
+        for name, earlier in self._named.get(text, ()):
+            if surely_precedes(earlier, at) and scope_of(earlier) == scope_of(at):
+                return name
+        name = self.free_name(*wishes)
+        self.insert_before(at, statements.continued(f"{name} = ", text, at))
+        self._named.setdefault(text, []).append((name, at.statement))
+        return name
+
+    def _is_free(self, name: str, code: str) -> bool:
+        if name in self._taken_names or hasattr(builtins, name):
+            return False
+        if not re.search(rf"\b{name}\b", code):
+            return True
+        chunks = self.document.chunks
+        return not everywhere(self.document, name) and not any(name in c.names for c in chunks)
+
+    def quoted(self, value: object) -> str:
+        """A constant, in the quotes that the document mostly uses."""
+        text, code = repr(value), "".join(cell.text for cell in self.document.cells)
+        is_double = code.count('"') >= code.count("'") and text[0] == "'" and '"' not in text
+        return f'"{text[1:-1]}"' if is_double else text
+
+    # Calls.
+
+    def call_instead(self, call: Site, dotted: str) -> None:
+        """Calls something else from the same module, reached in the same way."""
+        function = cst.ensure_type(call.node, cst.Call).func
+        if isinstance(function, cst.Attribute):
+            self.replace(call.at(function.attr), dotted.rpartition(".")[2])
+        else:
+            self.replace(call.at(function), self.spell(dotted, call))
+
+    def set_argument(self, call: Site, name: str, text: str, position: int | None = None) -> None:
+        """A new one is given by position where it is the next one, and else by name."""
+        # A call that runs several times may be asked for a different argument each time.
+        require(self._settings.setdefault((call, name), text) == text)
+        if given := argument(self._own(call), name, position):
+            self.replace(given, text)
+            return
+        added = self._added.setdefault(call, {})
+        is_next = position == len(arguments_of(call)) + len(added)
+        is_bare = is_next and not keywords(call) and "=" not in "".join(added.values())
+        added.setdefault(name, text if is_bare else items.keyword_text(call, name, text))
+
+    def remove_argument(self, call: Site, name: str, position: int | None = None) -> None:
+        if given := argument(self._own(call), name, position):
+            self._removed.setdefault(call, []).append(known(given.parent))
+
+    def _settle_arguments(self, call: Site) -> None:
+        given = [call.at(each) for each in arguments_of(call)]
+        new = list(self._added.pop(call, {}).values())
+        unwanted = list(dict.fromkeys(self._removed.pop(call, ())))
+        if new and unwanted and given[-1] in unwanted:
+            unwanted.remove(given[-1])
+            self.replace(given[-1], ", ".join(new))
+        elif new and given:
+            last = cst.ensure_type(given[-1].node, cst.Arg).value
+            require(last.lpar or not isinstance(last, cst.GeneratorExp))
+            self._edits += items.inserted_after(given[-1], new)
+        elif new:
+            inside = call.span.end._replace(column=call.span.end.column - 1)
+            self.add(Edit(call.span._replace(start=inside, end=inside), ", ".join(new)))
+        self._edits += items.removed(given, unwanted)
+
+    # Statements. Each takes any node of the statement, and text without a margin.
+
+    def _line(self, site: Site) -> Site:
+        return statements.line_of(self._own(site))
+
+    def insert_before(self, site: Site, text: str, above_comments: bool = False) -> None:
+        self._extended.append(line := self._line(site))
+        self.add(statements.put_before(line, text, above_comments))
+
+    def insert_after(self, site: Site, text: str) -> None:
+        self._extended.append(line := self._line(site))
+        self.add(statements.put_after(line, text))
+
+    def delete(self, site: Site, with_comments: bool = False) -> None:
+        line = self._line(site)
+        require(not isinstance(line.node, cst.SimpleStatementLine) or len(line.node.body) == 1)
+        self._deleted.append(line)
+        self.add(statements.deleted(line, with_comments))
+
+    def cut(self, site: Site) -> str:
+        """Deletes a statement, and returns it with its comments and the edits made so far."""
+        line = self._line(site)
+        require(statements.can_be_reindented(line))
+        rows = self.take(statements.extent(line, with_comments=True)).split("\n")
+        self.delete(line, with_comments=True)
+        return "\n".join(row.removeprefix(statements.indentation(line)) for row in rows)
+
+    def take(self, span: Span) -> str:
+        """A span's text with the edits made inside it so far, which are withdrawn."""
+        for call in [*self._added, *self._removed]:
+            if _is_within(call.span, span):
+                self._settle_arguments(call)
+        inner = [edit for edit in self._edits if _is_within(edit.span, span)]
+        self._edits = [edit for edit in self._edits if edit not in inner]
+        start, end = span._replace(end=span.start), span._replace(start=span.end)
+        marked = self._applied([Edit(start, "\0"), *inner, Edit(end, "\0")])
+        return "\n".join(marked.lines(span.cell)).split("\0")[1]
+
+    # The result.
+
+    def _applied(self, edits: list[Edit]) -> Document:
+        try:
+            return self.document.edited(edits)
+        except ValueError:
+            raise CannotFix from None
+
+    def _line_breaks(self, edits: list[Edit]) -> list[Edit]:
+        """Where new arguments make a row too long, they go on a row of their own."""
+        calls = dict.fromkeys(items.outermost_call(call) for call, _ in self._settings)
+        return [edit for call in calls for edit in items.broken_if_long(call, edits)]
+
+    def finish(self) -> tuple[Edit, ...]:
+        for call in [*self._added, *self._removed]:
+            self._settle_arguments(call)
+        for line in self._deleted:
+            kept = (s not in self._deleted or s in self._extended for s in block_of(line))
+            require(line.parent is None or any(kept))
+        edits = [edit for edit in self._edits if edit.text != self.document.text(edit.span)]
+        require(edits)
+        self._applied(edits)
+        edits += self._line_breaks(edits)
+        edits = [*self._imports.edits(edits), *edits]
+        # IPython refuses a cell magic with nothing below it.
+        cells = zip(self.document.cells, self._applied(edits).cells, strict=True)
+        require(not any(new != old and _BARE_MAGIC.fullmatch(new.text) for old, new in cells))
+        edits.sort(key=lambda e: (e.span.cell or 0, e.span.start, e.span.end))
+        return tuple(statements.keeping_cell_ends(self.document, edits))
+
+
+def _is_within(inner: Span, outer: Span) -> bool:
+    return inner.cell == outer.cell and outer.start <= inner.start and inner.end <= outer.end
+
+
+def offer(document: Document, build: Callable[[Patch], str], safe: bool = False) -> Iterator[Fix]:
+    """The fix that `build` writes and returns the title of, unless it gives up."""
+    patch = Patch(document)
+    try:
+        title = build(patch)
+        edits = patch.finish()
+    except CannotFix:
+        return
+    yield Fix(title, edits, safe)

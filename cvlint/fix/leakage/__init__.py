@@ -1,0 +1,1 @@
+"""Fixes for test rows that reach the training."""

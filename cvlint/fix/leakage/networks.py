@@ -1,0 +1,117 @@
+"""Builds a model anew in every pass of a fold loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import libcst as cst
+
+from cvlint.findings import Fix
+from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.reading.imports import dotted_name
+from cvlint.fix.reading.names import binder, bound_in, definition, read_in, variables
+from cvlint.fix.reading.syntax import block_of, callee, holds, known, place, require, walk
+from cvlint.fix.reading.usage import sources_of
+from cvlint.source.site import Site
+from cvlint.trace.events import Score
+from cvlint.trace.trace import Trace
+
+# Layers, optimizers and callbacks keep their state too.
+_STATEFUL = ("keras.", "tensorflow.keras.", "tf_keras.", "torch.nn.", "torch.optim.")
+_STATELESS = ("Loss", ".to_categorical", ".pad_sequences")
+
+
+def rebuild_in_loop(trace: Trace, score: Score) -> Iterator[Fix]:
+    def build(patch: Patch) -> str:
+        fit = known(score.fit)
+        loop = known(next((p.loop.site for p in fit.passes if p.loop.split is score.split), None))
+        require(isinstance(loop.node, cst.For))
+        # What it learned before the loop is meant to stay.
+        require(all(any(p.loop.site == loop for p in each.passes) for each in fit.chain()))
+        above = [each for each in block_of(loop) if place(each) < place(loop)]
+        start = known(_among(above, score.model.site))
+        names = bound_in(start)
+        require(len(names) == 1 and not _is_collection(start))
+        moved = _with_its_state(start, above, _call_within(loop, fit.call))
+        _require_movable(moved, above, loop)
+        assert isinstance(loop.node, cst.For)
+        first = loop.at(loop.node.body.body[0])
+        patch.insert_before(first, "\n".join(map(patch.cut, moved)), above_comments=True)
+        return f"build {names.pop()} inside the fold loop"
+
+    return offer(trace.document, build)
+
+
+def _callers(site: Site | None) -> Iterator[Site]:
+    while site:
+        yield site
+        site = site.caller
+
+
+def _among(statements: Sequence[Site], site: Site | None) -> Site | None:
+    """The plain statement that runs a node, by itself or through calls."""
+    lines = (each.statement for each in _callers(site))
+    return next((line for line in lines if line in statements and _is_simple(line)), None)
+
+
+def _call_within(loop: Site, call: Site) -> Site:
+    return known(next((each for each in _callers(call) if holds(loop, each)), None))
+
+
+def _is_simple(statement: Site) -> bool:
+    return isinstance(statement.node, cst.SimpleStatementLine)
+
+
+def _is_collection(statement: Site) -> bool:
+    line = cst.ensure_type(statement.node, cst.SimpleStatementLine).body[0]
+    return not isinstance(getattr(line, "value", None), cst.Call)
+
+
+def _holds_state(value: Site) -> bool:
+    calls = (each.node for each in walk(value) if isinstance(each.node, cst.Call))
+    names = (dotted_name(value.at(call.func)) or "" for call in calls)
+    return any(name.startswith(_STATEFUL) and not name.endswith(_STATELESS) for name in names)
+
+
+def _with_its_state(start: Site, above: Sequence[Site], fit: Site) -> list[Site]:
+    """The statement that builds a model, those that it takes state from, and those that use it."""
+    moved: list[Site] = []
+    pending = [start, *_state_of(fit, above)]
+    while pending:
+        statement = pending.pop()
+        if statement not in moved:
+            moved.append(statement)
+            pending += _state_of(statement, above)
+            pending += _users(statement, above)
+    return sorted(moved, key=place)
+
+
+def _state_of(code: Site, above: Sequence[Site]) -> Iterator[Site]:
+    for name in variables(code):
+        value = None if binder(name) else definition(name)
+        if value and any(map(_holds_state, (value, *sources_of(value)))):
+            require(value.statement in above or place(value) > place(above[-1]))
+            if value.statement in above:
+                yield value.statement
+
+
+def _users(statement: Site, above: Sequence[Site]) -> Iterator[Site]:
+    names = bound_in(statement)
+    for later in above[above.index(statement) + 1 :]:
+        if not isinstance(later.node, cst.FunctionDef | cst.ClassDef):
+            if names & read_in(later):
+                yield later
+            names -= bound_in(later)
+
+
+def _require_movable(moved: Sequence[Site], above: Sequence[Site], loop: Site) -> None:
+    made = {name for each in moved for name in bound_in(each)}
+    needed = {name for each in moved for name in read_in(each)} - made
+    passed = [each for each in above[above.index(moved[0]) :] if each not in moved]
+    # What the loop assigns, it must not be counting on from an earlier pass.
+    require(not any(bound_in(each) & needed for each in (*passed, loop)))
+    require(not any(bound_in(each) & made for each in passed))
+    assert isinstance(loop.node, cst.For)
+    require(not made & read_in(loop.at(loop.node.iter)))
+    calls = {callee(each) for statement in moved for each in walk(statement)}
+    require(not calls & {"save", "dump", "predict", "evaluate", "get_weights", "state_dict"})

@@ -1,0 +1,172 @@
+"""Putting a step in front of the estimator that a cross-validation or a search is given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from cvlint.fix.editing.items import inserted_before
+from cvlint.fix.editing.patch import Patch
+from cvlint.fix.leakage.preparations import Preparation
+from cvlint.fix.reading.arguments import argument, arguments_of, keywords, positional
+from cvlint.fix.reading.imports import dotted_name
+from cvlint.fix.reading.names import binder, origin, readers, surely_precedes
+from cvlint.fix.reading.syntax import (
+    assigned_to,
+    callee,
+    elements,
+    known,
+    method_call_on,
+    operand,
+    receiver,
+    require,
+)
+from cvlint.fix.reading.usage import (
+    PREDICTING,
+    binding_of,
+    destinations,
+    indices,
+    is_name,
+    is_shown,
+    member,
+    passed_to,
+)
+from cvlint.source.site import Site
+from cvlint.trace.events import Split, Via
+from cvlint.trace.trace import Trace
+from cvlint.trace.values import Dict, Trait
+from cvlint.trace.winners import GRID_PARAMETERS
+
+_PREFIX = "model__"
+# These name or return the estimator's own parts, which would then lie one level deeper.
+_REACHING_IN = {"params", "fit_params", "return_estimator", "param_name"}
+
+
+def validation_of(trace: Trace, rows: Site) -> Split | None:
+    """The cross-validation or the search that is given these rows as its features."""
+    call = passed_to(rows)
+    for split in trace.splits if call else ():
+        if call and split.call == call and split.model and not split.outer:
+            position = 0 if split.via is Via.SEARCH else 1
+            return split if argument(call, "X", position) == rows else None
+    return None
+
+
+def labels_of(split: Split) -> Site | None:
+    return argument(split.call, "y", 1 if split.via is Via.SEARCH else 2)
+
+
+def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[Site]:
+    """Returns the rows that a search is later asked about. It now prepares them itself."""
+    call = split.call
+    if split.via is not Via.SEARCH:
+        require(not _REACHING_IN & keywords(call).keys() and callee(call) != "validation_curve")
+        estimator = known(argument(call, "estimator", 0))
+        _require_visible(found, estimator)
+        if not _joined(patch, found, name, estimator):
+            patch.wrap(estimator, f"{_spell(patch, found, 'make_pipeline', call)}({name}, ", ")")
+        return []
+    search, source = known(split.model), known(receiver(call))
+    made = known(search.site)
+    require(search.traits & Trait.SEARCH and origin(source) == made)
+    require(keywords(call).keys() <= {"X", "y", "groups"})
+    estimator = known(argument(made, "estimator", 0))
+    _require_visible(found, estimator)
+    renames = not _joined(patch, found, name, estimator)
+    require(name != "model")
+    if renames:
+        steps = f"[({patch.quoted(name)}, {name}), ({patch.quoted('model')}, "
+        patch.wrap(estimator, f"{_spell(patch, found, 'Pipeline', made)}({steps}", ")])")
+        [key] = [key for key in GRID_PARAMETERS if key in search.params] or [""]
+        _rename_grid(patch, known(argument(made, key, 1)), type(search.params[key]) is Dict)
+    others = [use for use in readers(binding_of(source)) if use != source] if source != made else []
+    later = [*others, *destinations(call)]
+    return [rows for use in later for rows in _questions(patch, use, renames)]
+
+
+def _require_visible(found: Preparation, at: Site) -> None:
+    require(
+        surely_precedes(
+            binding_of(found.name) if found.name and not binder(found.name) else found.learning, at
+        )
+    )
+    require(found.is_named_at(at))
+
+
+def _spell(patch: Patch, found: Preparation, name: str, at: Site) -> str:
+    library = "imblearn" if found.resamples else "sklearn"
+    alias = f"{library.title()}Pipeline" if name == "Pipeline" else f"make_{library}_pipeline"
+    return patch.spell(f"{library}.pipeline.{name}", at, alias)
+
+
+def _joined(patch: Patch, found: Preparation, name: str, estimator: Site) -> bool:
+    """Adds the step to a pipeline that is written on the spot, if that one accepts it."""
+    if not isinstance(estimator.node, cst.Call) or not arguments_of(estimator):
+        return False
+    library, _, maker = (dotted_name(estimator.at(estimator.node.func)) or "").partition(
+        ".pipeline."
+    )
+    is_nested = found.step.fit and found.step.fit.model.traits & Trait.PIPELINE
+    if (is_nested if library == "imblearn" else found.resamples) or keywords(estimator):
+        return False
+    first = positional(estimator)[0]
+    if maker == "make_pipeline":
+        patch.add(inserted_before(first, [name]))
+    elif maker == "Pipeline" and elements(first) and not re.search(rf"\b{name}\b", first.text):
+        patch.add(inserted_before(elements(first)[0], [f"({patch.quoted(name)}, {name})"]))
+    else:
+        return False
+    return True
+
+
+def _rename_grid(patch: Patch, grid: Site, is_dict: bool) -> None:
+    is_own = not is_name(grid) or all(u == grid or is_shown(u) for u in readers(binding_of(grid)))
+    source = origin(grid)
+    keys = [key for part in elements(source) or [source] for key in _keys(part)]
+    if is_own and keys and all(keys) and (source == grid or grid in destinations(source)):
+        for key in keys:
+            _prefix(patch, known(key))
+        return
+    require(is_dict)
+    key_text = patch.quoted(_PREFIX + "{key}")
+    patch.replace(grid, f"{{f{key_text}: values for key, values in {operand(grid)}.items()}}")
+
+
+def _keys(grid: Site) -> list[Site | None]:
+    """The keys of a written dictionary. None is one that is not written out."""
+    if callee(grid) == "dict":
+        return [grid.at(each.keyword) if each.keyword else None for each in arguments_of(grid)]
+    if not isinstance(grid.node, cst.Dict):
+        return [None]
+    keys = (getattr(each, "key", None) for each in grid.node.elements)
+    return [grid.at(key) if isinstance(key, cst.SimpleString) else None for key in keys]
+
+
+def _prefix(patch: Patch, key: Site) -> None:
+    require(isinstance(key.node, cst.Name | cst.SimpleString))
+    patch.replace(key, re.sub(r"""^(\w*["']+)?""", rf"\g<0>{_PREFIX}", key.text))
+
+
+def _questions(patch: Patch, search: Site, renames: bool) -> Iterator[Site]:
+    """Keeps one use of a search, or of its winner, right."""
+    name, part = member(search), known(search.parent)
+    if name in PREDICTING:
+        yield known(argument(known(method_call_on(search)), "X", 0))
+    elif name == "best_estimator_":
+        for use in destinations(part):
+            yield from _questions(patch, use, renames)
+    elif name == "best_params_":
+        for use in destinations(part) if renames else ():
+            taken = known(use.parent)
+            if indices(taken) and receiver(taken) == use:
+                _prefix(patch, indices(taken)[0])
+            else:
+                require(is_shown(use) or isinstance(taken.node, cst.DictElement))
+    elif name == "cv_results_":
+        require(not any(re.search(r"""["'.]param_""", cell.text) for cell in patch.document.cells))
+    elif name == "get_params":
+        require(is_shown(known(method_call_on(search))))
+    elif name not in ("best_score_", "best_index_", "classes_"):
+        require(not name and not assigned_to(search) and is_shown(search))

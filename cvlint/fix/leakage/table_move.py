@@ -1,0 +1,175 @@
+"""Moves a step that makes a new table out of all the columns of an old one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from cvlint.fix.leakage.moves import Move, Parts
+from cvlint.fix.leakage.pipelines import labels_of, prepend
+from cvlint.fix.leakage.preparations import Preparation, Product, is_learned_from
+from cvlint.fix.reading.arguments import keywords
+from cvlint.fix.reading.cuts import Cut
+from cvlint.fix.reading.names import binder, origin, readers, variables
+from cvlint.fix.reading.syntax import callee, known, place, require
+from cvlint.fix.reading.usage import (
+    extended,
+    indices,
+    is_changed_by,
+    is_shown,
+    is_unchanged,
+    member,
+    passed_to,
+    sees_only,
+    squeezed,
+)
+from cvlint.source.site import Site
+from cvlint.trace.counts import counts_of
+from cvlint.trace.events import Split, Via
+from cvlint.trace.marks import StepKind
+from cvlint.trace.table import Form
+from cvlint.trace.values import Trait
+
+# SMOTE and its kin need six rare rows among the training rows of every fold.
+_FEWEST_TO_RESAMPLE = 12
+
+
+class TableMove(Move):
+    def make(self) -> None:
+        found = self.found
+        uses = {product: _uses_of(product) for product in found.products}
+        for product in found.products[: 1 if found.resamples else None]:
+            for use in uses[product] if is_learned_from(found, product) else ():
+                self.note_consumer(use)
+        require(self.validations or self.cuts)
+        name = found.declare(self.patch)
+        given = [*self.validations, *self._add_to_pipelines(name, uses)]
+        left: dict[Product, list[Site]] = {}
+        for product, every in uses.items():
+            rewired = [use for use in every if use in given or self.is_part_of_split(use)]
+            left[product] = [use for use in every if use not in rewired]
+            uses[product] = rewired
+        needed = self._still_needed(left)
+        for product, rewired in uses.items():
+            self._give_raw_rows(product, rewired, is_kept=product in needed)
+        for use, cut in self.cuts.items():
+            if found.resamples:
+                self._resample_after(cut, use, name)
+            else:
+                product = next(each for each in uses if use in uses[each])
+                self._transform_after(self.parts_of(use), name, product)
+        self.remove_leftovers(found, [product for product in uses if product not in needed])
+
+    def _add_to_pipelines(self, name: str, uses: dict[Product, list[Site]]) -> list[Site]:
+        """Returns the other arguments that must now be raw too."""
+        found, given = self.found, []
+        for split in self.validations.values():
+            if found.picks_columns or any("DataFrame" in p.finish for p in found.products):
+                require(not any(p.traits & Trait.COLUMNS for p in known(split.model).parts()))
+            require(not any("toarray" in product.finish for product in found.products))
+            questions, labels = prepend(self.patch, found, name, split), labels_of(split)
+            if found.resamples:
+                require(labels in uses[found.products[1]] and split.groups is None)
+                require(split.splitter.implicit or not _has_made_folds(split))
+                given.append(known(labels))
+            else:
+                require(all(any(q in each for each in uses.values()) for q in questions))
+                given += questions
+                if found.step.kind is StepKind.SELECT:
+                    require(squeezed(known(labels)) == squeezed(known(found.labels)))
+        if found.resamples and found.step.fit and found.step.fit.labels:
+            counts = counts_of(self.trace, found.step.fit.labels)
+            require(not counts or counts.rarest >= _FEWEST_TO_RESAMPLE or "Random" in found.title)
+        return given
+
+    def _still_needed(self, left: dict[Product, list[Site]]) -> list[Product]:
+        """The products that other code goes on using."""
+        found, needed = self.found, []
+        for product, uses in left.items():
+            require(not any(map(is_changed_by, uses)))
+            looks = all(_is_look(found, use) for use in uses)
+            if self.cuts:
+                require(looks or not is_learned_from(found, product))
+            elif found.resamples:
+                require(all(_is_look(found, u) or callee(passed_to(u) or u) == "fit" for u in uses))
+            shows_raw = looks and product.overwrites and found.keeps_columns
+            if uses and not (shows_raw and self.form is not Form.LIST):
+                needed.append(product)
+        if self.cuts:
+            first = min(place(cut.last) for cut in self.cuts.values())
+            others = (p.value for p in found.products if not is_learned_from(found, p))
+            require(all(place(each) > first for each in (*others, *found.inspections)))
+            require(not any(product.overwrites for product in needed))
+        return found.products if needed and found.resamples else needed
+
+    def _give_raw_rows(self, product: Product, uses: Sequence[Site], is_kept: bool) -> None:
+        raw, target = product.raw, product.target
+        text = raw.text
+        if is_kept and target and uses and target.text in (name.text for name in variables(raw)):
+            text = self.patch.free_name(f"{target.text}_raw")
+            self.patch.insert_before(product.value, f"{text} = {raw.text}")
+        else:
+            dropped = [] if is_kept else [p.target for p in self.found.products if p.target]
+            require(all(use == product.value or is_unchanged(raw, use, dropped) for use in uses))
+        for use in uses:
+            by_position = ""
+            # A transformer returns an array, whatever it is given.
+            if indices(known(use.parent)) and (self.found.step.fit or callee(product.value)):
+                require(
+                    self.form is Form.ARRAY
+                    or (self.form is Form.FRAME and not self.found.resamples)
+                )
+                by_position = ".iloc" * (self.form is Form.FRAME)
+            self.patch.replace(use, text + by_position)
+
+    def _resample_after(self, cut: Cut, use: Site, name: str) -> None:
+        labels = self.found.products[1]
+        both = f"{cut.piece(use).train.text}, {cut.piece(known(labels.target)).train.text}"
+        require(len(cut.pieces) == 2)
+        # Rows that were balanced before the split are not so any more.
+        is_free = not {"stratify", "shuffle"} & keywords(cut.call).keys()
+        if callee(cut.call) == "train_test_split" and is_free:
+            self.patch.set_argument(cut.call, "stratify", labels.raw.text)
+        self.insert_after_cut(cut, [f"{both} = {name}.fit_resample({both})"])
+
+    def _transform_after(self, parts: Parts, name: str, product: Product) -> None:
+        found, lines = self.found, []
+        require(not found.picks_columns)
+        labels = (
+            "" if found.keeps_columns or not found.labels else f", {parts.training(found.labels)}"
+        )
+        for rows, method in parts.methods.items():
+            call = f"{name}.{method}({rows}{labels * (method == 'fit_transform')})"
+            lines.append(f"{rows} = {product.finish.format(call=call, rows=rows)}")
+        self.insert_after_cut(parts.cut, lines)
+
+
+def _uses_of(product: Product) -> list[Site]:
+    target = product.target
+    if target is None:
+        return [product.value]
+    require(binder(target))
+    uses = readers(target)
+    require(all(sees_only(use, target) for use in uses))
+    return uses
+
+
+def _is_look(found: Preparation, use: Site) -> bool:
+    """Whether a use would run just as well on the rows as they were before the step."""
+    outer = extended(use)
+    if found.keeps_columns and (
+        member(use) in ("shape", "columns") or callee(passed_to(use) or use) == "len"
+    ):
+        return True
+    is_slice = outer and [type(each.node) for each in indices(outer)] == [cst.Slice]
+    if outer and (is_slice or member(use) in ("shape", "head", "describe", "value_counts")):
+        return is_shown(outer)
+    return not outer and is_shown(use)
+
+
+def _has_made_folds(split: Split) -> bool:
+    """Whether `cv` is a list of row numbers, and not a splitter."""
+    tuner = known(split.model).site if split.via is Via.SEARCH else split.call
+    cv = keywords(known(tuner)).get("cv")
+    return cv is not None and callee(origin(cv)) in ("split", "list")

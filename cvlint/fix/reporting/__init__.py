@@ -1,0 +1,1 @@
+"""Fixes for what is reported of the scores."""

@@ -1,0 +1,35 @@
+"""Adds lines that print a further result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from cvlint.fix.editing.patch import Patch
+from cvlint.fix.reading.names import scope_of
+from cvlint.fix.reading.syntax import callee, require
+from cvlint.fix.reading.usage import is_statement
+from cvlint.source.site import Site
+from cvlint.trace.events import Report
+
+
+def show_beside(patch: Patch, site: Site, text: str) -> None:
+    """Adds lines after a statement, or before it where it is its cell's output or the way out."""
+    line = site.statement
+    require(isinstance(line.node, cst.SimpleStatementLine) and scope_of(site) == scope_of(line))
+    first = cst.ensure_type(line.node, cst.SimpleStatementLine).body[0]
+    is_shown = isinstance(first, cst.Expr) and callee(line.at(first.value)) != "print"
+    if isinstance(first, cst.Return) or (is_shown and line.chunk.displays and not line.parent):
+        patch.insert_before(line, text)
+    else:
+        patch.insert_after(line, text)
+
+
+def print_after(
+    patch: Patch, reports: Sequence[Report], caption: str, mean: str, spread: str
+) -> None:
+    last = reports[-1].site
+    require(callee(last) == "print" and is_statement(last))
+    text = patch.quoted(f"{caption}: {{{mean}:.3f}} +/- {{{spread}:.3f}}")
+    patch.insert_after(last, f"print(f{text})")

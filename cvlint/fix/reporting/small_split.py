@@ -1,0 +1,67 @@
+"""Adds a cross-validated score beside that of one small hold-out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint.findings import Fix
+from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.reading.arguments import arguments_of, positional
+from cvlint.fix.reading.names import means_the_same
+from cvlint.fix.reading.syntax import known, receiver, require
+from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reporting.printing import show_beside
+from cvlint.fix.splits.designs import has_classes
+from cvlint.fix.splits.splitter_calls import MODULE
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.events import Via
+from cvlint.trace.marks import StepKind
+from cvlint.trace.rowsets import Part
+from cvlint.trace.values import Trait
+
+# Scorers that need no more than `predict`, and no choice of an average.
+_SCORERS = {
+    "accuracy": None,
+    "r2": None,
+    "balanced_accuracy": "balanced_accuracy",
+    "mean_absolute_error": "neg_mean_absolute_error",
+    "mean_squared_error": "neg_mean_squared_error",
+    "root_mean_squared_error": "neg_root_mean_squared_error",
+}
+
+
+def cross_validate_instead(evaluation: Evaluation) -> Iterator[Fix]:
+    return offer(evaluation.trace.document, partial(_cross_validate, evaluation))
+
+
+def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
+    split, fit, at = evaluation.split, evaluation.fit, evaluation.score.call
+    require(split.via is Via.HOLD_OUT and len(split.arrays) == 2 and not evaluation.grouping)
+    require(fit.model.core.traits & (Trait.CLASSIFIER | Trait.REGRESSOR))
+    require(not fit.model.core.traits & Trait.KEEPS_WEIGHTS and len(arguments_of(fit.call)) == 2)
+    # The model has to take the rows just as they were split, and no step may have seen them all.
+    for given, whole in zip((fit.features, fit.labels), split.arrays, strict=True):
+        require(given and isinstance(given.rows, Part) and given.column == whole.column)
+    require(not fit.features.steps(*StepKind) and evaluation.score.metric in _SCORERS)
+    model = known(receiver(fit.call))
+    inputs = [model, *positional(split.call)]
+    require(all(each.chunk.document is patch.document for each in inputs))
+    require(all(means_the_same(each, at) for each in inputs))
+    name = "StratifiedKFold" if has_classes(evaluation) else "KFold"
+    splitter = patch.spell(f"{MODULE}.{name}", at)
+    folds = patch.free_name("cv", "folds")
+    scores = patch.free_name("scores", "fold_scores")
+    scorer = _SCORERS[known(evaluation.score.metric)]
+    given_text = ", ".join([model.text, *map(repeatable, inputs[1:]), f"cv={folds}"])
+    scoring = f", scoring={patch.quoted(scorer)}" if scorer else ""
+    sign = "-" * (scorer or "").startswith("neg_")
+    numbers = f"{{{scores}.mean():.3f}} ± {{{scores}.std(ddof=1):.3f}}"
+    summary = f"Cross-validated {evaluation.score.metric}: {numbers}"
+    rows = (
+        f"{folds} = {splitter}(n_splits=5, shuffle=True, random_state=0)",
+        f"{scores} = {sign}{patch.spell(f'{MODULE}.cross_val_score', at)}({given_text}{scoring})",
+        f"print(f{patch.quoted(summary)})",
+    )
+    show_beside(patch, at, "\n".join(rows))
+    return "cross-validate the model as well"

@@ -1,0 +1,1 @@
+"""Fixes for a score that also chose the model."""

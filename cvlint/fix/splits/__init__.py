@@ -1,0 +1,1 @@
+"""Fixes for how the rows are split."""

@@ -1,0 +1,68 @@
+"""Replaces leave-one-out by five folds, or its metric by one that works on a single row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import libcst as cst
+
+from cvlint.findings import Fix
+from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.reading.arguments import argument
+from cvlint.fix.reading.syntax import require
+from cvlint.fix.splits.designs import has_classes
+from cvlint.fix.splits.splitter_calls import MODULE, give_splitter, taker_of
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.events import Score, Split, Via
+
+FOLDS = 5
+
+
+def replace_leave_one_out(evaluation: Evaluation, score: Score | None) -> Iterator[Fix]:
+    """`score` is one whose metric needs several rows."""
+    document = evaluation.trace.document
+    yield from offer(document, partial(_use_folds, evaluation, score))
+    if score:
+        yield from offer(document, partial(_use_row_metric, evaluation))
+
+
+def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str:
+    old, split = evaluation.splitter, evaluation.split
+    require(not (evaluation.forecast or evaluation.grouping or old.grouped))
+    require((evaluation.size or 2 * FOLDS) >= 2 * FOLDS)
+    is_stratified = has_classes(evaluation) and split.labels is not None
+    require(not (is_stratified and evaluation.counts and evaluation.counts.rarest < FOLDS))
+    name = "StratifiedKFold" if is_stratified else "KFold"
+    made = patch.spell(f"{MODULE}.{name}", old.site)
+    text = f"{made}(n_splits={FOLDS}, shuffle=True, random_state=0)"
+    splits = [each for each in evaluation.trace.splits if each.splitter.site == old.site]
+    if split.via is Via.LOOP:
+        # A loop that gathers single predictions counts on there being one in each fold.
+        require(score and all(each.is_by_fold for each in evaluation.scores))
+        require({each.call for each in splits} == {split.call})
+        patch.replace(old.site, text)
+    elif not old.implicit and all(_is_alike(each, evaluation) for each in splits):
+        patch.replace(old.site, text)
+    else:
+        give_splitter(patch, taker_of(split), text)
+    return f"use {FOLDS} shuffled folds"
+
+
+def _is_alike(split: Split, evaluation: Evaluation) -> bool:
+    own = evaluation.split
+    is_same = split.labels and own.labels and split.labels.column == own.labels.column
+    return split.via is not Via.LOOP and bool(is_same)
+
+
+def _use_row_metric(evaluation: Evaluation, patch: Patch) -> str:
+    call = taker_of(evaluation.split)
+    given = argument(call, "scoring")
+    require(given is None or isinstance(given.node, cst.SimpleString))
+    # Accuracy would hide a rare class.
+    require(
+        not (evaluation.is_classification and evaluation.counts and evaluation.counts.is_imbalanced)
+    )
+    metric = "accuracy" if evaluation.is_classification else "neg_mean_absolute_error"
+    patch.set_argument(call, "scoring", patch.quoted(metric))
+    return f"score by {metric}, which works on one row"

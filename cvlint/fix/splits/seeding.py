@@ -1,0 +1,37 @@
+"""Seeds a splitter, unless its new folds on each run are wanted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from cvlint.findings import Fix
+from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.reading.syntax import require
+from cvlint.fix.splits.splitter_calls import set_seed
+from cvlint.source.site import Site
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.marks import Varied
+from cvlint.trace.trace import Trace
+
+
+def seed_splitter(evaluation: Evaluation) -> Iterator[Fix]:
+    return offer(evaluation.trace.document, partial(_seed, evaluation), safe=True)
+
+
+def _seed(evaluation: Evaluation, patch: Patch) -> str:
+    require(not is_drawn_repeatedly(evaluation.trace, evaluation.splitter.site))
+    set_seed(patch, evaluation.splitter)
+    return "pass random_state=0"
+
+
+def is_drawn_repeatedly(trace: Trace, made: Site) -> bool:
+    """With one seed, a loop that repeats the split for new folds would get the same ones."""
+    for evaluation in trace.evaluations:
+        for each in evaluation.split.passes if evaluation.splitter.site == made else ():
+            varies_model = Varied(each.loop) in evaluation.fit.marks
+            source = getattr(each.loop.site.node, "iter", None)
+            is_count = each.loop.values or not source or "range(" in each.loop.site.at(source).text
+            if is_count and not varies_model and not each.loop.split:
+                return True
+    return False

@@ -1,0 +1,201 @@
+"""How to write, at the call that splits rows, their labels and their groups."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import libcst as cst
+
+from cvlint.evidence.view import Name
+from cvlint.fix.editing.patch import Patch
+from cvlint.fix.editing.statements import can_precede
+from cvlint.fix.reading.arguments import argument, positional
+from cvlint.fix.reading.names import means_the_same, origin, reaching, read_in, surely_precedes
+from cvlint.fix.reading.syntax import (
+    CannotFix,
+    callee,
+    enclosing,
+    holds,
+    known,
+    operand,
+    receiver,
+    require,
+)
+from cvlint.fix.reading.usage import repeatable
+from cvlint.source.site import Site
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.events import Split, Via
+from cvlint.trace.rowsets import Part, Range
+from cvlint.trace.table import Form, Table
+from cvlint.trace.values import Trait
+
+CROSS_VALIDATORS = frozenset(
+    {"cross_val_score", "cross_validate", "cross_val_predict"}
+    | {"learning_curve", "validation_curve", "permutation_test_score"}
+)
+_RENUMBERS = re.compile(r"reset_index|ignore_index|set_index|index_col|concat|merge|DataFrame\(")
+
+
+def are_aligned(one: Table, other: Table) -> bool:
+    """Whether two tables hold the same rows in the same order."""
+    if one.rows.key != other.rows.key or one.order is None or other.order is None:
+        return one.rows is other.rows and one.order is other.order
+    ours, theirs = one.order, other.order
+    return (ours.arrangement, ours.site) == (theirs.arrangement, theirs.site)
+
+
+def slice_of(table: Table | None) -> Range:
+    """The last slice that a table's rows came out of."""
+    return known(next((n for n in known(table).rows.lineage() if isinstance(n, Range)), None))
+
+
+def _is_usable(name: str, call: Site) -> bool:
+    """It is surely bound, and is a function's own where the rows that it splits are."""
+    found = reaching(name, call)
+    if any(enclosing(binding, cst.Del) for binding in found):
+        return False
+    function = enclosing(call, cst.FunctionDef)
+    if function and not all(holds(function, binding) for binding in found):
+        rows = rows_given(call)
+        if any(holds(function, each) for n in read_in(rows) for each in reaching(n, rows)):
+            return False
+    return any(surely_precedes(binding, call) for binding in found)
+
+
+def rows_given(call: Site) -> Site:
+    return known(argument(call, "X", int(callee(call) in CROSS_VALIDATORS)))
+
+
+def _tables_at(split: Split, is_wanted: Callable[[Table], object]) -> Iterator[tuple[str, Table]]:
+    """Variables that hold rows at the split. Those that the code uses there come first."""
+    named, near = read_in(split.call), read_in(split.call.statement)
+    for name in sorted(split.variables, key=lambda name: (name not in named, name not in near)):
+        if is_wanted(table := split.variables[name]) and _is_usable(name, split.call):
+            yield name, table
+
+
+def _aligned(split: Split, rows: Table) -> Iterator[tuple[str, Table]]:
+    return _tables_at(split, partial(are_aligned, rows))
+
+
+def labels_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
+    """The labels of the rows that a hold-out or `.split` is given."""
+    labels = known(evaluation.labels)
+    given = zip(positional(split.call), split.arrays, strict=False)
+    candidates = [(site, table) for site, table in given if are_aligned(table, split.features)]
+
+    def is_them(table: Table) -> bool:
+        ours, theirs = table.column, labels.column
+        return ours.identity == theirs.identity and ours.version == theirs.version
+
+    for site, table in candidates:
+        if is_them(table):
+            return repeatable(site)
+    for name, table in _aligned(split, split.features):
+        if is_them(table) and (split.via is Via.HOLD_OUT or not table.column.one_hot):
+            return name
+    if (column := labels.name) is not None:
+        for name, table in _aligned(split, split.features):
+            if _has_column(evaluation, table, column) and is_them(table.holding(table.get(column))):
+                return f"{name}[{patch.quoted(column)}]"
+    return _indexed_by_fold(split, evaluation)
+
+
+def _indexed_by_fold(split: Split, evaluation: Evaluation) -> str:
+    """`data.target` in `model.fit(..., data.target[train])`."""
+    taken = origin(known(argument(evaluation.fit.call, "y", 1)))
+    require(split.via is Via.LOOP and isinstance(taken.node, cst.Subscript))
+    [index, *others] = cst.ensure_type(taken.node, cst.Subscript).slice
+    require(not others and taken.at(index).text in dict(split.names))
+    whole = known(receiver(taken))
+    if isinstance(whole.node, cst.Attribute) and whole.node.attr.value == "iloc":
+        whole = known(receiver(whole))
+    require(whole.chunk.document is split.call.chunk.document)
+    require(means_the_same(whole, split.call))
+    return repeatable(whole)
+
+
+def _has_column(evaluation: Evaluation, table: Table, name: Name) -> bool:
+    if table.single or table.form is not Form.FRAME:
+        return False
+    if name in table.columns:
+        return table.columns[name].certain
+    if table.view is None or name in table.absent or not (table.rest and table.rest.certain):
+        return False
+    columns = evaluation.trace.evidence.columns(table.view)
+    return columns is None or name in columns
+
+
+def groups_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
+    """The groups of the rows that a call splits."""
+    if split.groups is not None:
+        position = 2 if split.via is Via.LOOP else None
+        return repeatable(known(argument(split.call, "groups", position)))
+    if evaluation.splitter.grouped and "groups" in dict(_aligned(split, split.features)):
+        return "groups"
+    grouping = known(evaluation.grouping)
+    column = known(grouping.name)
+    key = patch.quoted(column)
+    stem = f".str.rsplit({patch.quoted(grouping.separator)}, n=1).str[0]" * bool(grouping.separator)
+    features = split.features
+
+    def of_rows(rows: Table) -> str | None:
+        tables = list(_aligned(split, rows))
+        for name, table in tables:
+            if table.single and table.name == column and table.form is Form.FRAME:
+                return name
+        for name, table in tables:
+            if _has_column(evaluation, table, column):
+                return f"{name}[{key}]"
+        return None
+
+    if found := of_rows(features):
+        return found + stem
+    if isinstance(features.rows, Part):
+        whole = of_rows(features._replace(rows=features.rows.parent, order=features.rows.order))
+        for name, table in _aligned(split, features) if whole else ():
+            if table.form is Form.POSITIONS:
+                return f"{whole}.iloc[{name}]{stem}"
+    # Rows that were filtered or split keep their index.
+    code = "".join(cell.text for cell in patch.document.cells)
+    require(features.form is Form.FRAME and features.view and not _RENUMBERS.search(code))
+    given = rows_given(split.call)
+    for name, table in _tables_at(split, lambda table: features.rows.is_within(table.rows)):
+        if _has_column(evaluation, table, column) and repeatable(given):
+            return f"{name}.loc[{operand(given)}.index, {key}]{stem}"
+    raise CannotFix
+
+
+def _is_given_folds(split: Split) -> bool:
+    """Its `cv` is what `.split` returned, so the groups belong in that call."""
+    taker = split.model.site if split.via is Via.SEARCH and split.model else split.call
+    given = taker and argument(taker, "cv")
+    return bool(given and callee(origin(given)) in ("split", "list"))
+
+
+def pass_groups(patch: Patch, split: Split, evaluation: Evaluation) -> None:
+    """Gives a split its groups, in the one way that the library takes them there."""
+    if split.groups is not None:
+        return
+    call, tuner = split.call, split.model
+    if split.via is not Via.LOOP and _is_given_folds(split):
+        return
+    if split.via is Via.SEARCH:
+        require(tuner and (tuner.traits & Trait.SEARCH or tuner.short_name == "RFECV"))
+        # Inside a pipeline, the groups would have to be addressed to its step.
+        fitted = [fit.model for fit in evaluation.trace.fits if fit.call == call]
+        require(not any(m.traits & Trait.PIPELINE and tuner in m.parts() for m in fitted))
+    groups = groups_at(patch, split.outer or split, evaluation)
+    is_nested = split.outer or any(each.outer is split for each in evaluation.trace.splits)
+    if is_nested and not groups.isidentifier() and can_precede(call):
+        groups = patch.name_for(groups, call, "groups")
+    if callee(call) not in CROSS_VALIDATORS:
+        require(callee(call) in ("split", "fit", "fit_transform"))
+        patch.set_argument(call, "groups", groups)
+    elif split.outer or evaluation.trace.routes_metadata:
+        require(not (argument(call, "params") or argument(call, "fit_params")))
+        patch.set_argument(call, "params", f"{{{patch.quoted('groups')}: {groups}}}")
+    else:
+        patch.set_argument(call, "groups", groups)

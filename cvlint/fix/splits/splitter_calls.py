@@ -1,0 +1,196 @@
+"""Rewrites the call that makes a splitter, or writes one in place of an integer `cv`."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from cvlint.fix.editing.items import LONG_ROW
+from cvlint.fix.editing.patch import Patch
+from cvlint.fix.editing.statements import can_precede
+from cvlint.fix.reading.arguments import argument, arguments_of
+from cvlint.fix.reading.names import (
+    binder,
+    everywhere,
+    means_the_same,
+    origin,
+    reaching,
+    readers,
+    scope_of,
+    surely_precedes,
+)
+from cvlint.fix.reading.syntax import assigned_to, callee, enclosing, known, receiver, require
+from cvlint.fix.splits.designs import Design
+from cvlint.fix.splits.split_inputs import CROSS_VALIDATORS
+from cvlint.libraries.splitters import SPLITTERS
+from cvlint.source.site import Site
+from cvlint.trace.events import Split, Via
+from cvlint.trace.marks import Varied, having
+from cvlint.trace.values import Scheme, Splitter
+
+MODULE = "sklearn.model_selection"
+
+
+def class_for(design: Design, old: Splitter) -> str:
+    """The scikit-learn splitter that is most like the old one, and does what the design asks."""
+    if design.in_time:
+        return "TimeSeriesSplit"
+    if design.grouped and old.scheme is Scheme.LEAVE_ONE_OUT:
+        return "LeaveOneGroupOut"
+    require(old.scheme in (Scheme.K_FOLD, Scheme.RANDOM))
+    stratified = "Stratified" * (design.stratified or bool(old.stratified))
+    if not (design.grouped or old.grouped):
+        if old.scheme is Scheme.RANDOM:
+            return f"{stratified}ShuffleSplit"
+        return f"{'Repeated' * old.name.startswith('Repeated')}{stratified}KFold"
+    is_random = old.scheme is Scheme.RANDOM and not design.stratified
+    return "GroupShuffleSplit" if is_random else f"{stratified}GroupKFold"
+
+
+def folds_for(splitter: Splitter) -> int:
+    """The number of folds of which one is about as large as a random draw's test part."""
+    require(isinstance(splitter.test_size, float))
+    return max(2, round(1 / known(splitter.tested_share(None))))
+
+
+def set_seed(patch: Patch, splitter: Splitter) -> None:
+    if splitter.seed is None:
+        _require_own_argument(splitter.site, "random_state")
+        patch.set_argument(splitter.site, "random_state", "0")
+
+
+def set_folds(patch: Patch, splitter: Splitter, folds: int) -> None:
+    """Changes the number where it is written, since other code may read that variable too."""
+    call = splitter.site
+    name, position = ("cv", None) if splitter.implicit else ("n_splits", 0)
+    if not (given := argument(call, name, position)):
+        patch.set_argument(call, name, str(folds))
+        return
+    require(isinstance(origin(given).node, cst.Integer))
+    patch.replace(origin(given), str(folds))
+
+
+def set_shuffle(patch: Patch, splitter: Splitter) -> None:
+    _require_own_argument(splitter.site, "shuffle", 1)
+    patch.set_argument(splitter.site, "shuffle", "True", _position(splitter.site, 1))
+    set_seed(patch, splitter)
+
+
+def _position(call: Site, position: int) -> int | None:
+    """Old versions took `shuffle` and `random_state` by position; new ones are given by name."""
+    given = arguments_of(call)
+    return position if len(given) > position and not given[position].keyword else None
+
+
+def _require_own_argument(call: Site, name: str, position: int | None = None) -> None:
+    """A setting that comes from elsewhere is to be changed there."""
+    given = argument(call, name, position)
+    require(given is None or given.text in ("None", "False", "True"))
+
+
+def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str:
+    """Returns the new class. `is_walked`: a loop of the user's may count on the number of folds."""
+    call, name = old.site, class_for(design, old)
+    require(old.name in SPLITTERS)
+    was, spec = SPLITTERS[old.name], SPLITTERS[name]
+    if name != old.name:
+        patch.call_instead(call, f"{MODULE}.{name}")
+    unwanted = []
+    if was.n_repeats > spec.n_repeats:
+        require(not is_walked)
+        unwanted.append("n_repeats")
+    if was.scheme is Scheme.RANDOM and spec.scheme is not Scheme.RANDOM:
+        unwanted += ["test_size", "train_size"]
+        require(not is_walked or (design.in_time and old.n_splits not in (1, None)))
+        if not design.in_time:
+            patch.set_argument(call, "n_splits", str(folds_for(old)), 0)
+    elif name == "GroupShuffleSplit" != old.name:
+        # Its defaults differ, and it would read a whole number as a number of groups.
+        require(isinstance(old.test_size, float))
+        if not argument(call, "n_splits", 0):
+            patch.set_argument(call, "n_splits", str(was.n_splits))
+        if not (argument(call, "test_size") or argument(call, "train_size")):
+            patch.set_argument(call, "test_size", str(was.test_size))
+    # GroupKFold shuffles only from version 1.6 on, so that is kept only where repeats need it.
+    is_repeated = old.seed and having(old.seed.marks, Varied)
+    if spec.shuffle is False or (name == "GroupKFold" and not is_repeated):
+        patch.remove_argument(call, "shuffle", 1)
+        patch.remove_argument(call, "random_state", 2)
+    elif spec.shuffle is None and (was.shuffle or (design.shuffled and not old.shuffle)):
+        set_shuffle(patch, old)
+    for each in unwanted:
+        patch.remove_argument(call, each)
+    return name
+
+
+def taker_of(split: Split) -> Site:
+    """The call that is given the splitter as `cv`."""
+    if split.via is Via.SEARCH:
+        return known(known(split.model).site)
+    require(callee(split.call) in CROSS_VALIDATORS)
+    return split.call
+
+
+def _number_of_folds(given: Site | None, old: Splitter) -> str:
+    if given is None or given.text == "None" or not old.implicit:
+        return str(known(old.n_splits))
+    if isinstance(given.node, cst.Name):
+        for binding in reaching(given.text, given):
+            parameter = known(binder(binding)).node
+            default = parameter.default if isinstance(parameter, cst.Param) else None
+            require(not isinstance(default, cst.Name) or default.value != "None")
+        require(origin(given).text != "None")
+    return given.text
+
+
+def write_own(patch: Patch, design: Design, split: Split) -> str:
+    """Gives one call a splitter of its own, and returns its class."""
+    old, call = split.splitter, taker_of(split)
+    require(old.scheme is Scheme.K_FOLD and old.n_repeats == 1 and old.shuffle is not None)
+    name, given = class_for(design, old), argument(call, "cv")
+    if given and name == old.name and (meant := _unwrap_count(patch, given)):
+        return meant
+    text = f"{patch.spell(f'{MODULE}.{name}', call)}(n_splits={_number_of_folds(given, old)}"
+    if design.on_top_of(old).shuffled and name.endswith("KFold") and name != "GroupKFold":
+        text += f", shuffle=True, random_state={getattr(old.seed, 'value', 0)}"
+    give_splitter(patch, call, f"{text})")
+    return name
+
+
+def _unwrap_count(patch: Patch, given: Site) -> str | None:
+    """`KFold(shuffle=True).get_n_splits(X)` was meant to be the splitter itself."""
+    count = origin(given)
+    if callee(count) != "get_n_splits":
+        return None
+    splitter = known(receiver(count))
+    made = origin(splitter)
+    shuffle = callee(made).endswith("KFold") and argument(made, "shuffle")
+    if not shuffle or shuffle.text != "True":
+        return None
+    variable = assigned_to(count)
+    require(count == given or (variable and readers(variable) == [given]))
+    patch.replace(count, splitter.text)
+    return callee(made)
+
+
+def give_splitter(patch: Patch, call: Site, text: str) -> None:
+    """Sets a call's `cv` to a new splitter, or to a variable that already holds such a one."""
+    given = argument(call, "cv")
+    row = patch.document.lines(call.span.cell)[(given or call).span.end.row - 1]
+    width = len(row) + len(text) + (-len(given.text) if given else len(", cv="))
+    if name := _variable_holding(call, text):
+        text = name
+    elif width > LONG_ROW and can_precede(call):
+        text = patch.name_for(text, call, "cv", "folds", "splitter")
+    patch.set_argument(call, "cv", text)
+
+
+def _variable_holding(call: Site, text: str) -> str | None:
+    for name in everywhere(call.chunk.document, text.partition("(")[0].partition(".")[0]):
+        made = enclosing(name, cst.Call)
+        variable = made and made.text == text and assigned_to(made)
+        if not (made and variable and isinstance(variable.node, cst.Name)):
+            continue
+        is_sure = reaching(variable.text, call) == [variable] and surely_precedes(made, call)
+        if is_sure and scope_of(made) == scope_of(call) and means_the_same(made, call):
+            return variable.text
+    return None

@@ -1,0 +1,174 @@
+"""Gives an evaluation the splitter that fits its rows, and keeps that right for all who use it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+import libcst as cst
+
+from cvlint.findings import Fix
+from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.reading.arguments import argument
+from cvlint.fix.reading.names import readers
+from cvlint.fix.reading.syntax import assigned_to, callee, enclosing, known, method_call_on, require
+from cvlint.fix.splits.designs import Design, designs_for, is_safe, suits
+from cvlint.fix.splits.hold_outs import redesign_hold_out
+from cvlint.fix.splits.split_inputs import labels_at, pass_groups
+from cvlint.fix.splits.splitter_calls import rewrite, taker_of, write_own
+from cvlint.source.site import Site
+from cvlint.trace.evaluation import Evaluation
+from cvlint.trace.events import Split, Via
+
+_SINGLE = (Via.HOLD_OUT, Via.SLICES, Via.VALIDATION_SPLIT)
+
+
+def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
+    """One fix for time, groups, order and balance together; two where intent decides."""
+    document, sharing = evaluation.trace.document, _sharing(evaluation)
+    for design in designs_for(evaluation, sharing):
+        companions = [*_compared_with(evaluation), *_nested_with(evaluation, design)]
+        attempts = (
+            offer(
+                document,
+                partial(_redesign_all, design, group, is_private),
+                all(is_safe(design, each) for member in group for each in _sharing(member)),
+            )
+            for group, is_private in (
+                ([evaluation, *companions], False),
+                ([evaluation], False),
+                ([evaluation], True),
+            )
+        )
+        yield from islice(chain.from_iterable(attempts), 1)
+
+
+def _sharing(evaluation: Evaluation) -> list[Evaluation]:
+    site = evaluation.splitter.site
+    return [each for each in evaluation.trace.evaluations if each.splitter.site == site]
+
+
+def _compared_with(evaluation: Evaluation) -> Iterator[Evaluation]:
+    """Those that make the very same folds with a splitter of their own, and have to go on so."""
+    for other in evaluation.trace.evaluations:
+        is_same = other.split.partition == evaluation.split.partition
+        if is_same and other.rows.key == evaluation.rows.key and other.split.via not in _SINGLE[1:]:
+            labels = [each.labels and each.labels.column.identity for each in (evaluation, other)]
+            if labels[0] == labels[1]:
+                yield other
+
+
+def _nested_with(evaluation: Evaluation, design: Design) -> list[Evaluation]:
+    """A search and the evaluation around it need the same groups, or the same regard for time."""
+    outer = evaluation.split.outer or evaluation.split
+    nest = [e for e in evaluation.trace.evaluations if outer in (e.split, e.split.outer)]
+    return nest if design.grouped or design.in_time else []
+
+
+def _redesign_all(
+    design: Design, evaluations: Sequence[Evaluation], is_private: bool, patch: Patch
+) -> str:
+    titles: dict[Site, str] = {}
+    for each in evaluations:
+        if each.splitter.site not in titles:
+            titles[each.splitter.site] = _redesign(patch, design, each, is_private)
+    return titles[evaluations[0].splitter.site]
+
+
+def _redesign(patch: Patch, design: Design, evaluation: Evaluation, is_private: bool) -> str:
+    trace, old = evaluation.trace, evaluation.splitter
+    if evaluation.split.via in _SINGLE:
+        require(all(suits(design, each) for each in _sharing(evaluation)))
+        for split in _in_step_with(evaluation):
+            redesign_hold_out(patch, design, split, evaluation)
+        return redesign_hold_out(patch, design, evaluation.split, evaluation)
+    splits = [split for split in trace.splits if split.splitter.site == old.site]
+    if is_private or old.implicit:
+        taker = taker_of(evaluation.split)
+        splits = [s for s in trace.splits if taker in (s.call, s.model and s.model.site)]
+        splits = [
+            split for split in splits if split.via is not Via.LOOP and taker_of(split) == taker
+        ]
+        require({(s.splitter.site, s.splitter.name) for s in splits} == {(old.site, old.name)})
+        name = write_own(patch, design, evaluation.split)
+    else:
+        name = rewrite(patch, design, old, any(split.via is Via.LOOP for split in splits))
+        if name != old.name:
+            _require_all_seen(old.site, splits, design)
+    for split in splits:
+        _adapt(patch, design, split, evaluation)
+    return _title(name, design, evaluation)
+
+
+def _in_step_with(evaluation: Evaluation) -> Iterator[Split]:
+    """Hold-outs that cut other arrays at the same rows, by way of the same seed."""
+    trace, own = evaluation.trace, evaluation.split
+    scored = {each.call for each in trace.evaluations}
+    for split in trace.splits if own.via is Via.HOLD_OUT else ():
+        is_same = split.via is Via.HOLD_OUT and split.partition == own.partition
+        if is_same and split.call not in scored and _may_match(split, own):
+            yield split
+
+
+def _may_match(split: Split, own: Split) -> bool:
+    is_alone = len(split.arrays) == 1 and split.features.rows.root is split.features.rows
+    return split.features.rows.key == own.features.rows.key or is_alone
+
+
+def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> None:
+    """Gives one use of the splitter what the new one needs."""
+    own = next((each for each in first.trace.evaluations if each.split is split), None)
+    require(own is None or suits(design, own))
+    # Folds that no score depends on are taken to be cut for the same purpose, if the rows are.
+    require(own or split.features.rows.key == first.split.features.rows.key)
+    evaluation = own or first
+    if design.in_time:
+        # The first rows are never tested, so there is no prediction for them.
+        require(all(score.is_by_fold for score in evaluation.scores))
+        require(not (split.model and split.model.short_name.startswith("Stacking")))
+    if design.stratified and split.via is Via.LOOP and not split.splitter.stratified:
+        if split.labels is None:
+            patch.set_argument(split.call, "y", labels_at(patch, split, evaluation), 1)
+        else:
+            labels, wanted = split.labels, known(evaluation.labels)
+            require(labels.column.identity == wanted.column.identity and not labels.column.one_hot)
+    if design.grouped:
+        pass_groups(patch, split, evaluation)
+
+
+def _require_all_seen(made: Site, splits: Sequence[Split], design: Design) -> None:
+    """Code that the analysis did not follow may call the splitter without labels or groups."""
+    variable = assigned_to(made)
+    if not (variable and isinstance(variable.node, cst.Name)):
+        return
+    followed = {site for split in splits for site in _way_to(split)}
+    for use in readers(variable):
+        call = method_call_on(use) or (enclosing(use, cst.Call) if _is_argument(use) else None)
+        if call is None or call in followed or callee(call) in ("get_n_splits", "print", "format"):
+            continue
+        has_labels = argument(call, "y", 1) if callee(call) == "split" else argument(call, "cv")
+        require(has_labels and not design.grouped)
+
+
+def _is_argument(use: Site) -> bool:
+    return bool(use.parent and isinstance(use.parent.node, cst.Arg))
+
+
+def _way_to(split: Split) -> Iterator[Site]:
+    for site in (split.call, split.model and split.model.site):
+        while site:
+            yield site
+            site = site.caller
+
+
+def _title(name: str, design: Design, evaluation: Evaluation) -> str:
+    old, grouping = evaluation.splitter, evaluation.grouping
+    if design.in_time:
+        return f"use {name}" + ("" if evaluation.forecast else ", if this is a forecast")
+    if design.grouped and grouping and not grouping.is_given:
+        return f"use {name}, grouped by {grouping.title}"
+    if design.shuffled:
+        is_same = name == old.name and not old.implicit
+        return "shuffle the folds, with a seed" if is_same else f"use a shuffled {name}"
+    return f"use {name}"
