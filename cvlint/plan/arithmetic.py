@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 # No run ends with more, so the code cannot mean what it seems to.
 MOST_FITS = 10**15
-SINGULARS = {"passes": "pass"}
 
 
 class Factor(NamedTuple):
@@ -34,7 +34,7 @@ class Factor(NamedTuple):
     def __str__(self) -> str:
         noun = self.noun
         if self.number == 1:
-            noun = SINGULARS.get(noun, noun.removesuffix("s"))
+            noun = "pass" if noun == "passes" else noun.removesuffix("s")
         number = "?" if self.number is None else f"{self.number:,}"
         return f"{number} {noun} {self.detail}".rstrip()
 
@@ -84,10 +84,10 @@ class Training(NamedTuple):
     @property
     def key(self) -> Hashable:
         """Equal for the passes of one call."""
-        return place(self.fit.call), len(self.library_splits)
+        return call_path(self.fit.call), len(self.library_splits)
 
 
-def place(site: Site | None) -> tuple[Site, ...]:
+def call_path(site: Site | None) -> tuple[Site, ...]:
     """A site and the calls that led to it."""
     sites = []
     while site:
@@ -103,7 +103,7 @@ def where(site: Site, trace: Trace) -> str:
     return f"line {row} of cell {cell}" if cell else f"line {row}"
 
 
-class Counter:
+class FitCounter:
     """Turns the fits of one evaluation into terms."""
 
     def __init__(self, trace: Trace, trainings: Sequence[Training], is_hold_out: bool) -> None:
@@ -145,10 +145,7 @@ class Counter:
         level = sum(bool(each.loop.split) for each in inside[0].passes[:depth])
         products = []
         for loop, passes in loops.items():
-            seen: dict[tuple[Factor, ...], int] = {}
-            for in_pass in passes.values():
-                for factors in self._products(in_pass, depth + 1):
-                    seen[factors] = seen.get(factors, 0) + 1
+            seen = Counter(f for each in passes.values() for f in self._products(each, depth + 1))
             for rest, times in seen.items():
                 products.append(self._loop_factors(loop, times, len(passes), level) + rest)
         return products
@@ -189,9 +186,8 @@ class Counter:
             refits = truth(refit) if refit else None if choice.search.has_unknown_params else True
             factors.append(Factor(0 if refits is False else 1, "refits", is_bound=refits is None))
             # The trace does not follow a refit that is itself a search.
-            if refits is not False and any(
-                p.traits & Trait.SEARCH for p in choice.search.parts()[1:]
-            ):
+            inner = choice.search.parts()[1:]
+            if refits is not False and any(part.traits & Trait.SEARCH for part in inner):
                 factors.append(Factor(None, "fits"))
         return tuple(factors)
 

@@ -45,7 +45,7 @@ class Folds:
         """The folds of one repeat."""
         if self.splitter.scheme is Scheme.LEAVE_ONE_OUT:
             return self.rows.whole.exact
-        if self.splitter.name == "LeaveOneGroupOut":
+        if self._leaves_group_out:
             return self.groups.whole.exact
         count = self.splitter.n_splits
         return count if count and count > 0 else None
@@ -98,6 +98,10 @@ class Folds:
         return self._divide_groups(amount)
 
     @property
+    def _leaves_group_out(self) -> bool:
+        return self.splitter.name == "LeaveOneGroupOut"
+
+    @property
     def _is_classification(self) -> bool:
         if self.evaluation:
             return self.evaluation.is_classification
@@ -118,7 +122,7 @@ class Folds:
     def _divide(self, whole: Amount) -> Division:
         """Divides what the splitter itself counts: rows, or groups."""
         splitter, folds = self.splitter, self.splitter.n_splits
-        if splitter.scheme is Scheme.LEAVE_ONE_OUT or splitter.name == "LeaveOneGroupOut":
+        if splitter.scheme is Scheme.LEAVE_ONE_OUT or self._leaves_group_out:
             return amounts.one_out(whole)
         if splitter.scheme is Scheme.RANDOM:
             return amounts.by_size(whole, *self._sizes)
@@ -152,7 +156,7 @@ class Folds:
                 return amounts.on_average(whole, train / total, test / total)
         is_partition = splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
         is_even = is_partition and splitter.name not in OWN_FOLDS
-        if (is_even or splitter.name == "LeaveOneGroupOut") and (folds := self.count):
+        if (is_even or self._leaves_group_out) and (folds := self.count):
             return amounts.on_average(whole, 1 - 1 / folds, 1 / folds)
         return Division(whole)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from cvlint.plan import wording
-from cvlint.plan.arithmetic import Counter, Term, Training, place, total, where
+from cvlint.plan.arithmetic import FitCounter, Term, Training, call_path, total, where
 from cvlint.plan.folds import Folds
 from cvlint.trace.events import Split, Via
 from cvlint.trace.values import Trait
@@ -40,11 +40,11 @@ class Plan:
     @cached_property
     def sites(self) -> list[Site]:
         """The calls of the checked file that take part, the evaluating one first."""
-        sites = list(place(self.split.call))
+        sites = list(call_path(self.split.call))
         for split in self._depths:
-            is_search = split.model and split.via is Via.SEARCH
-            search = [split.model.site] if is_search and split.model and split.model.site else []
-            sites += [split.call, split.splitter.site, *search]
+            sites += [split.call, split.splitter.site]
+            if split.via is Via.SEARCH and split.model and split.model.site:
+                sites.append(split.model.site)
         path = self.trace.document.path
         return [site for site in dict.fromkeys(sites) if site.chunk.document.path == path]
 
@@ -71,7 +71,7 @@ class Plan:
     def terms(self) -> list[Term]:
         """What the fits add up from, in the order in which they run."""
         is_hold_out = self.split.is_hold_out and self.split.via is not Via.SEARCH
-        return Counter(self.trace, self._trainings, is_hold_out).terms()
+        return FitCounter(self.trace, self._trainings, is_hold_out).terms()
 
     @property
     def fits(self) -> int | None:

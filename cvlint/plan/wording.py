@@ -35,7 +35,7 @@ def lines(plan: Plan) -> Iterator[str]:
         yield from (f"  {line}" for line in (*table, *(() if number else diagram(folds))))
 
 
-def rare_title(folds: Folds) -> str:
+def _rare_title(folds: Folds) -> str:
     classes = folds.classes
     if not (classes and classes.labels):
         return "rarest class"
@@ -54,7 +54,7 @@ def fold_lines(folds: Folds) -> list[str]:
         heading.append("shuffled" if splitter.shuffle else "not shuffled")
     divisions = {
         "rows": folds.rows,
-        rare_title(folds): folds.rare,
+        _rare_title(folds): folds.rare,
         "groups": folds.groups if splitter.grouped else None,
     }
     table = [["", "all", "train", "test"]]
