@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import takewhile
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cvlint.findings import Diagnostic, Fix
@@ -47,24 +47,27 @@ def _one_pass(document: Document, fixes: Iterator[Fix]) -> Document:
     Other fixes can clash without touching: one may remove a variable or an import that the other
     starts to use.
     """
-    for first in fixes:
-        broken = _broken_chunks(document)
-        is_plain = partial(_is_plain, document)
-        batch = [first, *takewhile(is_plain, fixes)] if is_plain(first) else [first]
-        # Rarely the result does not parse: go on with one fix that does.
-        for edits in (_compatible_edits(batch), *(fix.edits for fix in batch)):
-            edited = document.edited(edits)
-            if edited.cells != document.cells and _broken_chunks(edited) <= broken:
-                return edited
+    for is_plain, run in groupby(fixes, partial(_is_plain, document)):
+        for batch in [list(run)] if is_plain else ([fix] for fix in run):
+            broken = _broken_chunks(document)
+            # Rarely the result does not parse: go on with one fix that does.
+            for edits in (_compatible_edits(batch), *(fix.edits for fix in batch)):
+                edited = document.edited(edits)
+                if edited.cells != document.cells and _broken_chunks(edited) <= broken:
+                    return edited
     return document
 
 
 def _is_plain(document: Document, fix: Fix) -> bool:
     """Whether it is safe and leaves the existing imports alone."""
+    lines = document.once(_import_lines, document)
+    return fix.safe and not any(_touch(edit.span, line) for edit in fix.edits for line in lines)
+
+
+def _import_lines(document: Document) -> set[Span]:
     from cvlint.fix.reading.imports import imports_of
 
-    lines = on_large_stack(lambda: [i.line.span for i in document.once(imports_of, document)])
-    return fix.safe and not any(_touch(edit.span, line) for edit in fix.edits for line in lines)
+    return on_large_stack(lambda: {each.line.span for each in document.once(imports_of, document)})
 
 
 def _broken_chunks(document: Document) -> int:
