@@ -8,22 +8,24 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from cvlint.fix.editing import statements
-from cvlint.fix.editing.items import LONG_ROW, inserted_after, inserted_before, removed
+from cvlint.fix.editing.items import inserted_after, inserted_before, removed
+from cvlint.fix.editing.statements import LONG_ROW
 from cvlint.fix.reading.imports import Imported, imported_by, imports_of
 from cvlint.fix.reading.names import (
     binder,
     bindings,
     everywhere,
+    is_in_broken_code,
     reaching,
     scope_of,
     surely_precedes,
 )
 from cvlint.fix.reading.syntax import (
-    CannotFix,
     ancestors,
     block_of,
     enclosing,
     holds,
+    mentions,
     place,
     require,
 )
@@ -58,7 +60,10 @@ class Imports:
     def _is_intact(self, imported: Imported, at: Site) -> bool:
         """Whether its name still means what was imported."""
         name = imported.spelling.partition(".")[0]
-        same = [e.alias for e in self._existing if e[2:] == imported[2:] or "." in e.spelling]
+        meant = imported.dotted, imported.spelling
+        same = [
+            e.alias for e in self._existing if (e.dotted, e.spelling) == meant or "." in e.spelling
+        ]
         return all(binder(each) in same for each in reaching(name, at))
 
     def spell(self, dotted: str, at: Site, alias: str | None) -> str:
@@ -79,13 +84,11 @@ class Imports:
             if each.dotted == module and not siblings and self._is_intact(each, at):
                 return f"{each.spelling}.{name}"
         if short := _CUSTOMARY.get(module):
-            self._require_free(short, module, at)
+            require(self._is_free(short, module, at))
             self._add_line(f"import {module} as ", short, module, usable, at)
             return f"{short}.{name}"
-        try:
-            self._require_free(name, dotted, at)
-            entry = name
-        except CannotFix:
+        entry = name
+        if not self._is_free(name, dotted, at):
             require(alias and not bindings(alias, at))
             entry = f"{name} as {alias}"
         lines = [each.line for each in siblings if each.alias and each.line.chunk.is_verbatim]
@@ -95,9 +98,9 @@ class Imports:
             self._add_line(f"from {module} import ", entry, module, usable, at)
         return entry.rpartition(" ")[2]
 
-    def _require_free(self, name: str, dotted: str, at: Site) -> None:
+    def _is_free(self, name: str, dotted: str, at: Site) -> bool:
         same = [each.alias for each in self._existing if each.dotted == dotted]
-        require(all(binder(each) in same for each in bindings(name, at)))
+        return all(binder(each) in same for each in bindings(name, at))
 
     def _add_line(
         self, start: str, entry: str, module: str, usable: Sequence[Imported], at: Site
@@ -167,11 +170,9 @@ def _is_read_elsewhere(imported: Imported, edits: Sequence[Edit]) -> bool:
 
 def _is_unused(document: Document, name: str) -> bool:
     """Magics, broken code and `__all__` can use a name that no tree shows as a variable."""
-    hidden = re.compile(rf"^[ \t]*[%!?].*\b{name}\b|['\"]{name}['\"]", re.MULTILINE)
-    if any(hidden.search(cell.text) for cell in document.cells):
-        return False
-    return len(everywhere(document, name)) == 1 and all(
-        name not in c.names for c in document.chunks
+    is_hidden = mentions(document, rf"^[ \t]*[%!?].*\b{name}\b|['\"]{name}['\"]")
+    return len(everywhere(document, name)) == 1 and not (
+        is_hidden or is_in_broken_code(document, name)
     )
 
 

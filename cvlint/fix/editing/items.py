@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 import libcst as cst
 
+from cvlint.fix.editing.statements import LONG_ROW, margin_of
 from cvlint.fix.reading.arguments import arguments_of
 from cvlint.fix.reading.syntax import between, enclosing, require
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
-LONG_ROW = 100
 _COMMA = re.compile(r"[ \t]*,")
 
 
@@ -88,7 +88,7 @@ def broken_if_long(call: Site, edits: Sequence[Edit]) -> Iterator[Edit]:
         return
     growth = sum(len(e.text) - e.span.end.column + e.span.start.column for e in near)
     if len(row) <= LONG_ROW < len(row.partition("  #")[0]) + growth:
-        margin = row[: len(row) - len(row.lstrip())]
+        margin = margin_of(row)
         first = call.at(items[0]).outer_span.start
         last = span.end._replace(column=span.end.column - 1)
         step = "\t" if "\t" in margin else "    "

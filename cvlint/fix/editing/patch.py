@@ -6,7 +6,7 @@ import builtins
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 import libcst as cst
 
@@ -14,11 +14,25 @@ from cvlint.findings import Fix
 from cvlint.fix.editing import items, statements
 from cvlint.fix.editing.imports import Imports
 from cvlint.fix.reading.arguments import argument, arguments_of, keywords
-from cvlint.fix.reading.names import everywhere, scope_of, surely_precedes
-from cvlint.fix.reading.syntax import CannotFix, block_of, known, require
+from cvlint.fix.reading.names import (
+    binder,
+    everywhere,
+    is_in_broken_code,
+    scope_of,
+    surely_precedes,
+)
+from cvlint.fix.reading.syntax import (
+    CannotFix,
+    ancestors,
+    block_of,
+    is_name,
+    known,
+    node_of,
+    require,
+)
 from cvlint.source.document import Document
 from cvlint.source.site import Site
-from cvlint.source.span import Edit, Span
+from cvlint.source.span import Edit, Position, Span
 
 _BARE_MAGIC = re.compile(r"\s*%%.*\s*")
 
@@ -28,6 +42,7 @@ class Patch:
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        # In the order in which they were made.
         self._edits: list[Edit] = []
         self._taken_names: set[str] = set()
         self._named: dict[str, list[tuple[str, Site]]] = {}
@@ -42,22 +57,28 @@ class Patch:
         require(not site.chunk.error)
         return site
 
-    def add(self, edit: Edit) -> None:
+    def _add(self, edit: Edit) -> None:
         if edit not in self._edits:
             self._edits.append(edit)
 
     def replace(self, site: Site, text: str) -> None:
-        self.add(Edit(self._own(site).span, text))
+        # `del name` and `name *= 2` read a variable, and yet no expression can stand in for it.
+        require(text.isidentifier() or not (is_name(site) and binder(site)))
+        self._add(Edit(self._own(site).span, _requoted(text, site)))
 
     def wrap(self, site: Site, before: str, after: str) -> None:
         """Puts text around a node. Other edits may change the node itself."""
         span = self._own(site).outer_span
-        self.add(Edit(span._replace(end=span.start), before))
-        self.add(Edit(span._replace(start=span.end), after))
+        self._add(Edit(span._replace(end=span.start), _requoted(before, site)))
+        self._add(Edit(span._replace(start=span.end), _requoted(after, site)))
 
     def append(self, item: Site, *texts: str) -> None:
         """Adds items after one in a written list or call."""
-        self._edits += items.inserted_after(self._own(item), texts)
+        for edit in items.inserted_after(self._own(item), [_requoted(t, item) for t in texts]):
+            self._add(edit)
+
+    def prepend(self, item: Site, text: str) -> None:
+        self._add(items.inserted_before(self._own(item), [_requoted(text, item)]))
 
     def remove_items(self, given: Sequence[Site], unwanted: Sequence[Site]) -> None:
         self._edits += items.removed(given, [self._own(item) for item in unwanted])
@@ -74,9 +95,8 @@ class Patch:
 
     def free_name(self, *wishes: str) -> str:
         """The first wish that is no variable of the document, or else one with a number."""
-        code = "\n".join(chunk.parse.code for chunk in self.document.chunks)
         numbered = (f"{wishes[0]}_{number}" for number in count(2))
-        name = next(n for names in (wishes, numbered) for n in names if self._is_free(n, code))
+        name = next(filter(self._is_free, chain(wishes, numbered)))
         self._taken_names.add(name)
         return name
 
@@ -90,25 +110,20 @@ class Patch:
         self._named.setdefault(text, []).append((name, at.statement))
         return name
 
-    def _is_free(self, name: str, code: str) -> bool:
-        if name in self._taken_names or hasattr(builtins, name):
-            return False
-        if not re.search(rf"\b{name}\b", code):
-            return True
-        chunks = self.document.chunks
-        return not everywhere(self.document, name) and not any(name in c.names for c in chunks)
+    def _is_free(self, name: str) -> bool:
+        is_used = everywhere(self.document, name) or is_in_broken_code(self.document, name)
+        return not (is_used or name in self._taken_names or hasattr(builtins, name))
 
     def quoted(self, value: object) -> str:
         """A constant, in the quotes that the document mostly uses."""
-        text, code = repr(value), "".join(cell.text for cell in self.document.cells)
-        is_double = code.count('"') >= code.count("'") and text[0] == "'" and '"' not in text
-        return f'"{text[1:-1]}"' if is_double else text
+        text, is_double = repr(value), self.document.once(_prefers_double_quotes, self.document)
+        return f'"{text[1:-1]}"' if is_double and text[0] == "'" and '"' not in text else text
 
     # Calls.
 
     def call_instead(self, call: Site, dotted: str) -> None:
         """Calls something else from the same module, reached in the same way."""
-        function = cst.ensure_type(call.node, cst.Call).func
+        function = node_of(call, cst.Call).func
         if isinstance(function, cst.Attribute):
             self.replace(call.at(function.attr), dotted.rpartition(".")[2])
         else:
@@ -121,7 +136,7 @@ class Patch:
         if given := argument(self._own(call), name, position):
             self.replace(given, text)
             return
-        added = self._added.setdefault(call, {})
+        text, added = _requoted(text, call), self._added.setdefault(call, {})
         is_next = position == len(arguments_of(call)) + len(added)
         is_bare = is_next and not keywords(call) and "=" not in "".join(added.values())
         added.setdefault(name, text if is_bare else items.keyword_text(call, name, text))
@@ -138,12 +153,12 @@ class Patch:
             unwanted.remove(given[-1])
             self.replace(given[-1], ", ".join(new))
         elif new and given:
-            last = cst.ensure_type(given[-1].node, cst.Arg).value
+            last = node_of(given[-1], cst.Arg).value
             require(last.lpar or not isinstance(last, cst.GeneratorExp))
             self._edits += items.inserted_after(given[-1], new)
         elif new:
             inside = call.span.end._replace(column=call.span.end.column - 1)
-            self.add(Edit(call.span._replace(start=inside, end=inside), ", ".join(new)))
+            self._add(Edit(call.span._replace(start=inside, end=inside), ", ".join(new)))
         self._edits += items.removed(given, unwanted)
 
     # Statements. Each takes any node of the statement, and text without a margin.
@@ -153,17 +168,15 @@ class Patch:
 
     def insert_before(self, site: Site, text: str, above_comments: bool = False) -> None:
         self._extended.append(line := self._line(site))
-        self.add(statements.put_before(line, text, above_comments))
+        self._add(statements.put_before(line, text, above_comments))
 
     def insert_after(self, site: Site, text: str) -> None:
         self._extended.append(line := self._line(site))
-        self.add(statements.put_after(line, text))
+        self._add(statements.put_after(line, text))
 
     def delete(self, site: Site, with_comments: bool = False) -> None:
-        line = self._line(site)
-        require(not isinstance(line.node, cst.SimpleStatementLine) or len(line.node.body) == 1)
-        self._deleted.append(line)
-        self.add(statements.deleted(line, with_comments))
+        self._deleted.append(line := self._line(site))
+        self._add(statements.deleted(line, with_comments))
 
     def cut(self, site: Site) -> str:
         """Deletes a statement, and returns it with its comments and the edits made so far."""
@@ -180,9 +193,12 @@ class Patch:
                 self._settle_arguments(call)
         inner = [edit for edit in self._edits if _is_within(edit.span, span)]
         self._edits = [edit for edit in self._edits if edit not in inner]
-        start, end = span._replace(end=span.start), span._replace(start=span.end)
-        marked = self._applied([Edit(start, "\0"), *inner, Edit(end, "\0")])
-        return "\n".join(marked.lines(span.cell)).split("\0")[1]
+        pieces = []
+        for edit in sorted(inner, key=_position):
+            require(span.start <= edit.span.start)
+            pieces += [self.document.text(span._replace(end=edit.span.start)), edit.text]
+            span = span._replace(start=edit.span.end)
+        return "".join([*pieces, self.document.text(span)])
 
     # The result.
 
@@ -207,12 +223,30 @@ class Patch:
         require(edits)
         self._applied(edits)
         edits += self._line_breaks(edits)
-        edits = [*self._imports.edits(edits), *edits]
+        edits = list(
+            statements.keeping_comments(self.document, [*self._imports.edits(edits), *edits])
+        )
         # IPython refuses a cell magic with nothing below it.
         cells = zip(self.document.cells, self._applied(edits).cells, strict=True)
         require(not any(new != old and _BARE_MAGIC.fullmatch(new.text) for old, new in cells))
-        edits.sort(key=lambda e: (e.span.cell or 0, e.span.start, e.span.end))
-        return tuple(statements.keeping_cell_ends(self.document, edits))
+        return tuple(statements.keeping_cell_ends(self.document, sorted(edits, key=_position)))
+
+
+def _prefers_double_quotes(document: Document) -> bool:
+    return sum(cell.text.count('"') - cell.text.count("'") for cell in document.cells) >= 0
+
+
+def _requoted(text: str, at: Site) -> str:
+    """Before Python 3.12, a field of an f-string cannot hold the quotes of that string."""
+    quotes = [each.node.end for each in ancestors(at) if type(each.node) is cst.FormattedString]
+    if any(quote in text for quote in quotes):
+        require(len(quotes) == 1 and not ('"' in text and "'" in text))
+        return text.translate(str.maketrans("'\"", "\"'"))
+    return text
+
+
+def _position(edit: Edit) -> tuple[int, Position, Position]:
+    return edit.span.cell or 0, edit.span.start, edit.span.end
 
 
 def _is_within(inner: Span, outer: Span) -> bool:

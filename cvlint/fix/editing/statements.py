@@ -2,55 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
-from cvlint.fix.editing.items import LONG_ROW
-from cvlint.fix.reading.syntax import (
-    COMPREHENSIONS,
-    ancestors,
-    between,
-    block_of,
-    enclosing,
-    require,
-    walk,
-)
+from cvlint.fix.reading.syntax import COMPREHENSIONS, between, enclosing, require, walk
 from cvlint.source.document import Document
+from cvlint.source.outline import outline
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
+LONG_ROW = 100
 # They mark a cell or speak of the file, not of the statement below them.
 _NOT_ABOUT_CODE = ("#!", "# %%", "#%%", "# In[", "# -*-", "# coding")
 
 
-def _rows(site: Site) -> list[str]:
-    return list(site.chunk.document.lines(site.span.cell))
+def _rows(site: Site) -> Sequence[str]:
+    return site.chunk.document.lines(site.span.cell)
 
 
 def line_of(site: Site) -> Site:
     """The statement that holds a node, if other statements can be put beside it."""
     statement = site.statement
-    suites = [each for each in ancestors(site) if isinstance(each.node, cst.SimpleStatementSuite)]
     is_elif = statement.parent and isinstance(statement.parent.node, cst.If)
-    require(statement.chunk.is_verbatim and not suites and not is_elif)
+    require(statement.chunk.is_verbatim and not is_elif and not _shares_its_row(site))
     return statement
+
+
+def _shares_its_row(site: Site) -> bool:
+    """As in `a; b` and in `if a: b`."""
+    line = site.statement.node
+    is_joined = isinstance(line, cst.SimpleStatementLine) and len(line.body) > 1
+    return is_joined or enclosing(site, cst.SimpleStatementSuite) is not None
 
 
 def can_precede(site: Site) -> bool:
     """Whether a part of a node can be worked out on a line of its own, above its statement."""
-    hiding = (cst.Lambda, cst.SimpleStatementSuite, *COMPREHENSIONS)
-    line = site.statement.node
-    return (
-        isinstance(line, cst.SimpleStatementLine)
-        and len(line.body) == 1
-        and not enclosing(site, *hiding)
-    )
+    is_simple = isinstance(site.statement.node, cst.SimpleStatementLine)
+    return is_simple and not (_shares_its_row(site) or enclosing(site, cst.Lambda, *COMPREHENSIONS))
+
+
+def margin_of(row: str) -> str:
+    return row[: len(row) - len(row.lstrip())]
 
 
 def indentation(statement: Site) -> str:
-    row = _rows(statement)[statement.span.start.row - 1]
-    return row[: len(row) - len(row.lstrip())]
+    return margin_of(_rows(statement)[statement.span.start.row - 1])
 
 
 def indented(text: str, margin: str) -> str:
@@ -71,19 +68,28 @@ def continued(start: str, text: str, at: Site) -> str:
     return "\n".join([start + first, *moved])
 
 
-def first_row(statement: Site, with_comments: bool = True) -> int:
+def first_row(statement: Site, with_comments: bool) -> int:
     """The row where it starts, or where the comments right above it do."""
     decorators = getattr(statement.node, "decorators", ())
     row = (statement.at(decorators[0]) if decorators else statement).span.start.row
-    rows, comment = _rows(statement), indentation(statement) + "#"
-    block = block_of(statement)
-    above = [each.span for each in block[: block.index(statement)][-1:]]
-    limit = max([span.end.row for span in above if span.cell == statement.span.cell], default=0)
-    while with_comments and row - 1 > limit and rows[row - 2].startswith(comment):
-        if rows[row - 2].startswith(_NOT_ABOUT_CODE):
+    document, margin = statement.chunk.document, indentation(statement)
+    while with_comments and row > 1:
+        above = _rows(statement)[row - 2]
+        if not above.startswith(f"{margin}#") or above.startswith(_NOT_ABOUT_CODE):
+            break
+        # The last row of a string may look like a comment.
+        if Position(row - 1, len(margin) + 1) not in _comments(document, statement.span.cell):
             break
         row -= 1
     return row
+
+
+def _comments(document: Document, cell: int | None) -> dict[Position, str]:
+    return document.once(_comments_by_place, document, cell)
+
+
+def _comments_by_place(document: Document, cell: int | None) -> dict[Position, str]:
+    return dict(outline(document, cell).comments)
 
 
 def row_end(statement: Site) -> Position:
@@ -110,11 +116,7 @@ def put_after(statement: Site, text: str) -> Edit:
 
 
 def deleted(statement: Site, with_comments: bool) -> Edit:
-    """Without `with_comments`, a comment at its end stays as a row of its own."""
     span = extent(statement, with_comments)
-    tail = _rows(statement)[span.end.row - 1][statement.span.end.column - 1 :]
-    if "#" in tail and not with_comments:
-        return Edit(span, indentation(statement) + tail[tail.index("#") :])
     return Edit(span._replace(end=Position(span.end.row + 1, 1)), "")
 
 
@@ -126,12 +128,25 @@ def can_be_reindented(statement: Site) -> bool:
     return all(each.span.start.row == each.span.end.row for each in strings)
 
 
+def keeping_comments(document: Document, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """The comments of deleted rows stay, unless they were moved. No other edit may lose one."""
+    written = "".join(f"{edit.text}\n" for edit in edits)
+    for span, text in edits:
+        old = document.text(span)
+        comments = _comments(document, span.cell) if "#" in old else {}
+        inside = (comment for at, comment in comments.items() if span.start <= at < span.end)
+        if lost := [comment for comment in inside if f"{comment}\n" not in written]:
+            require(not text and span.start.column == span.end.column == 1)
+            text = indented("\n".join(lost), margin_of(old)) + "\n"
+        yield Edit(span, text)
+
+
 def keeping_cell_ends(document: Document, edits: list[Edit]) -> list[Edit]:
     """Where a cell's last row has no line end and is deleted, the row above loses its own."""
     kept = list(edits)
     for index, (span, text) in enumerate(edits):
         rows = document.lines(span.cell)
-        if text or span.end.row <= len(rows) or span.start.column > 1:
+        if span.end.row <= len(rows) or span.start.column > 1:
             continue
         # The edits are in order, so those that lead up to this one come just before it.
         while index and (before := kept[index - 1]).span.cell == span.cell and not text:

@@ -38,7 +38,6 @@ class ColumnMove(Move):
             return
         for found, columns in changes:
             if isinstance(columns.statement.node, cst.For):
-                require("#" not in columns.statement.text)
                 self.patch.delete(columns.statement)
             else:
                 self.remove_leftovers(found, found.products)

@@ -9,7 +9,7 @@ import libcst as cst
 
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation, is_learned_from
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords
+from cvlint.fix.reading.arguments import argument, keywords
 from cvlint.fix.reading.names import definition, origin, reaching, readers, uses, value_of
 from cvlint.fix.reading.syntax import (
     assigned_to,
@@ -18,17 +18,19 @@ from cvlint.fix.reading.syntax import (
     elements,
     enclosing,
     holds,
+    is_name,
     known,
+    operand,
     place,
     receiver,
     require,
 )
 from cvlint.fix.reading.usage import (
     binding_of,
+    dropped_columns,
     extended,
     indices,
     is_changed_by,
-    is_name,
     is_shown,
     is_statement,
     member,
@@ -37,38 +39,16 @@ from cvlint.fix.reading.usage import (
     sees_only,
     squeezed,
     strings,
+    taken_by,
 )
 from cvlint.source.site import Site
 
 # What a frame answers with or without the step.
 _LOOKS = frozenset(
-    [
-        "head",
-        "tail",
-        "shape",
-        "describe",
-        "info",
-        "isnull",
-        "isna",
-        "notnull",
-        "sum",
-        "any",
-        "columns",
-        "dtypes",
-        "T",
-        "round",
-        "corr",
-        "hist",
-        "plot",
-        "value_counts",
-        "min",
-        "max",
-        "mean",
-        "sample",
-    ]
+    {"head", "tail", "sample", "shape", "columns", "dtypes", "describe", "info", "T", "round"}
+    | {"isnull", "isna", "notnull", "any", "sum", "min", "max", "mean", "corr", "value_counts"}
+    | {"hist", "plot"}
 )
-
-
 _LONGEST_REPEATED = 24
 
 
@@ -89,7 +69,7 @@ def spell_columns(patch: Patch, group: Sequence[Columns]) -> str:
         names = [name for each in group for name in sorted(known(each.names))]
         text = f"[{', '.join(map(patch.quoted, names))}]"
     else:
-        text = f"[{source.text}]" if group[0].is_single else source.text
+        text = f"[{source.text}]" if group[0].is_single else operand(source)
     if len(text) <= _LONGEST_REPEATED or text.isidentifier():
         return text
     name = patch.free_name("columns", "chosen_columns")
@@ -144,10 +124,8 @@ def onward_uses(columns: Columns) -> Iterator[Site]:
     for use in uses(frame.text, frame):
         if holds(start, use) or not set(held) & set(reaching(frame.text, use)):
             continue
-        is_later = place(use) > place(start) or enclosing(use, cst.FunctionDef) != enclosing(
-            frame, cst.FunctionDef
-        )
-        if is_later:
+        is_elsewhere = enclosing(use, cst.FunctionDef) != enclosing(frame, cst.FunctionDef)
+        if is_elsewhere or place(use) > place(start):
             require(reaching(frame.text, use) == held)
             yield from _followed(use, columns.names)
         else:
@@ -181,20 +159,13 @@ def _derived(frame: Site, names: set[str] | None) -> Site | None:
         encoded = keywords(call).get("columns")
         return call if not encoded or _are_others(encoded, names) else None
     if callee(outer) == "drop":
-        return outer if _drops_other_columns(outer, names) else None
+        dropped = dropped_columns(outer)
+        return outer if dropped and _are_others(dropped, names) else None
     if callee(outer) == "copy":
         return outer
     given = indices(outer)
     is_list = len(given) == 1 and elements(origin(given[0]))
     return outer if is_list and names and names <= (strings(given[0]) or set()) else None
-
-
-def _drops_other_columns(call: Site, names: set[str] | None) -> bool:
-    dropped = keywords(call).get("columns")
-    axis = argument(call, "axis", 1) if arguments_of(call) else None
-    if not dropped and axis and squeezed(axis) in ("1", '"columns"'):
-        dropped = argument(call, "labels", 0)
-    return dropped is not None and _are_others(dropped, names)
 
 
 def _are_others(columns: Site, names: set[str] | None) -> bool:
@@ -215,7 +186,7 @@ def _takes_other_columns(frame: Site, names: set[str] | None) -> bool:
 def _is_look(frame: Site) -> bool:
     if member(frame) in ("shape", "columns", "index") and not is_changed_by(frame):
         return True
-    if (call := passed_to(frame)) and callee(call) == "len":
+    if taken_by(frame) == "len":
         return True
     while (outer := extended(frame)) and (indices(outer) or member(frame) in _LOOKS):
         frame = outer

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import libcst as cst
-
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.leakage.preparations import role_of
-from cvlint.fix.reading.arguments import argument, keywords
+from cvlint.fix.leakage.preparations import CANNOT_TRANSFORM, role_of
+from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.names import origin, reaching, readers, scope_of, surely_precedes, variables
-from cvlint.fix.reading.syntax import assigned_to, callee, known, receiver, require
+from cvlint.fix.reading.syntax import assigned_to, callee, is_name, known, receiver, require
 from cvlint.fix.reading.usage import (
     binding_of,
-    is_name,
     is_statement,
     is_unchanged,
     sees_only,
@@ -78,7 +75,7 @@ def _reuse_statistic(patch: Patch, step: Step, twin: Step) -> str:
 
 def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     call, ours, theirs = step.call, known(step.fit), known(twin.fit)
-    require(callee(call) in ("fit", "fit_transform") and step.name != "TSNE")
+    require(callee(call) in ("fit", "fit_transform") and step.name not in CANNOT_TRANSFORM)
     _require_still_fitted(trace, theirs, ours)
     source = known(receiver(call))
     if callee(call) == "fit":
@@ -92,12 +89,10 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
         if is_name(source):
             require(stands_alone(binding_of(source)) and readers(binding_of(source)) == [source])
             patch.delete(binding_of(source))
-
-    assert isinstance(call.node, cst.Call) and isinstance(call.node.func, cst.Attribute)
-    patch.replace(call.at(call.node.func.attr), "transform")
+    patch.call_instead(call, "transform")
     if argument(call, "X", 0):
         patch.remove_argument(call, "y", 1)
-    require(keywords(call).keys() <= {"X", "y"})
+    require(passes_only(call, {"X", "y"}))
     return f"call {name}.transform on the test rows"
 
 
@@ -144,13 +139,9 @@ def add_missing_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
             if each.fit is fit and each.test == score.test
         ]
         for call in dict.fromkeys(alike):
-            require(
-                call == asked
-                or (
-                    surely_precedes(step.call, call)
-                    and is_unchanged(known(receiver(step.call)), call)
-                )
-            )
+            if call != asked:
+                require(surely_precedes(step.call, call))
+                require(is_unchanged(known(receiver(step.call)), call))
             patch.wrap(known(argument(call, "X", 0)), f"{name}.transform(", ")")
         return f"scale the test rows with {name}"
 

@@ -15,13 +15,14 @@ from cvlint.fix.reading.syntax import (
     ancestors,
     assigned_to,
     callee,
+    is_name,
     known,
     place,
     receiver,
     require,
     walk,
 )
-from cvlint.fix.reading.usage import is_name, is_statement, is_unchanged, squeezed, substituted
+from cvlint.fix.reading.usage import is_statement, is_unchanged, squeezed, substituted
 from cvlint.source.site import Site
 from cvlint.trace.marks import Step
 from cvlint.trace.table import Form, Table
@@ -80,6 +81,8 @@ def _formula(step: Step, value: Site, rows: Site, features: Table) -> Preparatio
     # Without an axis, NumPy takes one statistic of all columns together.
     require(not is_whole or is_frame or "axis" in text or callee(value))
     require(not is_whole or not features.single)
+    # The frame may hold text too, which the imputer refuses.
+    require(not is_whole or "numeric_only" not in text)
 
     def construct(patch: Patch) -> str:
         options = f"strategy={patch.quoted(strategy)}" if strategy else ""

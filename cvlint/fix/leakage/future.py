@@ -11,7 +11,7 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.names import origin
-from cvlint.fix.reading.syntax import CannotFix, callee, calls_in, known, place, receiver, require
+from cvlint.fix.reading.syntax import callee, calls_in, known, node_of, place, receiver, require
 from cvlint.source.site import Site
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.trace import Trace
@@ -28,9 +28,7 @@ def _look_back(trace: Trace, step: Step, patch: Patch) -> str:
     is_of_target = any(table.column.identity in step.reads for table in labels)
     if step.kind is StepKind.LEAD:
         periods = known(argument(call, "periods", 0))
-        if not isinstance(periods.node, cst.UnaryOperation):
-            raise CannotFix
-        patch.replace(periods, periods.at(periods.node.expression).text)
+        patch.replace(periods, periods.at(node_of(periods, cst.UnaryOperation).expression).text)
         if method != "shift" and is_of_target:
             _shift_source(patch, call)
         return f"let {method} look back"

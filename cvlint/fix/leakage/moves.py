@@ -8,13 +8,22 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.leakage.pipelines import validation_of
 from cvlint.fix.leakage.preparations import Preparation, Product, is_learned_from
 from cvlint.fix.reading.arguments import positional
 from cvlint.fix.reading.cuts import Cut, cut_made_by
 from cvlint.fix.reading.names import binder, readers, variables
-from cvlint.fix.reading.syntax import block_of, callee, holds, known, place, receiver, require
-from cvlint.fix.reading.usage import is_name, passed_to
+from cvlint.fix.reading.splitting import validation_of
+from cvlint.fix.reading.syntax import (
+    are_siblings,
+    callee,
+    holds,
+    is_name,
+    known,
+    place,
+    receiver,
+    require,
+)
+from cvlint.fix.reading.usage import passed_to
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, Via
 from cvlint.trace.marks import Step, StepKind
@@ -115,7 +124,7 @@ class Move(ABC):
         piece = cut.piece(use)
         later = readers(piece.train)
         call = passed_to(later[0]) if len(later) == 1 else None
-        if call and callee(call) == "train_test_split" and call.statement in block_of(cut.last):
+        if call and callee(call) == "train_test_split" and are_siblings(call.statement, cut.last):
             inner = cut_made_by(call)
             train, validation = inner.piece(later[0]).parts
             require(all(place(each) > place(call) for each in readers(piece.test)))

@@ -7,55 +7,33 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from cvlint.fix.editing.items import inserted_before
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords, positional
+from cvlint.fix.reading.arguments import argument, arguments_of, keywords, passes_only, positional
 from cvlint.fix.reading.imports import dotted_name
 from cvlint.fix.reading.names import binder, origin, readers, surely_precedes
 from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
     elements,
+    function_of,
+    is_name,
     known,
+    mentions,
     method_call_on,
     operand,
     receiver,
     require,
 )
-from cvlint.fix.reading.usage import (
-    PREDICTING,
-    binding_of,
-    destinations,
-    indices,
-    is_name,
-    is_shown,
-    member,
-    passed_to,
-)
+from cvlint.fix.reading.usage import PREDICTING, binding_of, destinations, indices, is_shown, member
 from cvlint.source.site import Site
 from cvlint.trace.events import Split, Via
-from cvlint.trace.trace import Trace
 from cvlint.trace.values import Dict, Trait
 from cvlint.trace.winners import GRID_PARAMETERS
 
 _PREFIX = "model__"
 # These name or return the estimator's own parts, which would then lie one level deeper.
 _REACHING_IN = {"params", "fit_params", "return_estimator", "param_name"}
-
-
-def validation_of(trace: Trace, rows: Site) -> Split | None:
-    """The cross-validation or the search that is given these rows as its features."""
-    call = passed_to(rows)
-    for split in trace.splits if call else ():
-        if call and split.call == call and split.model and not split.outer:
-            position = 0 if split.via is Via.SEARCH else 1
-            return split if argument(call, "X", position) == rows else None
-    return None
-
-
-def labels_of(split: Split) -> Site | None:
-    return argument(split.call, "y", 1 if split.via is Via.SEARCH else 2)
 
 
 def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[Site]:
@@ -71,15 +49,17 @@ def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[S
     search, source = known(split.model), known(receiver(call))
     made = known(search.site)
     require(search.traits & Trait.SEARCH and origin(source) == made)
-    require(keywords(call).keys() <= {"X", "y", "groups"})
+    require(passes_only(call, {"X", "y", "groups"}))
     estimator = known(argument(made, "estimator", 0))
     _require_visible(found, estimator)
-    renames = not _joined(patch, found, name, estimator)
+    # `make_pipeline` numbers two steps of one class, and the grid goes by their names.
+    has_twin = any(part.short_name == found.title for part in search.parts())
+    renames = has_twin or not _joined(patch, found, name, estimator)
     require(name != "model")
     if renames:
         steps = f"[({patch.quoted(name)}, {name}), ({patch.quoted('model')}, "
         patch.wrap(estimator, f"{_spell(patch, found, 'Pipeline', made)}({steps}", ")])")
-        [key] = [key for key in GRID_PARAMETERS if key in search.params] or [""]
+        key = known(next((key for key in GRID_PARAMETERS if key in search.params), None))
         _rename_grid(patch, known(argument(made, key, 1)), type(search.params[key]) is Dict)
     others = [use for use in readers(binding_of(source)) if use != source] if source != made else []
     later = [*others, *destinations(call)]
@@ -87,12 +67,8 @@ def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[S
 
 
 def _require_visible(found: Preparation, at: Site) -> None:
-    require(
-        surely_precedes(
-            binding_of(found.name) if found.name and not binder(found.name) else found.learning, at
-        )
-    )
-    require(found.is_named_at(at))
+    made = binding_of(found.name) if found.name and not binder(found.name) else found.learning
+    require(surely_precedes(made, at) and found.is_named_at(at))
 
 
 def _spell(patch: Patch, found: Preparation, name: str, at: Site) -> str:
@@ -103,19 +79,20 @@ def _spell(patch: Patch, found: Preparation, name: str, at: Site) -> str:
 
 def _joined(patch: Patch, found: Preparation, name: str, estimator: Site) -> bool:
     """Adds the step to a pipeline that is written on the spot, if that one accepts it."""
-    if not isinstance(estimator.node, cst.Call) or not arguments_of(estimator):
+    dotted = dotted_name(function_of(estimator)) if callee(estimator) else None
+    library, _, maker = (dotted or "").partition(".pipeline.")
+    if library not in ("sklearn", "imblearn"):
         return False
-    library, _, maker = (dotted_name(estimator.at(estimator.node.func)) or "").partition(
-        ".pipeline."
-    )
     is_nested = found.step.fit and found.step.fit.model.traits & Trait.PIPELINE
-    if (is_nested if library == "imblearn" else found.resamples) or keywords(estimator):
+    given = arguments_of(estimator)
+    is_plain = given and not any(each.keyword or each.star for each in given)
+    if not is_plain or (is_nested if library == "imblearn" else found.resamples):
         return False
     first = positional(estimator)[0]
     if maker == "make_pipeline":
-        patch.add(inserted_before(first, [name]))
+        patch.prepend(first, name)
     elif maker == "Pipeline" and elements(first) and not re.search(rf"\b{name}\b", first.text):
-        patch.add(inserted_before(elements(first)[0], [f"({patch.quoted(name)}, {name})"]))
+        patch.prepend(elements(first)[0], f"({patch.quoted(name)}, {name})")
     else:
         return False
     return True
@@ -145,7 +122,7 @@ def _keys(grid: Site) -> list[Site | None]:
 
 
 def _prefix(patch: Patch, key: Site) -> None:
-    require(isinstance(key.node, cst.Name | cst.SimpleString))
+    """`key` is a string, or a keyword of `dict`."""
     patch.replace(key, re.sub(r"""^(\w*["']+)?""", rf"\g<0>{_PREFIX}", key.text))
 
 
@@ -161,11 +138,12 @@ def _questions(patch: Patch, search: Site, renames: bool) -> Iterator[Site]:
         for use in destinations(part) if renames else ():
             taken = known(use.parent)
             if indices(taken) and receiver(taken) == use:
+                require(isinstance(indices(taken)[0].node, cst.SimpleString))
                 _prefix(patch, indices(taken)[0])
             else:
                 require(is_shown(use) or isinstance(taken.node, cst.DictElement))
     elif name == "cv_results_":
-        require(not any(re.search(r"""["'.]param_""", cell.text) for cell in patch.document.cells))
+        require(not mentions(patch.document, r"""["'.]param_"""))
     elif name == "get_params":
         require(is_shown(known(method_call_on(search))))
     elif name not in ("best_score_", "best_index_", "classes_"):

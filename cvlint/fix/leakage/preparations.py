@@ -9,13 +9,15 @@ from typing import NamedTuple
 import libcst as cst
 
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords
+from cvlint.fix.reading.arguments import argument, arguments_of, keywords, passes_only
 from cvlint.fix.reading.names import binder, readers, scope_of, value_of
 from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
     elements,
     enclosing,
+    function_of,
+    is_name,
     known,
     method_call_on,
     place,
@@ -25,20 +27,21 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.reading.usage import (
     binding_of,
     indices,
-    is_name,
     is_statement,
     is_unchanged,
     member,
     passed_to,
     sees_only,
     squeezed,
+    table_of,
 )
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.values import Dict, Model, Trait
 
-LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")
+CANNOT_TRANSFORM = ("TSNE",)
+_LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")
 _WISHES = {
     StepKind.SCALE: "scaler",
     StepKind.IMPUTE: "imputer",
@@ -126,14 +129,11 @@ def role_of(step: Step) -> str:
 def by_transformer(step: Step) -> Preparation:
     """A step that calls `fit`, `fit_transform` or `fit_resample`."""
     call, model = step.call, known(step.fit).model
-    require(callee(call) in LEARNING_METHODS and keywords(call).keys() <= {"X", "y"})
+    require(callee(call) in _LEARNING_METHODS and passes_only(call, {"X", "y"}))
     require(all(map(_works_on_new_rows, model.parts())))
     require(scope_of(call) == scope_of(call.statement))
-    rows, labels, source = (
-        known(argument(call, "X", 0)),
-        argument(call, "y", 1),
-        known(receiver(call)),
-    )
+    rows, labels = known(argument(call, "X", 0)), argument(call, "y", 1)
+    source = known(receiver(call))
     found = Preparation(step, step.name, call.statement, rows, labels, [])
     if is_name(source):
         found.name = source
@@ -168,7 +168,10 @@ def _works_on_new_rows(model: Model) -> bool:
     if model.traits & Trait.SAMPLER:
         # Fixed counts were worked out for all the rows.
         return not isinstance(model.params.get("sampling_strategy"), Dict)
-    is_known = model.name in ESTIMATORS and model.short_name not in ("TSNE", "LabelEncoder")
+    is_known = model.name in ESTIMATORS and model.short_name not in (
+        *CANNOT_TRANSFORM,
+        "LabelEncoder",
+    )
     return is_known and "prefit" not in model.params
 
 
@@ -180,7 +183,7 @@ def _uses_while_fitted(name: Site, learning: Site) -> list[Site]:
         if scope_of(use) != scope_of(learning):
             found.append(use)
         elif place(use) > place(learning):
-            if member(use) in LEARNING_METHODS:
+            if member(use) in _LEARNING_METHODS:
                 break
             found.append(use)
     return found
@@ -204,10 +207,7 @@ def picked_by(columns: Site) -> Product | None:
     given = indices(taken) if taken else []
     if not taken or len(given) != 2 or given[0].text != ":" or given[1] != columns:
         return None
-    raw = known(receiver(taken))
-    inner = receiver(raw)
-    raw = inner if inner and member(inner) in ("loc", "iloc") else raw
-    return Product(taken, raw, assigned_to(taken))
+    return Product(taken, table_of(taken, ("loc", "iloc")), assigned_to(taken))
 
 
 def _product(call: Site, raw: Site) -> Product:
@@ -216,8 +216,7 @@ def _product(call: Site, raw: Site) -> Product:
     if outer and callee(outer) in ("astype", "toarray") and "{" not in outer.text:
         value, finish = outer, finish + outer.text.removeprefix(call.text).strip()
     elif (outer := passed_to(call)) and _only_labels(outer, raw):
-        assert isinstance(outer.node, cst.Call)
-        frame = outer.at(outer.node.func).text
+        frame = function_of(outer).text
         value, finish = outer, frame + "({call}, columns={rows}.columns, index={rows}.index)"
     return Product(value, raw, assigned_to(value), finish)
 

@@ -18,6 +18,7 @@ from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
     enclosing,
+    is_name,
     known,
     place,
     receiver,
@@ -26,7 +27,6 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.reading.usage import (
     binding_of,
     indices,
-    is_name,
     is_statement,
     member,
     squeezed,

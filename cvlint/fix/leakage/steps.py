@@ -15,8 +15,8 @@ from cvlint.fix.leakage.rankings import by_ranking
 from cvlint.fix.leakage.table_move import TableMove
 from cvlint.fix.leakage.training import refit_on_training_part
 from cvlint.fix.reading.names import readers
-from cvlint.fix.reading.syntax import callee, known, require
-from cvlint.fix.reading.usage import is_name, is_unchanged, sees_only
+from cvlint.fix.reading.syntax import callee, is_name, known, operand, require
+from cvlint.fix.reading.usage import is_unchanged, sees_only
 from cvlint.trace.events import Score
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Part
@@ -48,7 +48,7 @@ def _leave_test_rows(trace: Trace, step: Step, score: Score, patch: Patch) -> st
     for product in found.products:
         for use in readers(target := known(product.target)):
             require(sees_only(use, target) and is_unchanged(product.raw, use, [target]))
-            patch.replace(use, product.raw.text)
+            patch.replace(use, operand(product.raw))
     patch.delete(found.learning)
     return "leave the test rows as they are"
 
@@ -76,10 +76,8 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
     move.make()
     move.require_all_cured()
     if move.validations:
-        return (
-            f"move {found.title} into a Pipeline"
-            if step.fit
-            else f"use {found.title} in a Pipeline"
+        return ("move {} into a Pipeline" if step.fit else "use {} in a Pipeline").format(
+            found.title
         )
     if found.resamples:
         return "resample only the training rows, after the split"

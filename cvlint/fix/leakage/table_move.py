@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import libcst as cst
 
 from cvlint.fix.leakage.moves import Move, Parts
-from cvlint.fix.leakage.pipelines import labels_of, prepend
+from cvlint.fix.leakage.pipelines import prepend
 from cvlint.fix.leakage.preparations import Preparation, Product, is_learned_from
 from cvlint.fix.reading.arguments import keywords
 from cvlint.fix.reading.cuts import Cut
-from cvlint.fix.reading.names import binder, origin, readers, variables
-from cvlint.fix.reading.syntax import callee, known, place, require
+from cvlint.fix.reading.names import binder, readers, variables
+from cvlint.fix.reading.splitting import is_given_folds, labels_of
+from cvlint.fix.reading.syntax import callee, known, operand, place, require
 from cvlint.fix.reading.usage import (
     extended,
     indices,
@@ -23,10 +24,10 @@ from cvlint.fix.reading.usage import (
     passed_to,
     sees_only,
     squeezed,
+    taken_by,
 )
 from cvlint.source.site import Site
 from cvlint.trace.counts import counts_of
-from cvlint.trace.events import Split, Via
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Form
 from cvlint.trace.values import Trait
@@ -71,7 +72,7 @@ class TableMove(Move):
             questions, labels = prepend(self.patch, found, name, split), labels_of(split)
             if found.resamples:
                 require(labels in uses[found.products[1]] and split.groups is None)
-                require(split.splitter.implicit or not _has_made_folds(split))
+                require(split.splitter.implicit or not is_given_folds(split))
                 given.append(known(labels))
             else:
                 require(all(any(q in each for each in uses.values()) for q in questions))
@@ -92,7 +93,7 @@ class TableMove(Move):
             if self.cuts:
                 require(looks or not is_learned_from(found, product))
             elif found.resamples:
-                require(all(_is_look(found, u) or callee(passed_to(u) or u) == "fit" for u in uses))
+                require(all(_is_look(found, u) or taken_by(u) == "fit" for u in uses))
             shows_raw = looks and product.overwrites and found.keeps_columns
             if uses and not (shows_raw and self.form is not Form.LIST):
                 needed.append(product)
@@ -105,10 +106,14 @@ class TableMove(Move):
 
     def _give_raw_rows(self, product: Product, uses: Sequence[Site], is_kept: bool) -> None:
         raw, target = product.raw, product.target
-        text = raw.text
+        # `frame.pop(...)` gives its rows only once.
+        require(
+            all(use == product.value for use in uses) or not any(map(is_changed_by, variables(raw)))
+        )
+        text, as_operand = raw.text, operand(raw)
         if is_kept and target and uses and target.text in (name.text for name in variables(raw)):
-            text = self.patch.free_name(f"{target.text}_raw")
-            self.patch.insert_before(product.value, f"{text} = {raw.text}")
+            text = as_operand = self.patch.free_name(f"{target.text}_raw")
+            self.patch.insert_before(product.value, f"{text} = {operand(raw)}")
         else:
             dropped = [] if is_kept else [p.target for p in self.found.products if p.target]
             require(all(use == product.value or is_unchanged(raw, use, dropped) for use in uses))
@@ -121,7 +126,7 @@ class TableMove(Move):
                     or (self.form is Form.FRAME and not self.found.resamples)
                 )
                 by_position = ".iloc" * (self.form is Form.FRAME)
-            self.patch.replace(use, text + by_position)
+            self.patch.replace(use, text if passed_to(use) else as_operand + by_position)
 
     def _resample_after(self, cut: Cut, use: Site, name: str) -> None:
         labels = self.found.products[1]
@@ -158,18 +163,9 @@ def _uses_of(product: Product) -> list[Site]:
 def _is_look(found: Preparation, use: Site) -> bool:
     """Whether a use would run just as well on the rows as they were before the step."""
     outer = extended(use)
-    if found.keeps_columns and (
-        member(use) in ("shape", "columns") or callee(passed_to(use) or use) == "len"
-    ):
+    if found.keeps_columns and (member(use) in ("shape", "columns") or taken_by(use) == "len"):
         return True
     is_slice = outer and [type(each.node) for each in indices(outer)] == [cst.Slice]
     if outer and (is_slice or member(use) in ("shape", "head", "describe", "value_counts")):
         return is_shown(outer)
     return not outer and is_shown(use)
-
-
-def _has_made_folds(split: Split) -> bool:
-    """Whether `cv` is a list of row numbers, and not a splitter."""
-    tuner = known(split.model).site if split.via is Via.SEARCH else split.call
-    cv = keywords(known(tuner)).get("cv")
-    return cv is not None and callee(origin(cv)) in ("split", "list")

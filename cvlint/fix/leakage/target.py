@@ -10,21 +10,23 @@ import libcst as cst
 from cvlint.evidence.view import Name
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, positional
+from cvlint.fix.reading.arguments import positional
 from cvlint.fix.reading.names import definition, origin, reaching, readers
+from cvlint.fix.reading.splitting import rows_given
 from cvlint.fix.reading.syntax import (
-    CannotFix,
     assigned_to,
     callee,
     calls_in,
     elements,
     enclosing,
+    is_name,
     known,
+    mentions,
+    node_of,
     receiver,
     require,
 )
-from cvlint.fix.reading.usage import binding_of, indices, is_name, passed_to
-from cvlint.fix.splits.split_inputs import rows_given
+from cvlint.fix.reading.usage import binding_of, dropped_columns, indices, passed_to
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Split, Via
 from cvlint.trace.rowsets import Part
@@ -56,7 +58,7 @@ def _drop_column(trace: Trace, fit: Fit, name: Name | None, patch: Patch) -> str
         require(_remove_from_list(patch, columns, name))
     else:
         require(not split.features.single)
-        _drop_from(patch, rows_given(split.call), name, split)
+        _drop_from(patch, rows_given(split.call), name, split, split.features.form)
     return f"drop {name} from the features"
 
 
@@ -77,36 +79,36 @@ def _holds_only_features(value: Site) -> bool:
     return variable is not None
 
 
-def _drop_from(patch: Patch, features: Site, name: Name | None, split: Split) -> None:
+def _drop_from(patch: Patch, features: Site, name: Name | None, split: Split, form: Form) -> None:
+    """Goes back to where the columns are chosen. `form` is that of the expression's value."""
     node, key = features.node, patch.quoted(name)
     if isinstance(node, cst.Name):
         made = definition(features)
         is_derived = made and not callee(made).startswith(("read_", "DataFrame", "load_"))
         if made and is_derived and _holds_only_features(made):
-            return _drop_from(patch, made, name, split)
+            return _drop_from(patch, made, name, split, form)
         table = split.variables.get(node.value)
         require(table and table.form is Form.FRAME)
         require(reaching(node.value, features) == reaching(node.value, split.call))
         return patch.wrap(features, "", f".drop(columns={key})")
+    if callee(features) in ("copy", "astype"):
+        return _drop_from(patch, known(receiver(features)), name, split, form)
     is_values = isinstance(node, cst.Attribute) and node.attr.value == "values"
-    if is_values or callee(features) in ("to_numpy", "copy", "astype"):
-        return _drop_from(patch, known(receiver(features)), name, split)
+    if is_values or callee(features) == "to_numpy":
+        return _drop_from(patch, known(receiver(features)), name, split, Form.FRAME)
     if callee(features) in ("array", "asarray", "fit_transform") and positional(features):
-        return _drop_from(patch, positional(features)[0], name, split)
+        return _drop_from(patch, positional(features)[0], name, split, Form.FRAME)
     if callee(features) == "drop":
-        dropped = known(argument(features, "columns") or argument(features, "labels", 0))
-        require(argument(features, "columns") or argument(features, "axis", 1))
+        dropped = known(dropped_columns(features))
         if listed := elements(dropped):
             return patch.append(listed[-1], key)
         if isinstance(dropped.node, cst.SimpleString):
             return patch.replace(dropped, f"[{dropped.text}, {key}]")
-    elif isinstance(node, cst.Subscript):
-        require(len(node.slice) == len(indices(features)) == 1)
+    else:
+        require(len(indices(features)) == 1)
         if _remove_from_list(patch, indices(features)[0], name):
             return None
-    else:
-        raise CannotFix
-    require(not any("polars" in cell.text for cell in patch.document.cells))
+    require(form is Form.FRAME and not mentions(patch.document, "polars"))
     return patch.wrap(features, "", f".drop(columns={key})")
 
 
@@ -120,7 +122,7 @@ def _picks_features(columns: Site) -> bool:
 
 def _exclude(patch: Patch, columns: Site, name: Name | None) -> bool:
     """Adds to the condition of `[column for column in ... if column not in [...]]`."""
-    node = cst.ensure_type(columns.node, cst.ListComp)
+    node = node_of(columns, cst.ListComp)
     loop, variable = node.for_in, columns.at(node.elt).text
     if loop.inner_for_in or variable != columns.at(loop.target).text:
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, keywords
+from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.cuts import cut_made_by, fold_indices, rows_taken_by
 from cvlint.fix.reading.names import (
     bound_in,
@@ -22,21 +22,22 @@ from cvlint.fix.reading.syntax import (
     block_of,
     callee,
     holds,
+    is_name,
     known,
     method_call_on,
     place,
     receiver,
     require,
+    statements_between,
 )
 from cvlint.fix.reading.usage import (
     PREDICTING,
     binding_of,
     destinations,
-    is_name,
     is_unchanged,
-    passed_to,
     sees_only,
     squeezed,
+    taken_by,
 )
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Score, Split, Via
@@ -73,7 +74,7 @@ def _is_scoring(model: Site, asked: set[Site]) -> bool:
     call = method_call_on(model)
     if call and callee(call) in (*PREDICTING, "save"):
         return call in asked
-    return callee(passed_to(model) or model) not in ("dump", "log_model")
+    return taken_by(model) not in ("dump", "log_model")
 
 
 def is_prepared_alike(fit: Fit, score: Score) -> bool:
@@ -82,7 +83,7 @@ def is_prepared_alike(fit: Fit, score: Score) -> bool:
 
 def refit_on_training_part(patch: Patch, fit: Site, split: Split) -> str:
     """Changes the rows of a `fit` call, and returns the text of the new features."""
-    require(callee(fit) == "fit" and keywords(fit).keys() <= _PLAIN_OPTIONS)
+    require(callee(fit) == "fit" and passes_only(fit, _PLAIN_OPTIONS))
     given = [known(argument(fit, "X", 0)), *filter(None, [argument(fit, "y", 1)])]
     if split.via is Via.HOLD_OUT:
         texts = _parts_of_hold_out(patch, given, split.call)
@@ -123,7 +124,7 @@ def _move_up(patch: Patch, split: Site, fit: Site) -> None:
     start, end = place(known(above)), place(line)
     for name in bound_in(line):
         require(not any(start <= place(each) < end for each in occurrences(name, line)))
-    passed = (each for each in block_of(line) if start <= place(each) < end)
+    passed = statements_between(known(above), line)
     require(not any(bound_in(each) & read_in(line) for each in passed))
     patch.insert_before(known(above), patch.cut(line), above_comments=True)
 

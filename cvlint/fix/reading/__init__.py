@@ -1,1 +1,1 @@
-"""What the code of a document does, as far as its syntax shows. Nothing here edits."""
+"""What the code of a document says and does. Nothing here edits."""

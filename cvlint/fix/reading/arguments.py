@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import libcst as cst
 
-from cvlint.fix.reading.syntax import CannotFix, require
+from cvlint.fix.reading.syntax import node_of, require
 from cvlint.source.site import Site
 
 
 def arguments_of(call: Site) -> Sequence[cst.Arg]:
-    if not isinstance(call.node, cst.Call):
-        raise CannotFix
-    return call.node.args
+    return node_of(call, cst.Call).args
 
 
 def positional(call: Site) -> list[Site]:
@@ -33,3 +31,12 @@ def argument(call: Site, name: str, position: int | None = None) -> Site | None:
         return given[position]
     require(not any(each.star == "**" for each in arguments_of(call)))
     return None
+
+
+def passes_only(call: Site, names: Collection[str]) -> bool:
+    """Whether a call gets features, labels and these keywords, and no other value for each row."""
+    return (
+        all(name in names for name in keywords(call))
+        and not any(each.star for each in arguments_of(call))
+        and all(isinstance(each.node, cst.Integer) for each in positional(call)[2:])
+    )

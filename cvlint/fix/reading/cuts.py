@@ -9,18 +9,18 @@ import libcst as cst
 from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import readers, variables
 from cvlint.fix.reading.syntax import (
-    CannotFix,
     assigned_to,
     callee,
     elements,
     enclosing,
-    holds,
+    is_name,
     known,
+    node_of,
     place,
     receiver,
     require,
 )
-from cvlint.fix.reading.usage import is_name, member, name_given, passed_to, squeezed
+from cvlint.fix.reading.usage import name_given, passed_to, squeezed, table_of
 from cvlint.source.site import Site
 
 
@@ -62,7 +62,7 @@ def cut_made_by(call: Site) -> Cut:
         return Cut(
             call, [Piece(*each) for each in zip(wholes, parts[::2], parts[1::2], strict=True)]
         )
-    train, test = (_taken_by(index) for index in fold_indices(call))
+    train, test = (_parts_named_by(index) for index in fold_indices(call))
     pieces = [
         Piece(train[text][0], train[text][1], test[text][1], (train[text][0], test[text][0]))
         for text in train
@@ -79,12 +79,12 @@ def cut_made_by(call: Site) -> Cut:
 def fold_indices(call: Site) -> tuple[Site, Site]:
     """`train` and `test` in `for train, test in folds.split(X)`, also under `enumerate`."""
     loop = known(enclosing(call, cst.For))
-    assert isinstance(loop.node, cst.For)
-    source, names = loop.at(loop.node.iter), elements(loop.at(loop.node.target))
+    node = node_of(loop, cst.For)
+    source, names = loop.at(node.iter), elements(loop.at(node.target))
     if callee(source) == "enumerate" and len(names) == 2:
         source, names = known(argument(source, "iterable", 0)), elements(names[1])
-    if source != call or callee(call) != "split" or len(names) != 2 or not all(map(is_name, names)):
-        raise CannotFix
+    require(source == call and callee(call) == "split")
+    require(len(names) == 2 and all(map(is_name, names)))
     return names[0], names[1]
 
 
@@ -95,8 +95,7 @@ def rows_taken_by(index: Site) -> list[tuple[Site, Site]]:
         taken = enclosing(use, cst.Subscript)
         base = taken and receiver(taken)
         if taken and base and squeezed(taken).removeprefix(squeezed(base)) in _forms(index.text):
-            inner = receiver(base)
-            found.append((inner if inner and member(inner) == "iloc" else base, taken))
+            found.append((table_of(taken), taken))
     return found
 
 
@@ -104,12 +103,12 @@ def _forms(index: str) -> tuple[str, str]:
     return f"[{index}]", f"[{index},:]"
 
 
-def _taken_by(index: Site) -> dict[str, tuple[Site, Site]]:
+def _parts_named_by(index: Site) -> dict[str, tuple[Site, Site]]:
     loop = index.statement
     found = {}
     for whole, taken in rows_taken_by(index):
         name = name_given(taken)
         block = name and name.statement.parent
-        if name and is_name(name) and block and block.parent == loop and holds(loop, name):
+        if name and is_name(name) and block and block.parent == loop:
             found[squeezed(whole)] = (whole, name)
     return found

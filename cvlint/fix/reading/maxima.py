@@ -7,7 +7,15 @@ from typing import NamedTuple
 import libcst as cst
 
 from cvlint.fix.reading.arguments import keywords, positional
-from cvlint.fix.reading.names import binder, definition, reaching, readers, value_of, variables
+from cvlint.fix.reading.names import (
+    binder,
+    definition,
+    origin,
+    reaching,
+    readers,
+    value_of,
+    variables,
+)
 from cvlint.fix.reading.syntax import assigned_to, block_of, callee, holds, receiver, require
 from cvlint.fix.reading.usage import squeezed, stands_alone
 from cvlint.source.site import Site
@@ -71,8 +79,7 @@ def _only_keeps(update: Site, best: Site, score: Site) -> bool:
 
 def is_mean_of(value: Site, scores: Site) -> bool:
     """Whether an expression is, through plain assignments, just the mean of another."""
-    while earlier := definition(value):
-        value = earlier
+    value = origin(value)
     given = positional(value) if callee(value) == "mean" else []
     inner = given[0] if given else receiver(value)
     return callee(value) == "mean" and inner is not None and scores in (inner, definition(inner))

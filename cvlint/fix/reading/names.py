@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 import libcst as cst
@@ -14,6 +14,8 @@ from cvlint.fix.reading.syntax import (
     elements,
     enclosing,
     holds,
+    is_name,
+    known,
     nodes_in,
     place,
     walk,
@@ -49,7 +51,7 @@ def _binder(name: Site) -> Site | None:
     target = name
     for parent in ancestors(name):
         node = parent.node
-        if isinstance(node, _BINDERS + (cst.Del,)):  # noqa: RUF005
+        if isinstance(node, (*_BINDERS, cst.Del)):
             return parent if getattr(node, "target", None) is target.node else None
         if isinstance(node, _DEFINERS):
             bound = enclosing(name, cst.ImportAlias) or parent
@@ -65,13 +67,13 @@ def variables(site: Site) -> list[Site]:
     return [each for each in walk(site) if type(each.node) is cst.Name and _is_variable(each)]
 
 
-def _is_read(name: Site) -> bool:
+def is_read(name: Site) -> bool:
     bound = binder(name)
     return bound is None or isinstance(bound.node, cst.AugAssign | cst.Del)
 
 
 def read_in(site: Site) -> set[str]:
-    return {name.text for name in variables(site) if _is_read(name)}
+    return {name.text for name in variables(site) if is_read(name)}
 
 
 def bound_in(site: Site) -> set[str]:
@@ -100,10 +102,23 @@ def _chunks_by_word(document: Document) -> dict[str, list[Chunk]]:
 
 
 def everywhere(document: Document, name: str) -> list[Site]:
+    """The occurrences of a name as a variable, in any scope."""
+    return document.once(_everywhere, document, name)
+
+
+def _everywhere(document: Document, name: str) -> list[Site]:
     # Some letters of an identifier, such as combining marks, end a word.
     word = next(iter(_WORD.findall(name)), "")
     chunks = document.once(_chunks_by_word, document).get(word, ())
     return [site for chunk in chunks for site in document.once(_variables_of, chunk, name)]
+
+
+def is_in_broken_code(document: Document, name: str) -> bool:
+    return name in document.once(_broken_names, document)
+
+
+def _broken_names(document: Document) -> set[str]:
+    return {name for chunk in document.chunks for name in chunk.names}
 
 
 def _scopes(site: Site) -> list[Site]:
@@ -116,8 +131,8 @@ def _scopes(site: Site) -> list[Site]:
         elif isinstance(node, COMPREHENSIONS):
             is_inside = not holds(outer.at(node.for_in.iter), site)
         elif isinstance(node, cst.FunctionDef | cst.Lambda):
-            is_name = isinstance(inner.node, cst.Parameters) and isinstance(site.node, cst.Name)
-            is_inside = inner.node is node.body or bool(is_name and binder(site))
+            is_parameter = isinstance(inner.node, cst.Parameters) and is_name(site)
+            is_inside = inner.node is node.body or bool(is_parameter and binder(site))
         else:
             is_inside = not found and isinstance(node, cst.ClassDef) and inner.node is node.body
         if is_inside:
@@ -151,7 +166,15 @@ def _is_local(name: str, scope: Site) -> bool | None:
 def occurrences(name: str, at: Site) -> list[Site]:
     """All occurrences of the variable that a name means at some place, in order."""
     document = at.chunk.document
-    return list(document.once(_occurrences, document, name, _owner(name, at)))
+    return document.once(_occurrences, document, name, _owner(name, at))
+
+
+def occurrences_between(name: str, first: Site, last: Site) -> list[Site]:
+    """Those after the start of one node and before the start of another."""
+    found = occurrences(name, first)
+    return found[
+        bisect_right(found, place(first), key=place) : bisect_left(found, place(last), key=place)
+    ]
 
 
 def _occurrences(document: Document, name: str, owner: Site | None) -> list[Site]:
@@ -160,18 +183,16 @@ def _occurrences(document: Document, name: str, owner: Site | None) -> list[Site
 
 
 def bindings(name: str, at: Site) -> list[Site]:
-    return [site for site in occurrences(name, at) if binder(site)]
+    return list(filter(binder, occurrences(name, at)))
 
 
 def uses(name: str, at: Site) -> list[Site]:
-    return [site for site in occurrences(name, at) if _is_read(site)]
+    return list(filter(is_read, occurrences(name, at)))
 
 
 def _takes_effect(binding: Site) -> tuple[int, tuple[int, int]]:
     """An assignment binds only after its value has been worked out."""
-    bound = binder(binding)
-    assert bound
-    last = binding
+    bound, last = known(binder(binding)), binding
     if isinstance(bound.node, cst.For):
         last = bound.at(bound.node.iter)
     elif isinstance(bound.node, cst.AssignTarget) and bound.parent:
@@ -242,7 +263,7 @@ def readers(binding: Site) -> list[Site]:
 
 def _readers(document: Document, name: str, owner: Site | None) -> dict[Site, list[Site]]:
     found = defaultdict(list)
-    for use in filter(_is_read, document.once(_occurrences, document, name, owner)):
+    for use in filter(is_read, document.once(_occurrences, document, name, owner)):
         for binding in reaching(name, use):
             found[binding].append(use)
     return found
@@ -262,7 +283,7 @@ def value_of(binding: Site) -> Site | None:
 
 def definition(use: Site) -> Site | None:
     """The expression that a name was surely assigned."""
-    found = reaching(use.text, use) if isinstance(use.node, cst.Name) else []
+    found = reaching(use.text, use) if is_name(use) else []
     return value_of(found[0]) if len(found) == 1 else None
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import cache
@@ -16,7 +18,7 @@ from cvlint.source.span import Position, Span
 T = TypeVar("T")
 COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
 _TRIVIA = ("whitespace", "leading_lines", "lpar", "rpar", "comma", "header", "footer")
-_ATOMS = (cst.Name, cst.Attribute, cst.Subscript, cst.Call, cst.List, cst.ListComp)
+_ATOMS = (cst.Name, cst.Attribute, cst.Subscript, cst.Call)
 
 
 class CannotFix(Exception):
@@ -32,6 +34,15 @@ def known(value: T | None) -> T:
     if value is None:
         raise CannotFix
     return value
+
+
+def node_of(site: Site, kind: type[T]) -> T:
+    """Gives up on a node of any other kind."""
+    return known(site.node if isinstance(site.node, kind) else None)
+
+
+def is_name(site: Site | None) -> bool:
+    return site is not None and type(site.node) is cst.Name
 
 
 @cache
@@ -90,13 +101,56 @@ def between(like: Span, start: Position, end: Position) -> Span:
     return like._replace(start=start, end=end)
 
 
+def callers(site: Site | None) -> Iterator[Site]:
+    """A site, and the calls that led to it."""
+    while site:
+        yield site
+        site = site.caller
+
+
+def text_with(outer: Site, inner: Site, new: str) -> str:
+    """A node's text, with other text in place of one of its parts."""
+    span, text = outer.span, outer.chunk.document.text
+    return (
+        text(span._replace(end=inner.span.start)) + new + text(span._replace(start=inner.span.end))
+    )
+
+
+def mentions(document: Document, pattern: str) -> bool:
+    """Whether a regular expression matches anywhere, also in strings and magics."""
+    return document.once(_mentions, document, pattern)
+
+
+def _mentions(document: Document, pattern: str) -> bool:
+    return any(re.search(pattern, cell.text, re.MULTILINE) for cell in document.cells)
+
+
 def block_of(statement: Site) -> Sequence[Site]:
     """A statement and its siblings. At the top level they are those of all cells."""
-    parent = statement.parent
+    parent, document = statement.parent, statement.chunk.document
     if parent and isinstance(parent.node, cst.IndentedBlock):
         return [statement.at(node) for node in parent.node.body]
-    chunks = statement.chunk.document.chunks
-    return [Site(chunk, node) for chunk in chunks for node in chunk.statements]
+    return document.once(_top_level, document)
+
+
+def _top_level(document: Document) -> list[Site]:
+    return [Site(chunk, node) for chunk in document.chunks for node in chunk.statements]
+
+
+def are_siblings(one: Site, other: Site) -> bool:
+    """Whether two statements stand in one block."""
+    return one.chunk.document is other.chunk.document and one.parent == other.parent
+
+
+def statements_between(first: Site, last: Site) -> Sequence[Site]:
+    """Those of the last one's block, from the first up to the last and without that."""
+    block = block_of(last)
+    start, stop = (bisect_left(block, place(each), key=place) for each in (first, last))
+    return block[start:stop]
+
+
+def function_of(call: Site) -> Site:
+    return call.at(node_of(call, cst.Call).func)
 
 
 def callee(call: Site) -> str:
@@ -106,11 +160,15 @@ def callee(call: Site) -> str:
     return name.value if isinstance(name, cst.Name) else ""
 
 
-def calls_in(document: Document, *names: str) -> Iterator[Site]:
+def calls_in(document: Document, *names: str) -> list[Site]:
     """Every call of a function or method with one of the names."""
-    for chunk in document.chunks:
-        for node in chunk.statements if any(name in chunk.parse.code for name in names) else ():
-            yield from (site for site in walk(Site(chunk, node)) if callee(site) in names)
+    return document.once(_calls_in, document, names)
+
+
+def _calls_in(document: Document, names: tuple[str, ...]) -> list[Site]:
+    chunks = (c for c in document.chunks if any(name in c.parse.code for name in names))
+    sites = (Site(chunk, node) for chunk in chunks for node in nodes_in(*chunk.statements))
+    return [site for site in sites if callee(site) in names]
 
 
 def receiver(site: Site) -> Site | None:
@@ -130,8 +188,9 @@ def assigned_to(value: Site) -> Site | None:
     node = value.parent and value.parent.node
     if isinstance(node, cst.Assign) and node.value is value.node and len(node.targets) == 1:
         return value.at(node.targets[0].target)
-    is_annotated = isinstance(node, cst.AnnAssign) and node.value is value.node
-    return value.at(node.target) if isinstance(node, cst.AnnAssign) and is_annotated else None
+    if isinstance(node, cst.AnnAssign) and node.value is value.node:
+        return value.at(node.target)
+    return None
 
 
 def elements(site: Site | None) -> list[Site]:
@@ -144,5 +203,9 @@ def elements(site: Site | None) -> list[Site]:
 
 
 def operand(site: Site) -> str:
-    """An expression's text, ready to take `.attribute` or `[index]`."""
-    return site.text if isinstance(site.node, _ATOMS) else f"({site.text})"
+    """An expression's text, ready to stand anywhere and to take `.attribute` or `[index]`."""
+    node, text = site.node, site.text
+    is_bracketed = isinstance(node, cst.List | cst.ListComp) or (
+        isinstance(node, cst.Tuple) and node.lpar
+    )
+    return text if is_bracketed or (isinstance(node, _ATOMS) and "\n" not in text) else f"({text})"

@@ -7,11 +7,13 @@ from collections.abc import Collection
 
 import libcst as cst
 
-from cvlint.fix.reading.arguments import keywords
+from cvlint.fix.reading.arguments import argument, keywords
 from cvlint.fix.reading.imports import dotted_name
 from cvlint.fix.reading.names import (
     binder,
     bound_in,
+    is_read,
+    occurrences_between,
     origin,
     reaching,
     readers,
@@ -24,9 +26,10 @@ from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
     elements,
+    function_of,
+    is_name,
     known,
     method_call_on,
-    place,
     receiver,
     require,
     walk,
@@ -36,7 +39,7 @@ from cvlint.source.site import Site
 PREDICTING = ("predict", "predict_proba", "decision_function", "score")
 _PRINTERS = ("print", "display", "pprint")
 _PLOTTERS = ("matplotlib", "seaborn", "plotly")
-_CHANGING = ("pop", "insert", "append", "extend", "sort", "update", "remove", "set_params")
+_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "set_params", "sort", "update"}
 _PLAIN_CALLS = frozenset(
     {"array", "asarray", "astype", "copy", "drop", "flatten", "ravel", "reshape", "to_numpy"}
     | {"len", "int", "tolist", "squeeze", "predict"}
@@ -52,10 +55,6 @@ _FORMATTING = (
 )
 
 
-def is_name(site: Site | None) -> bool:
-    return site is not None and isinstance(site.node, cst.Name)
-
-
 def squeezed(site: Site) -> str:
     """An expression's text in a form in which spacing and quotes make no difference."""
     return "".join(site.text.split()).replace("'", '"')
@@ -65,6 +64,12 @@ def passed_to(value: Site) -> Site | None:
     """The call that a value is an argument of."""
     parent = value.parent
     return parent.parent if parent and isinstance(parent.node, cst.Arg) else None
+
+
+def taken_by(value: Site) -> str:
+    """The last name of the function that a value is an argument of. Empty if there is none."""
+    call = passed_to(value)
+    return callee(call) if call else ""
 
 
 def member(value: Site) -> str:
@@ -79,6 +84,21 @@ def indices(subscript: Site) -> list[Site]:
         return []
     slices = (each.slice for each in subscript.node.slice)
     return [subscript.at(s.value if isinstance(s, cst.Index) else s) for s in slices]
+
+
+def table_of(subscript: Site, accessors: Collection[str] = ("iloc",)) -> Site:
+    """`X` in `X[rows]` and in `X.iloc[rows]`."""
+    base = known(receiver(subscript))
+    inner = receiver(base)
+    return inner if inner and member(inner) in accessors else base
+
+
+def dropped_columns(call: Site) -> Site | None:
+    """What a frame's `drop` is given as columns. None where it drops rows."""
+    if named := keywords(call).get("columns"):
+        return named
+    axis = argument(call, "axis", 1)
+    return argument(call, "labels", 0) if axis and squeezed(axis) in ("1", '"columns"') else None
 
 
 def extended(value: Site) -> Site | None:
@@ -106,7 +126,7 @@ def is_shown(value: Site) -> bool:
     """Whether a value goes into a print, a plot or a cell's output, and nowhere else."""
     for outer in ancestors(value):
         if isinstance(outer.node, cst.Call):
-            library = dotted_name(outer.at(outer.node.func)) or ""
+            library = dotted_name(function_of(outer)) or ""
             if callee(outer) in (*_PRINTERS, "info") or library.startswith(_PLOTTERS):
                 return True
             if callee(outer) not in ("format", "str", "len", "type", "Counter"):
@@ -137,7 +157,7 @@ def is_unchanged(expression: Site, at: Site, dropped: Collection[Site] = ()) -> 
         here, there = reaching(name.text, name), reaching(name.text, at)
         if here != there and not (len(there) == 1 and there[0] in dropped and there[0] not in here):
             return False
-        passed = (use for use in uses(name.text, name) if place(name) < place(use) < place(at))
+        passed = filter(is_read, occurrences_between(name.text, name, at))
         ends = (expression.statement, at.statement)
         if any(is_changed_by(use) for use in passed if use.statement not in ends):
             return False

@@ -11,10 +11,10 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument, arguments_of, positional
 from cvlint.fix.reading.names import origin
+from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import callee, known, receiver, require
 from cvlint.fix.reading.usage import repeatable
 from cvlint.fix.reporting.printing import show_beside
-from cvlint.fix.splits.splitter_calls import taker_of
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Purpose

@@ -9,9 +9,10 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument, keywords, positional
 from cvlint.fix.reading.names import means_the_same, readers
+from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import assigned_to, known, require
 from cvlint.fix.splits.seeding import is_drawn_repeatedly
-from cvlint.fix.splits.splitter_calls import give_splitter, taker_of
+from cvlint.fix.splits.splitter_calls import give_splitter
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, UnpairedTest, Via
 from cvlint.trace.trace import Trace

@@ -10,20 +10,23 @@ import libcst as cst
 
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import arguments_of, positional
-from cvlint.fix.reading.names import bound_in, means_the_same, reaching, read_in, readers, scope_of
+from cvlint.fix.reading.maxima import collection_of
+from cvlint.fix.reading.names import bound_in, reaching, read_in, readers, scope_of
 from cvlint.fix.reading.syntax import (
+    are_siblings,
     assigned_to,
-    block_of,
     callee,
     enclosing,
     holds,
     known,
+    node_of,
+    place,
     receiver,
     require,
+    statements_between,
     walk,
 )
-from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Score
@@ -41,21 +44,15 @@ def report_mean_of_folds(trace: Trace, choice: Choice) -> Iterator[Fix]:
 def _mean_for_best(trace: Trace, choice: Choice, patch: Patch) -> str:
     shown = trace.best_reports(choice)
     call = shown[0][1].at
-    require(callee(call) in ("max", "min", "amax", "amin"))
-    is_method = receiver(call) and not arguments_of(call)
-    require(is_method or len(arguments_of(call)) == len(positional(call)) == 1)
-    scores = known(receiver(call)) if is_method else positional(call)[0]
+    scores = known(collection_of(call))
     require(not isinstance(scores.node, cst.GeneratorExp) and callee(scores) != "values")
     if any(_CLAIMS_EXTREME.search(report.caption) for report, _ in shown) or _picks_fold(call):
         last = shown[-1][0].site
-        require(callee(last) == "print" and means_the_same(scores, last))
+        require(callee(last) == "print" and is_unchanged(scores, last))
         mean = f"{patch.spell('numpy.mean', last)}({repeatable(scores)})"
         patch.insert_after(last, f"print({patch.quoted('Mean over all folds:')}, {mean})")
         return "show the mean over all folds as well"
-    if receiver(call):
-        patch.call_instead(call, "mean")
-    else:
-        patch.call_instead(call, "numpy.mean")
+    patch.call_instead(call, "numpy.mean")
     return "report the mean over all folds"
 
 
@@ -79,8 +76,8 @@ def _use_every_fold(evaluation: Evaluation, score: Score, patch: Patch) -> str:
     passes = (each for fit in evaluation.trace.fits for each in fit.passes)
     loops = [each.loop.site for each in passes if each.loop.split is evaluation.split]
     loop = loops[0] if loops else evaluation.call.statement
-    require(isinstance(loop.node, cst.For) and loop.chunk.document is patch.document)
-    node = cst.ensure_type(loop.node, cst.For)
+    require(loop.chunk.document is patch.document)
+    node = node_of(loop, cst.For)
     require(isinstance(node.body, cst.IndentedBlock) and not node.orelse)
     require(not any(isinstance(each.node, cst.Break | cst.Continue) for each in walk(loop)))
     body = [loop.at(statement) for statement in node.body.body]
@@ -125,9 +122,10 @@ def _gather(patch: Patch, loop: Site, score: Score) -> str:
 
 
 def _score_inside(patch: Patch, loop: Site, last: Site, calls: Sequence[Site], fit: Site) -> str:
-    block = list(block_of(loop))
-    require(all(call.statement in block and scope_of(call) == scope_of(loop) for call in calls))
-    lines = block[block.index(loop) + 1 : max(block.index(call.statement) for call in calls) + 1]
+    require(all(are_siblings(c.statement, loop) and scope_of(c) == scope_of(loop) for c in calls))
+    end = max(calls, key=place).statement
+    require(place(loop) < place(end))
+    lines = [*statements_between(loop, end)[1:], end]
     appends = {call.statement for call in calls if _appended_to(call)}
     wanted = {
         name for call in calls for name in read_in(call.statement if _appended_to(call) else call)

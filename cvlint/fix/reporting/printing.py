@@ -8,7 +8,7 @@ import libcst as cst
 
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.reading.names import scope_of
-from cvlint.fix.reading.syntax import callee, require
+from cvlint.fix.reading.syntax import callee, node_of, require
 from cvlint.fix.reading.usage import is_statement
 from cvlint.source.site import Site
 from cvlint.trace.events import Report
@@ -17,8 +17,8 @@ from cvlint.trace.events import Report
 def show_beside(patch: Patch, site: Site, text: str) -> None:
     """Adds lines after a statement, or before it where it is its cell's output or the way out."""
     line = site.statement
-    require(isinstance(line.node, cst.SimpleStatementLine) and scope_of(site) == scope_of(line))
-    first = cst.ensure_type(line.node, cst.SimpleStatementLine).body[0]
+    require(scope_of(site) == scope_of(line))
+    first = node_of(line, cst.SimpleStatementLine).body[0]
     is_shown = isinstance(first, cst.Expr) and callee(line.at(first.value)) != "print"
     if isinstance(first, cst.Return) or (is_shown and line.chunk.displays and not line.parent):
         patch.insert_before(line, text)

@@ -8,12 +8,11 @@ from functools import partial
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import arguments_of, positional
-from cvlint.fix.reading.names import means_the_same
 from cvlint.fix.reading.syntax import known, receiver, require
-from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.fix.reporting.printing import show_beside
 from cvlint.fix.splits.designs import has_classes
-from cvlint.fix.splits.splitter_calls import MODULE
+from cvlint.fix.splits.splitter_calls import shuffled_folds
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
 from cvlint.trace.marks import StepKind
@@ -47,9 +46,7 @@ def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
     model = known(receiver(fit.call))
     inputs = [model, *positional(split.call)]
     require(all(each.chunk.document is patch.document for each in inputs))
-    require(all(means_the_same(each, at) for each in inputs))
-    name = "StratifiedKFold" if has_classes(evaluation) else "KFold"
-    splitter = patch.spell(f"{MODULE}.{name}", at)
+    require(all(is_unchanged(each, at) for each in inputs))
     folds = patch.free_name("cv", "folds")
     scores = patch.free_name("scores", "fold_scores")
     scorer = _SCORERS[known(evaluation.score.metric)]
@@ -58,9 +55,10 @@ def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
     sign = "-" * (scorer or "").startswith("neg_")
     numbers = f"{{{scores}.mean():.3f}} ± {{{scores}.std(ddof=1):.3f}}"
     summary = f"Cross-validated {evaluation.score.metric}: {numbers}"
+    validate = patch.spell("sklearn.model_selection.cross_val_score", at)
     rows = (
-        f"{folds} = {splitter}(n_splits=5, shuffle=True, random_state=0)",
-        f"{scores} = {sign}{patch.spell(f'{MODULE}.cross_val_score', at)}({given_text}{scoring})",
+        f"{folds} = {shuffled_folds(patch, has_classes(evaluation), at)}",
+        f"{scores} = {sign}{validate}({given_text}{scoring})",
         f"print(f{patch.quoted(summary)})",
     )
     show_beside(patch, at, "\n".join(rows))

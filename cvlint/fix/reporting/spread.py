@@ -11,8 +11,8 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.editing.statements import can_precede
-from cvlint.fix.reading.arguments import arguments_of, positional
-from cvlint.fix.reading.names import means_the_same, readers, scope_of, surely_precedes
+from cvlint.fix.reading.arguments import arguments_of, keywords, positional
+from cvlint.fix.reading.names import readers, scope_of, surely_precedes
 from cvlint.fix.reading.syntax import (
     ancestors,
     assigned_to,
@@ -22,8 +22,9 @@ from cvlint.fix.reading.syntax import (
     operand,
     receiver,
     require,
+    text_with,
 )
-from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.source.site import Site
 from cvlint.trace.events import Report
 from cvlint.trace.marks import Measured
@@ -39,20 +40,19 @@ def _add_spread(report: Report, mean: Site, patch: Patch) -> str:
     require(mean.chunk.document is report.site.chunk.document is patch.document)
     require(len(arguments_of(mean)) == len(positional(mean)) < 2)
     shown = _as_shown(mean)
-    spread = shown.text.replace(mean.text, _deviation(patch, mean, report.site))
+    spread = text_with(shown, mean, _deviation(patch, mean, report.site))
     if not holds(report.site, mean):
         uses = [use for use in readers(known(assigned_to(shown))) if holds(report.site, use)]
         require(len(uses) == 1)
         shown = _as_shown(uses[0])
-        inner = spread
-        spread = re.sub(rf"\b{re.escape(uses[0].text)}\b", lambda _: inner, shown.text)
+        spread = text_with(shown, uses[0], spread)
+    # A spread has no sign.
     spread = re.sub(r"^(round\()?-", r"\1", spread)
     require(not re.search(r"(?<![\w)] )(?<![\w)])-", spread))
     holder = known(shown.parent)
     if isinstance(holder.node, cst.FormattedStringExpression):
-        # Before Python 3.12, a field cannot hold the quotes of its string.
-        require(not holder.node.equal and _quotes(spread) <= _quotes(holder.text))
-        patch.wrap(holder, "", " ± " + holder.text.replace(shown.text, spread))
+        require(not holder.node.equal)
+        patch.wrap(holder, "", " ± " + text_with(holder, shown, spread))
     elif isinstance(holder.node, cst.Expr):
         patch.wrap(shown, "", f", {spread}")
     else:
@@ -63,10 +63,6 @@ def _add_spread(report: Report, mean: Site, patch: Patch) -> str:
     return "show the standard deviation beside the mean"
 
 
-def _quotes(text: str) -> set[str]:
-    return set(text) & {"'", '"'}
-
-
 def _deviation(patch: Patch, mean: Site, at: Site) -> str:
     scores = positional(mean)[0] if positional(mean) else known(receiver(mean))
     if callee(scores) == "cross_val_score":
@@ -75,7 +71,7 @@ def _deviation(patch: Patch, mean: Site, at: Site) -> str:
         text = patch.name_for(scores.text, scores, "scores", "fold_scores")
         patch.replace(scores, text)
     else:
-        require(repeatable(scores) and means_the_same(scores, at))
+        require(repeatable(scores) and is_unchanged(scores, at))
         text = operand(scores)
     if positional(mean):
         return f"{patch.spell('numpy.std', at)}({text}, ddof=1)"
@@ -111,5 +107,7 @@ def _pass_ddof(call: Site, patch: Patch) -> str:
         patch.call_instead(call, "statistics.stdev")
         return "use stdev"
     require(callee(call) in ("std", "nanstd") and len(positional(call)) < 3)
-    patch.set_argument(call, "ddof", "1")
-    return "pass ddof=1"
+    # NumPy takes either name, and refuses both together.
+    name = "correction" if "correction" in keywords(call) else "ddof"
+    patch.set_argument(call, name, "1")
+    return f"pass {name}=1"

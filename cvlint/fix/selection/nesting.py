@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from cvlint.fix.editing.items import inserted_after
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import assignment
 from cvlint.fix.reading.arguments import keywords
 from cvlint.fix.reading.names import origin, surely_precedes
+from cvlint.fix.reading.splitting import are_row_numbers
 from cvlint.fix.reading.syntax import (
     ancestors,
     block_of,
@@ -19,6 +19,7 @@ from cvlint.fix.reading.syntax import (
     enclosing,
     holds,
     known,
+    node_of,
     place,
     require,
     walk,
@@ -42,12 +43,8 @@ def fold_options(choice: Choice, cv: Site | None) -> list[str]:
     require(splitter.scheme in (Scheme.K_FOLD, Scheme.RANDOM, Scheme.TIME))
     if cv is None:
         return []
-    require(splitter.implicit or origin(cv) == splitter.site or not _are_indices(origin(cv)))
+    require(splitter.implicit or origin(cv) == splitter.site or not are_row_numbers(cv))
     return [f"cv={cv.text}"]
-
-
-def _are_indices(cv: Site) -> bool:
-    return callee(cv) in ("split", "list", "tuple") or bool(elements(cv))
 
 
 def report_nested(
@@ -106,22 +103,19 @@ def _put_in_tables(patch: Patch, entries: Sequence[Site], mean: str) -> str:
     """An entry that is called the best keeps its value, and gets the nested score beside it."""
     title = _INSTEAD
     for entry in entries:
-        node = cst.ensure_type(entry.node, cst.DictElement)
+        node = node_of(entry, cst.DictElement)
         key, new = entry.at(node.key), patch.quoted("nested_score")
         if not TUNING.search(key.text):
             patch.replace(entry.at(node.value), mean)
             continue
         title = _BESIDE
-        for edit in inserted_after(entry, [f"{new}: {mean}"]):
-            patch.add(edit)
+        patch.append(entry, f"{new}: {mean}")
         # `DataFrame(rows, columns=[...])` would leave the new entry out.
         for call in (each for line in _statements(entry) for each in walk(line)):
             listed = elements(keywords(call).get("columns")) if callee(call) == "DataFrame" else []
             for column in listed:
-                for edit in (
-                    inserted_after(column, [new]) if squeezed(column) == squeezed(key) else ()
-                ):
-                    patch.add(edit)
+                if squeezed(column) == squeezed(key):
+                    patch.append(column, new)
     return title
 
 

@@ -10,8 +10,8 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.maxima import best_so_far, collection_of
 from cvlint.fix.reading.names import surely_precedes
-from cvlint.fix.reading.syntax import callee, known, require
-from cvlint.fix.reading.usage import destinations, is_name, passed_to
+from cvlint.fix.reading.syntax import callee, is_name, known, require
+from cvlint.fix.reading.usage import destinations, taken_by
 from cvlint.fix.reporting.printing import print_after
 from cvlint.source.site import Site
 from cvlint.trace.captions import call_it_tuning
@@ -38,7 +38,7 @@ def _from_collection(patch: Patch, extreme: Site, collection: Site, reports: lis
         require(is_name(collection) or callee(collection) == "values")
         return _print_mean(patch, reports, scores)
     # `scores.index(max(scores))` looks the number up again.
-    require(all(callee(passed_to(use) or use) != "index" for use in destinations(extreme)))
+    require(all(taken_by(use) != "index" for use in destinations(extreme)))
     patch.replace(extreme, f"{patch.spell('numpy.mean', extreme)}({scores})")
     return "report the mean over the seeds"
 
@@ -52,7 +52,6 @@ def _from_best_so_far(patch: Patch, choice: Choice, reports: list[Report]) -> st
         patch.insert_after(kept.start, f"{scores} = []")
         patch.insert_before(kept.update, collect, above_comments=True)
         return _print_mean(patch, reports, scores)
-    require("#" not in kept.update.text)
     patch.replace(kept.start.statement, f"{scores} = []")
     patch.replace(kept.update, collect)
     for result in kept.results:

@@ -13,20 +13,17 @@ from cvlint.fix.reading.syntax import (
     callee,
     elements,
     enclosing,
+    function_of,
     holds,
+    is_name,
     known,
+    node_of,
+    operand,
     receiver,
     require,
     walk,
 )
-from cvlint.fix.reading.usage import (
-    binding_of,
-    extended,
-    is_changed_by,
-    is_name,
-    is_statement,
-    stands_alone,
-)
+from cvlint.fix.reading.usage import binding_of, extended, is_changed_by, is_statement, stands_alone
 from cvlint.fix.selection.nesting import fold_options, report_nested
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
@@ -66,7 +63,7 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
 
     search = patch.free_name("search")
     maker = patch.spell("sklearn.model_selection.GridSearchCV", loop)
-    grid = f"{{{patch.quoted(setting)}: {values.text}}}"
+    grid = f"{{{patch.quoted(setting)}: {operand(values)}}}"
     statement = loop.statement
     is_claimed = call_it_tuning([report for report, _ in trace.best_reports(choice)])
     bests = [] if is_claimed else _bests(trace, choice, statement, call)
@@ -87,16 +84,15 @@ def _without_setting(made: Site, variable: Site, name: str) -> tuple[str, str]:
     given = [made.at(each) for each in arguments_of(made)]
     varied = [each for each in given if variable.text in read_in(each)]
     require(len(varied) == 1 and name in ESTIMATORS)
-    node = cst.ensure_type(varied[0].node, cst.Arg)
+    node = node_of(varied[0], cst.Arg)
     require(made.at(node.value).text == variable.text)
     if node.keyword:
         setting = node.keyword.value
     else:
         require(len(positional(made)) == 1 and ESTIMATORS[name].positional)
         setting = ESTIMATORS[name].positional[0]
-    assert isinstance(made.node, cst.Call)
     others = ", ".join(each.text for each in given if each not in varied)
-    return setting, f"{made.at(made.node.func).text}({others})"
+    return setting, f"{function_of(made).text}({others})"
 
 
 def _bests(trace: Trace, choice: Choice, loop: Site, scores: Site) -> list[Site]:
@@ -127,7 +123,7 @@ def _contents(collection: Site, loop: Site) -> list[Site]:
             found += positional(change)
         else:
             line = known(enclosing(change, cst.Assign))
-            found.append(line.at(cst.ensure_type(line.node, cst.Assign).value))
+            found.append(line.at(node_of(line, cst.Assign).value))
     require(found)
     return found
 

@@ -9,7 +9,7 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.training import is_prepared_alike, refit_on_training_part
-from cvlint.fix.reading.arguments import argument, keywords
+from cvlint.fix.reading.arguments import argument, keywords, passes_only
 from cvlint.fix.reading.names import (
     bound_in,
     origin,
@@ -24,22 +24,25 @@ from cvlint.fix.reading.syntax import (
     callee,
     enclosing,
     holds,
+    is_name,
     known,
+    node_of,
     receiver,
     require,
     walk,
 )
 from cvlint.fix.reading.usage import (
     binding_of,
-    is_name,
     is_unchanged,
     member,
+    passed_to,
     sees_only,
     stands_alone,
 )
 from cvlint.fix.selection.nesting import fold_options, report_nested
 from cvlint.fix.selection.sweeps import nest_sweep
 from cvlint.fix.selection.validation import carve
+from cvlint.fix.splits.split_inputs import groups_as_params
 from cvlint.source.site import Site
 from cvlint.trace.captions import FINAL
 from cvlint.trace.events import Among, Choice, Score, Via
@@ -55,10 +58,7 @@ def nest_search(trace: Trace, choice: Choice) -> Iterator[Fix]:
         if choice.search is None:
             return nest_sweep(trace, choice, patch)
         fit, name = choice.site, _name_of_search(choice)
-        require(
-            keywords(fit).keys() <= {"X", "y", "groups"}
-            and scope_of(fit) == scope_of(fit.statement)
-        )
+        require(passes_only(fit, {"X", "y", "groups"}) and scope_of(fit) == scope_of(fit.statement))
         rows = [known(argument(fit, "X", 0)).text, known(argument(fit, "y", 1)).text]
         cv = argument(known(choice.search.site), "cv")
         require(not cv or is_unchanged(cv, fit))
@@ -91,7 +91,7 @@ def _name_of_search(choice: Choice) -> Site:
 
 
 def _groups(trace: Trace, patch: Patch, groups: Site) -> list[str]:
-    inner = f"params={{{patch.quoted('groups')}: {groups.text}}}"
+    inner = f"params={groups_as_params(patch, groups.text)}"
     return [inner] if trace.routes_metadata else [f"groups={groups.text}", inner]
 
 
@@ -107,11 +107,11 @@ def cross_validate_search(trace: Trace, choice: Choice, score: Score) -> Iterato
         held = assigned_to(fit)
         is_held = held and held.text == name.text
         require(sees_only(call, known(held) if is_held else binding_of(name)))
-        require(_is_candidate(score.model, search) and keywords(fit).keys() <= {"X", "y", "groups"})
+        require(_is_candidate(score.model, search) and passes_only(fit, {"X", "y", "groups"}))
         fold_options(choice, argument(known(search.site), "cv"))
         if groups := keywords(fit).get("groups"):
             require(is_unchanged(groups, call))
-            patch.set_argument(call, "params", f"{{{patch.quoted('groups')}: {groups.text}}}")
+            patch.set_argument(call, "params", groups_as_params(patch, groups.text))
         # A search scores by its own `scoring`, where its winner did not.
         if (
             "scoring" in search.params
@@ -196,9 +196,7 @@ def _choose_on_validation(
             require(value == tried.call or all(holds(sweep, use) for use in readers(name)))
     carved = carve(patch, trace, tried, features, labels, sweep)
     renamed = dict(zip((name.text for name in old), carved, strict=True))
-    require(
-        len(renamed) == 4 and keywords(fit).keys() <= {"X", "y", "eval_set", "verbose", "callbacks"}
-    )
+    require(len(renamed) == 4 and passes_only(fit, {"X", "y", "eval_set", "verbose", "callbacks"}))
     for name in variables(sweep):
         if name.text in renamed:
             patch.replace(name, renamed[name.text])
@@ -209,7 +207,7 @@ def _sweep_of(choice: Choice, fit: Site) -> Site:
     if choice.loop and isinstance(choice.loop.site.node, cst.For):
         return choice.loop.site
     objective = known(enclosing(fit, cst.FunctionDef))
-    name = objective.at(cst.ensure_type(objective.node, cst.FunctionDef).name)
+    name = objective.at(node_of(objective, cst.FunctionDef).name)
     require(all(holds(choice.site, use) for use in readers(name)))
     return objective
 
@@ -218,9 +216,7 @@ def _truth(scoring: Site, asked: Site, sweep: Site) -> Site:
     """The labels that a score is computed against."""
     if callee(scoring) == "score":
         return known(argument(scoring, "y", 1))
-    given = [
-        name for name in variables(scoring) if name.parent and isinstance(name.parent.node, cst.Arg)
-    ]
+    given = filter(passed_to, variables(scoring))
     outer = {name.text: name for name in given if name.text not in {asked.text, *bound_in(sweep)}}
     require(len(outer) == 1)
     return next(iter(outer.values()))

@@ -11,10 +11,10 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.editing.statements import assignment
-from cvlint.fix.reading.arguments import argument, keywords, positional
-from cvlint.fix.reading.names import everywhere, origin, surely_precedes, uses
-from cvlint.fix.reading.syntax import assigned_to, callee, elements, known, require
-from cvlint.fix.reading.usage import is_name, is_unchanged, passed_to, sees_only, squeezed
+from cvlint.fix.reading.arguments import argument, keywords, passes_only, positional
+from cvlint.fix.reading.names import everywhere, origin, reaching, readers, surely_precedes
+from cvlint.fix.reading.syntax import assigned_to, callee, elements, is_name, known, require
+from cvlint.fix.reading.usage import is_unchanged, passed_to, sees_only, squeezed
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Via
 from cvlint.trace.marks import StepKind
@@ -72,7 +72,8 @@ def _free_names(patch: Patch) -> Carved:
 
 
 def _carved_earlier(features: Site, labels: Site, before: Site) -> Carved | None:
-    for use in uses(features.text, before) if is_name(features) else ():
+    held = reaching(features.text, before) if is_name(features) else []
+    for use in chain.from_iterable(map(readers, held)):
         call = passed_to(use)
         if not (call and callee(call) == "train_test_split" and surely_precedes(call, before)):
             continue
@@ -88,10 +89,8 @@ def carve_validation_split(trace: Trace, score: Score) -> Iterator[Fix]:
     def build(patch: Patch) -> str:
         call = known(score.fit).call
         options = keywords(call)
-        require(callee(call) == "fit")
-        require(
-            not any(word in name for name in options.keys() - {"class_weight"} for word in _PER_ROW)
-        )
+        plain = [name for name in options if not any(word in name for word in _PER_ROW)]
+        require(callee(call) == "fit" and passes_only(call, {*plain, "class_weight"}))
         features = known(options.get("x") or argument(call, "X", 0))
         labels = known(argument(call, "y", 1))
         carved = carve(patch, trace, score, features, labels, call.statement)

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import libcst as cst
 
 from cvlint.evidence.view import DropCopies, View
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import positional
+from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.cuts import Cut, cut_made_by
 from cvlint.fix.reading.names import binder, bound_in, origin, reaching, read_in, readers, variables
 from cvlint.fix.reading.syntax import (
-    block_of,
+    are_siblings,
     callee,
     elements,
     enclosing,
     holds,
+    is_name,
     known,
+    node_of,
     place,
     require,
+    statements_between,
     walk,
 )
-from cvlint.fix.reading.usage import binding_of, is_name, passed_to, sources_of
+from cvlint.fix.reading.usage import binding_of, passed_to, sources_of
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
@@ -43,6 +46,10 @@ def _drop_copies(patch: Patch, evaluation: Evaluation) -> str:
     reader, labels = known(evaluation.source), evaluation.labels and evaluation.labels.view
     features = known(evaluation.features.view)
     require(features.file.reader.startswith("pandas.") and callee(reader).startswith("read_"))
+    # Labels from elsewhere would keep their length, and an index from the file would be lost.
+    require(known(evaluation.labels).rows.root is evaluation.features.rows.root)
+    index = argument(reader, "index_col")
+    require(index is None or index.text in ("None", "False"))
     # Rows that differ only in an unused column would stay.
     require(not evaluation.trace.evidence.copies(_unique(features), labels and _unique(labels)))
     patch.wrap(reader, "", ".drop_duplicates(ignore_index=True)")
@@ -56,14 +63,12 @@ def _unique(view: View) -> View:
 def _copy_after(patch: Patch, evaluation: Evaluation, step: Step) -> str:
     require(step.kind is StepKind.COPY and evaluation.split.via is Via.HOLD_OUT)
     cut = cut_made_by(evaluation.call)
-    block = block_of(cut.last)
     copying = {binding_of(piece.whole).statement for piece in cut.pieces}
-    require(all(statement in block for statement in copying))
     require(any(holds(s, step.call.caller or step.call) for s in copying))
     _require_only_copies(step, copying)
     originals = {piece.whole.text: _original(piece.whole) for piece in cut.pieces}
     require(len(set(originals.values())) == len(originals))
-    moved = _with_variants(copying, set(originals.values()), block)
+    moved = _with_variants(copying, set(originals.values()))
     _require_movable(moved, cut, known(step.seen).size)
     renamed = {
         name: piece.train.text
@@ -82,7 +87,7 @@ def _copy_after(patch: Patch, evaluation: Evaluation, step: Step) -> str:
 
 def _stacked(call: Site) -> list[Site]:
     given = positional(call) if callee(call) in _STACKING else []
-    return elements(given[0]) or given[:1] if given else []
+    return (elements(given[0]) or given[:1]) if given else []
 
 
 def _require_only_copies(step: Step, statements: set[Site]) -> None:
@@ -101,10 +106,8 @@ def _original(whole: Site) -> str:
     """The name of the rows that a copied array was made from."""
     binding = binding_of(whole)
     line = known(enclosing(binding, cst.Assign))
-    value, targets = (
-        line.at(cst.ensure_type(line.node, cst.Assign).value),
-        elements(enclosing(binding, cst.Tuple)),
-    )
+    value = line.at(node_of(line, cst.Assign).value)
+    targets = elements(enclosing(binding, cst.Tuple))
     index = targets.index(binding) if targets else 0
     value = elements(value)[index] if elements(value) else value
     sources = _stacked(value)[:1] or positional(value)[index : index + 1]
@@ -112,7 +115,7 @@ def _original(whole: Site) -> str:
     return sources[0].text
 
 
-def _with_variants(copying: set[Site], originals: set[str], block: Sequence[Site]) -> list[Site]:
+def _with_variants(copying: set[Site], originals: set[str]) -> list[Site]:
     """The copying statements, and those before them that work on the original rows."""
     sources = {line for statement in copying for line in sources_of(statement)}
     reads = [name for line in copying for name in variables(line) if name.text in originals]
@@ -123,7 +126,6 @@ def _with_variants(copying: set[Site], originals: set[str], block: Sequence[Site
     names = set(originals)
     for line in sorted(sources | copying, key=place):
         if line in copying or read_in(line) & names:
-            require(line in block)
             moved.append(line)
             names |= bound_in(line)
     return moved
@@ -131,15 +133,12 @@ def _with_variants(copying: set[Site], originals: set[str], block: Sequence[Site
 
 def _require_movable(moved: list[Site], cut: Cut, size: int | None) -> None:
     needed = {name for statement in moved for name in read_in(statement)}
-    between = (s for s in block_of(cut.last) if place(moved[0]) < place(s) < place(cut.last))
+    require(all(are_siblings(statement, cut.last) for statement in moved))
+    between = statements_between(moved[0], cut.last)
     require(not any(bound_in(each) & needed for each in between if each not in moved))
     for statement in moved:
-        require(
-            all(
-                each.text != str(size)
-                for each in walk(statement)
-                if isinstance(each.node, cst.Integer)
-            )
-        )
+        # The number of all rows is not that of the training rows.
+        numbers = (each.text for each in walk(statement) if isinstance(each.node, cst.Integer))
+        require(str(size) not in numbers)
         for name in filter(binder, variables(statement)):
             require(all(u.statement in moved or passed_to(u) == cut.call for u in readers(name)))

@@ -11,23 +11,25 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument, positional
-from cvlint.fix.reading.names import means_the_same, occurrences, origin, reaching, readers
+from cvlint.fix.reading.names import means_the_same, occurrences_between, origin, reaching, readers
+from cvlint.fix.reading.splitting import slice_of
 from cvlint.fix.reading.syntax import (
     CannotFix,
+    are_siblings,
     assigned_to,
-    block_of,
     callee,
     elements,
     enclosing,
     holds,
+    is_name,
     known,
+    node_of,
     place,
     receiver,
     require,
     walk,
 )
 from cvlint.fix.reading.usage import repeatable
-from cvlint.fix.splits.split_inputs import slice_of
 from cvlint.source.site import Site
 from cvlint.trace.defects import SAYS_TEST, SAYS_TRAIN, Defect, Flaw
 from cvlint.trace.evaluation import Evaluation
@@ -76,10 +78,7 @@ def _reorder_names(trace: Trace, defect: Defect, patch: Patch) -> str:
 
 
 def _bounds(subscript: Site) -> tuple[Site | None, Site | None]:
-    require(isinstance(subscript.node, cst.Subscript))
-    cut = cst.ensure_type(subscript.node, cst.Subscript).slice[0].slice
-    if not isinstance(cut, cst.Slice):
-        raise CannotFix
+    cut = node_of(subscript.at(node_of(subscript, cst.Subscript).slice[0].slice), cst.Slice)
     lower, upper = (subscript.at(bound) if bound else None for bound in (cut.lower, cut.upper))
     return lower, upper
 
@@ -131,7 +130,7 @@ def _join_calls(trace: Trace, defect: Defect, patch: Patch) -> str:
     else:
         require(defect.split.via is Via.HOLD_OUT and len(defect.split.arrays) == 2)
         others = [a for a in positional(defect.split.call) if origin(a) != shuffles[0]]
-        require(len(others) == 1 and isinstance(others[0].node, cst.Name))
+        require(len(others) == 1 and is_name(others[0]))
         require(means_the_same(others[0], shuffles[0]))
         _extend(patch, shuffles[0], others[0].text, others[0].text)
     return "shuffle features and labels together"
@@ -147,22 +146,20 @@ def _extend(patch: Patch, call: Site, array: str, targets: str) -> None:
     target = known(assigned_to(call))
     require(len(positional(call)) == 1 and isinstance(target.node, cst.Name | cst.Tuple))
     last = (elements(target) or [target])[-1]
-    patch.replace(last, f"{last.text}, {targets}")
+    patch.wrap(last, "", f", {targets}")
     patch.append(positional(call)[0], array)
 
 
 def _merge(patch: Patch, first: Site, second: Site) -> None:
     require(first.chunk.document is second.chunk.document is patch.document)
-    require(second.statement in block_of(first.statement) and first.statement != second.statement)
+    require(are_siblings(first.statement, second.statement) and first.statement != second.statement)
     target = known(assigned_to(second))
     names = [each.text for each in elements(target) or [target]]
     require(len(positional(second)) == 1 and means_the_same(positional(second)[0], first))
     for name in ("test_size", "train_size"):
         sizes = [argument(call, name) for call in (first, second)]
         require(len({size and size.text for size in sizes}) == 1)
-    for name in names:
-        between = (e for e in occurrences(name, second) if place(first) < place(e) < place(target))
-        require(not any(between))
+    require(not any(occurrences_between(name, first, target) for name in names))
     if (stratify := argument(second, "stratify")) and not argument(first, "stratify"):
         require(means_the_same(stratify, first))
         patch.set_argument(first, "stratify", stratify.text)
@@ -173,11 +170,9 @@ def _merge(patch: Patch, first: Site, second: Site) -> None:
 def _vary_seed(trace: Trace, defect: Defect, patch: Patch) -> str:
     splitter, loop = defect.split.splitter, defect.split.passes[-1].loop.site
     require(splitter.shuffle and not splitter.implicit and holds(loop, splitter.site))
-    if not isinstance(loop.node, cst.For) or not isinstance(loop.node.target, cst.Name):
-        raise CannotFix
-    counter = loop.at(loop.node.target)
+    counter = loop.at(node_of(loop, cst.For).target)
     name = counter.text
-    require(reaching(name, splitter.site) == [counter])
+    require(is_name(counter) and reaching(name, splitter.site) == [counter])
     if name == "_" and not readers(counter):
         patch.replace(counter, name := patch.free_name("seed", "repeat"))
     patch.set_argument(splitter.site, "random_state", name)

@@ -7,21 +7,23 @@ import libcst as cst
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import bindings, means_the_same, read_in, scope_of, uses
+from cvlint.fix.reading.splitting import slice_of
 from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
     elements,
     enclosing,
+    is_name,
     known,
+    mentions,
     operand,
     place,
-    receiver,
     require,
 )
-from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reading.usage import repeatable, table_of
 from cvlint.fix.splits.designs import Design
-from cvlint.fix.splits.split_inputs import groups_at, labels_at, slice_of
-from cvlint.fix.splits.splitter_calls import MODULE, folds_for, set_seed
+from cvlint.fix.splits.split_inputs import groups_at, labels_at
+from cvlint.fix.splits.splitter_calls import folds_for, set_seed
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
@@ -62,8 +64,8 @@ def _split_by_group(patch: Patch, design: Design, split: Split, evaluation: Eval
     call, old = split.call, split.splitter
     arrays, targets = positional(call), elements(assigned_to(call))
     require(len(targets) == 2 * len(arrays) == 2 * len(split.arrays))
-    require("#" not in call.statement.text and isinstance(old.test_size, float))
-    require(not any("polars" in cell.text for cell in patch.document.cells))
+    require(isinstance(old.test_size, float))
+    require(not mentions(patch.document, "polars"))
     # The parts are assigned one array at a time.
     require(not {t.text for t in targets[:-2]} & {name for a in arrays for name in read_in(a)})
     seed = f"random_state={seed.text if (seed := argument(call, 'random_state')) else 0}"
@@ -78,15 +80,15 @@ def _split_by_group(patch: Patch, design: Design, split: Split, evaluation: Eval
     groups = groups_at(patch, split, evaluation)
     splitter = patch.free_name("splitter", "group_splitter")
     train, test = patch.free_name("train_rows"), patch.free_name("test_rows")
+    maker = patch.spell(f"sklearn.model_selection.{name}", call)
     rows = [
-        f"{splitter} = {patch.spell(f'{MODULE}.{name}', call)}({options}, {seed})",
+        f"{splitter} = {maker}({options}, {seed})",
         f"{train}, {test} = next({splitter}.split({', '.join(inputs)}, groups={groups}))",
     ]
     for index, (array, table) in enumerate(zip(arrays, split.arrays, strict=True)):
         names = ", ".join(target.text for target in targets[2 * index : 2 * index + 2])
         rows.append(f"{names} = {_taker(array, table)}[{train}], {_taker(array, table)}[{test}]")
     patch.insert_before(call, "\n".join(rows[:-1]))
-    require(len(cst.ensure_type(call.statement.node, cst.SimpleStatementLine).body) == 1)
     patch.replace(call.statement, rows[-1])
     return f"hold out whole groups, with {name}"
 
@@ -97,12 +99,8 @@ def _sliced(evaluation: Evaluation) -> list[Site]:
     if evaluation.split.via is Via.VALIDATION_SPLIT:
         require(callee(fit.call) == "fit" and not argument(fit.call, "sample_weight"))
         return [known(argument(fit.call, "x", 0)), known(argument(fit.call, "y", 1))]
-    found = []
-    for table in (fit.features, fit.labels, score.test, score.truth):
-        whole = known(receiver(slice_of(table).site))
-        is_iloc = isinstance(whole.node, cst.Attribute) and whole.node.attr.value == "iloc"
-        found.append(known(receiver(whole)) if is_iloc else whole)
-    return found
+    tables = (fit.features, fit.labels, score.test, score.truth)
+    return [table_of(slice_of(table).site) for table in tables]
 
 
 def _shuffle_first(patch: Patch, evaluation: Evaluation) -> str:
@@ -110,7 +108,7 @@ def _shuffle_first(patch: Patch, evaluation: Evaluation) -> str:
     first = min(cuts, key=place).statement
     require(not enclosing(first, cst.For, cst.While))
     for cut in cuts:
-        require(isinstance(cut.node, cst.Name) and cut.chunk.document is patch.document)
+        require(is_name(cut) and cut.chunk.document is patch.document)
         require(scope_of(cut) == scope_of(first) and means_the_same(cut, first))
     names = list(dict.fromkeys(cut.text for cut in cuts))
     # Any other variable with these rows would fall out of step.
@@ -121,7 +119,8 @@ def _shuffle_first(patch: Patch, evaluation: Evaluation) -> str:
             require(all(place(use) < place(first) for use in uses(name, first)))
     require(scope_of(first) is None or all(_is_local(cut) for cut in cuts))
     listed, shuffle = ", ".join(names), patch.spell("sklearn.utils.shuffle", first)
-    patch.insert_before(first, f"{listed} = {shuffle}({listed}, random_state=0)", True)
+    line = f"{listed} = {shuffle}({listed}, random_state=0)"
+    patch.insert_before(first, line, above_comments=True)
     return "shuffle the rows first, with a seed"
 
 

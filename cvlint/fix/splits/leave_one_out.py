@@ -10,13 +10,12 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument
+from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import require
 from cvlint.fix.splits.designs import has_classes
-from cvlint.fix.splits.splitter_calls import MODULE, give_splitter, taker_of
+from cvlint.fix.splits.splitter_calls import USUAL_FOLDS, give_splitter, shuffled_folds
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Score, Split, Via
-
-FOLDS = 5
 
 
 def replace_leave_one_out(evaluation: Evaluation, score: Score | None) -> Iterator[Fix]:
@@ -30,12 +29,10 @@ def replace_leave_one_out(evaluation: Evaluation, score: Score | None) -> Iterat
 def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str:
     old, split = evaluation.splitter, evaluation.split
     require(not (evaluation.forecast or evaluation.grouping or old.grouped))
-    require((evaluation.size or 2 * FOLDS) >= 2 * FOLDS)
+    require(not evaluation.size or evaluation.size >= 2 * USUAL_FOLDS)
     is_stratified = has_classes(evaluation) and split.labels is not None
-    require(not (is_stratified and evaluation.counts and evaluation.counts.rarest < FOLDS))
-    name = "StratifiedKFold" if is_stratified else "KFold"
-    made = patch.spell(f"{MODULE}.{name}", old.site)
-    text = f"{made}(n_splits={FOLDS}, shuffle=True, random_state=0)"
+    require(not (is_stratified and evaluation.counts and evaluation.counts.rarest < USUAL_FOLDS))
+    text = shuffled_folds(patch, is_stratified, old.site)
     splits = [each for each in evaluation.trace.splits if each.splitter.site == old.site]
     if split.via is Via.LOOP:
         # A loop that gathers single predictions counts on there being one in each fold.
@@ -46,7 +43,7 @@ def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str
         patch.replace(old.site, text)
     else:
         give_splitter(patch, taker_of(split), text)
-    return f"use {FOLDS} shuffled folds"
+    return f"use {USUAL_FOLDS} shuffled folds"
 
 
 def _is_alike(split: Split, evaluation: Evaluation) -> bool:

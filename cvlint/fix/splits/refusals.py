@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -9,20 +10,40 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.syntax import known, require
 from cvlint.fix.splits.split_inputs import pass_groups
-from cvlint.fix.splits.splitter_calls import MODULE, set_folds, set_shuffle
+from cvlint.fix.splits.splitter_calls import USUAL_FOLDS, set_folds, set_shuffle
 from cvlint.libraries.splitters import SPLITTERS
+from cvlint.source.document import Document
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
 from cvlint.trace.refusals import Cause, Refusal, refusals
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Scheme
 
-Cure = Callable[[Trace, Refusal, Patch], str]
+Spelling = tuple[Cause, Document, str]
 
 
 def make_split_possible(trace: Trace, refusal: Refusal) -> Iterator[Fix]:
-    for cure in _CURES.get(refusal.cause, ()):
+    if refusal.cause in (Cause.SEED_WITHOUT_SHUFFLE, Cause.STRATIFY_WITHOUT_SHUFFLE):
+        yield from trace.document.once(_shuffle_twins, trace, _spelling(refusal))
+    if cure := _CURES.get(refusal.cause):
         yield from offer(trace.document, partial(cure, trace, refusal))
+
+
+def _spelling(refusal: Refusal) -> Spelling:
+    site = refusal.splitter.site
+    return refusal.cause, site.chunk.document, site.text
+
+
+def _refusals_by_spelling(trace: Trace) -> dict[Spelling, list[Refusal]]:
+    found = defaultdict(list)
+    for refusal in refusals(trace):
+        found[_spelling(refusal)].append(refusal)
+    return found
+
+
+def _twins(trace: Trace, spelling: Spelling) -> list[Refusal]:
+    """The refusals, for one cause, of all the splitters that are written alike."""
+    return trace.document.once(_refusals_by_spelling, trace)[spelling]
 
 
 def _splits(trace: Trace, refusal: Refusal) -> list[Split]:
@@ -35,37 +56,40 @@ def _evaluations(trace: Trace, refusal: Refusal) -> list[Evaluation]:
 
 def _require_all_refused(trace: Trace, refusal: Refusal) -> None:
     """A splitter that works for another of its uses stays as it is."""
-    refused = {each.split for each in refusals(trace) if each.cause is refusal.cause}
+    refused = {each.split for each in _twins(trace, _spelling(refusal))}
     require(refused.issuperset(_splits(trace, refusal)))
 
 
-def _five_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
-    set_folds(patch, refusal.splitter, 5)
-    return "use 5 folds"
+def _usual_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
+    set_folds(patch, refusal.splitter, USUAL_FOLDS)
+    return f"use {USUAL_FOLDS} folds"
 
 
 def _fewer_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
-    same = (each for each in refusals(trace) if each.splitter.site == refusal.splitter.site)
+    twins = _twins(trace, _spelling(refusal))
+    same = (each for each in twins if each.splitter.site == refusal.splitter.site)
     limit = min(each.limit for each in same if each.limit)
     # Without groups, the most that works would leave single rows to test.
-    folds = min(limit, 10) if refusal.splitter.grouped else min(limit // 2, 5)
+    folds = min(limit, 10) if refusal.splitter.grouped else min(limit // 2, USUAL_FOLDS)
     require(folds >= 2)
     set_folds(patch, refusal.splitter, folds)
     return f"use {folds} folds"
 
 
-def _shuffle(trace: Trace, refusal: Refusal, patch: Patch) -> str:
-    # Splitters that are written alike make the same folds, and have to go on doing so.
-    own = refusal.splitter.site
-    for twin in refusals(trace):
-        site = twin.splitter.site
-        is_alike = site.chunk.document is own.chunk.document and site.text == own.text
-        if twin.cause is refusal.cause and is_alike:
-            for each in _evaluations(trace, twin):
+def _shuffle_twins(trace: Trace, spelling: Spelling) -> list[Fix]:
+    """Twins make the same folds and have to go on doing so, so all of them share this one fix."""
+
+    def build(patch: Patch) -> str:
+        twins = {each.splitter.site: each.splitter for each in _twins(trace, spelling)}
+        for each in trace.evaluations:
+            if each.splitter.site in twins:
                 in_blocks = each.grouping and each.grouping.in_blocks and not each.splitter.grouped
                 require(not (each.forecast or in_blocks))
-            set_shuffle(patch, twin.splitter)
-    return "pass shuffle=True"
+        for splitter in twins.values():
+            set_shuffle(patch, splitter)
+        return "pass shuffle=True"
+
+    return list(offer(trace.document, build))
 
 
 def _keep_order(name: str, trace: Trace, refusal: Refusal, patch: Patch) -> str:
@@ -89,11 +113,11 @@ def _partition(trace: Trace, refusal: Refusal, patch: Patch) -> str:
     require(old.scheme is not Scheme.TIME and not old.grouped)
     _require_all_refused(trace, refusal)
     name = "StratifiedKFold" if old.stratified else "KFold"
-    patch.call_instead(old.site, f"{MODULE}.{name}")
+    patch.call_instead(old.site, f"sklearn.model_selection.{name}")
     for unwanted in ("n_repeats", "test_size", "train_size"):
         patch.remove_argument(old.site, unwanted)
     if old.scheme is Scheme.RANDOM and not 2 <= (old.n_splits or 0) <= 10:
-        set_folds(patch, old, 5)
+        set_folds(patch, old, USUAL_FOLDS)
     set_shuffle(patch, old)
     return f"use a shuffled {name}"
 
@@ -106,16 +130,16 @@ def _unstratify(trace: Trace, refusal: Refusal, patch: Patch) -> str:
         return "remove stratify"
     name = old.name.replace("Stratified", "")
     require(name in SPLITTERS)
-    patch.call_instead(old.site, f"{MODULE}.{name}")
+    patch.call_instead(old.site, f"sklearn.model_selection.{name}")
     return f"use {name}"
 
 
-_CURES: dict[Cause, tuple[Cure, ...]] = {
-    Cause.ONE_FOLD: (_five_folds,),
-    Cause.TOO_MANY_FOLDS: (_fewer_folds,),
-    Cause.SEED_WITHOUT_SHUFFLE: (_shuffle, partial(_keep_order, "random_state")),
-    Cause.STRATIFY_WITHOUT_SHUFFLE: (_shuffle, partial(_keep_order, "stratify")),
-    Cause.NO_GROUPS: (_pass_groups,),
-    Cause.NO_PARTITION: (_partition,),
-    Cause.CONTINUOUS_TARGET: (_unstratify,),
+_CURES: dict[Cause, Callable[[Trace, Refusal, Patch], str]] = {
+    Cause.ONE_FOLD: _usual_folds,
+    Cause.TOO_MANY_FOLDS: _fewer_folds,
+    Cause.SEED_WITHOUT_SHUFFLE: partial(_keep_order, "random_state"),
+    Cause.STRATIFY_WITHOUT_SHUFFLE: partial(_keep_order, "stratify"),
+    Cause.NO_GROUPS: _pass_groups,
+    Cause.NO_PARTITION: _partition,
+    Cause.CONTINUOUS_TARGET: _unstratify,
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,42 +12,35 @@ from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import can_precede
 from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import means_the_same, origin, reaching, read_in, surely_precedes
+from cvlint.fix.reading.splitting import CROSS_VALIDATORS, is_given_folds, rows_given
 from cvlint.fix.reading.syntax import (
     CannotFix,
     callee,
     enclosing,
     holds,
     known,
+    mentions,
+    node_of,
     operand,
-    receiver,
     require,
 )
-from cvlint.fix.reading.usage import repeatable
+from cvlint.fix.reading.usage import repeatable, table_of
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
-from cvlint.trace.rowsets import Part, Range
+from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form, Table
 from cvlint.trace.values import Trait
 
-CROSS_VALIDATORS = frozenset(
-    {"cross_val_score", "cross_validate", "cross_val_predict"}
-    | {"learning_curve", "validation_curve", "permutation_test_score"}
-)
-_RENUMBERS = re.compile(r"reset_index|ignore_index|set_index|index_col|concat|merge|DataFrame\(")
+_RENUMBERS = r"reset_index|ignore_index|set_index|index_col|concat|merge|DataFrame\("
 
 
-def are_aligned(one: Table, other: Table) -> bool:
+def _are_aligned(one: Table, other: Table) -> bool:
     """Whether two tables hold the same rows in the same order."""
     if one.rows.key != other.rows.key or one.order is None or other.order is None:
         return one.rows is other.rows and one.order is other.order
     ours, theirs = one.order, other.order
     return (ours.arrangement, ours.site) == (theirs.arrangement, theirs.site)
-
-
-def slice_of(table: Table | None) -> Range:
-    """The last slice that a table's rows came out of."""
-    return known(next((n for n in known(table).rows.lineage() if isinstance(n, Range)), None))
 
 
 def _is_usable(name: str, call: Site) -> bool:
@@ -64,10 +56,6 @@ def _is_usable(name: str, call: Site) -> bool:
     return any(surely_precedes(binding, call) for binding in found)
 
 
-def rows_given(call: Site) -> Site:
-    return known(argument(call, "X", int(callee(call) in CROSS_VALIDATORS)))
-
-
 def _tables_at(split: Split, is_wanted: Callable[[Table], object]) -> Iterator[tuple[str, Table]]:
     """Variables that hold rows at the split. Those that the code uses there come first."""
     named, near = read_in(split.call), read_in(split.call.statement)
@@ -77,14 +65,14 @@ def _tables_at(split: Split, is_wanted: Callable[[Table], object]) -> Iterator[t
 
 
 def _aligned(split: Split, rows: Table) -> Iterator[tuple[str, Table]]:
-    return _tables_at(split, partial(are_aligned, rows))
+    return _tables_at(split, partial(_are_aligned, rows))
 
 
 def labels_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
     """The labels of the rows that a hold-out or `.split` is given."""
     labels = known(evaluation.labels)
     given = zip(positional(split.call), split.arrays, strict=False)
-    candidates = [(site, table) for site, table in given if are_aligned(table, split.features)]
+    candidates = [(site, table) for site, table in given if _are_aligned(table, split.features)]
 
     def is_them(table: Table) -> bool:
         ours, theirs = table.column, labels.column
@@ -106,12 +94,10 @@ def labels_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
 def _indexed_by_fold(split: Split, evaluation: Evaluation) -> str:
     """`data.target` in `model.fit(..., data.target[train])`."""
     taken = origin(known(argument(evaluation.fit.call, "y", 1)))
-    require(split.via is Via.LOOP and isinstance(taken.node, cst.Subscript))
-    [index, *others] = cst.ensure_type(taken.node, cst.Subscript).slice
+    require(split.via is Via.LOOP)
+    [index, *others] = node_of(taken, cst.Subscript).slice
     require(not others and taken.at(index).text in dict(split.names))
-    whole = known(receiver(taken))
-    if isinstance(whole.node, cst.Attribute) and whole.node.attr.value == "iloc":
-        whole = known(receiver(whole))
+    whole = table_of(taken)
     require(whole.chunk.document is split.call.chunk.document)
     require(means_the_same(whole, split.call))
     return repeatable(whole)
@@ -159,8 +145,8 @@ def groups_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
             if table.form is Form.POSITIONS:
                 return f"{whole}.iloc[{name}]{stem}"
     # Rows that were filtered or split keep their index.
-    code = "".join(cell.text for cell in patch.document.cells)
-    require(features.form is Form.FRAME and features.view and not _RENUMBERS.search(code))
+    require(features.form is Form.FRAME and features.view)
+    require(not mentions(patch.document, _RENUMBERS))
     given = rows_given(split.call)
     for name, table in _tables_at(split, lambda table: features.rows.is_within(table.rows)):
         if _has_column(evaluation, table, column) and repeatable(given):
@@ -168,11 +154,9 @@ def groups_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
     raise CannotFix
 
 
-def _is_given_folds(split: Split) -> bool:
-    """Its `cv` is what `.split` returned, so the groups belong in that call."""
-    taker = split.model.site if split.via is Via.SEARCH and split.model else split.call
-    given = taker and argument(taker, "cv")
-    return bool(given and callee(origin(given)) in ("split", "list"))
+def groups_as_params(patch: Patch, groups: str) -> str:
+    """The `params` that hand groups on to an inner search."""
+    return f"{{{patch.quoted('groups')}: {groups}}}"
 
 
 def pass_groups(patch: Patch, split: Split, evaluation: Evaluation) -> None:
@@ -180,7 +164,8 @@ def pass_groups(patch: Patch, split: Split, evaluation: Evaluation) -> None:
     if split.groups is not None:
         return
     call, tuner = split.call, split.model
-    if split.via is not Via.LOOP and _is_given_folds(split):
+    # Folds that are already made get their groups in the call of `split`.
+    if split.via is not Via.LOOP and is_given_folds(split):
         return
     if split.via is Via.SEARCH:
         require(tuner and (tuner.traits & Trait.SEARCH or tuner.short_name == "RFECV"))
@@ -196,6 +181,6 @@ def pass_groups(patch: Patch, split: Split, evaluation: Evaluation) -> None:
         patch.set_argument(call, "groups", groups)
     elif split.outer or evaluation.trace.routes_metadata:
         require(not (argument(call, "params") or argument(call, "fit_params")))
-        patch.set_argument(call, "params", f"{{{patch.quoted('groups')}: {groups}}}")
+        patch.set_argument(call, "params", groups_as_params(patch, groups))
     else:
         patch.set_argument(call, "groups", groups)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import libcst as cst
 
-from cvlint.fix.editing.items import LONG_ROW
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.editing.statements import can_precede
-from cvlint.fix.reading.arguments import argument, arguments_of
+from cvlint.fix.editing.statements import LONG_ROW, can_precede
+from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import (
     binder,
     everywhere,
@@ -18,20 +17,29 @@ from cvlint.fix.reading.names import (
     scope_of,
     surely_precedes,
 )
-from cvlint.fix.reading.syntax import assigned_to, callee, enclosing, known, receiver, require
+from cvlint.fix.reading.splitting import taker_of
+from cvlint.fix.reading.syntax import (
+    assigned_to,
+    callee,
+    enclosing,
+    is_name,
+    known,
+    receiver,
+    require,
+)
 from cvlint.fix.splits.designs import Design
-from cvlint.fix.splits.split_inputs import CROSS_VALIDATORS
 from cvlint.libraries.splitters import SPLITTERS
 from cvlint.source.site import Site
-from cvlint.trace.events import Split, Via
+from cvlint.trace.events import Split
 from cvlint.trace.marks import Varied, having
 from cvlint.trace.values import Scheme, Splitter
 
-MODULE = "sklearn.model_selection"
+USUAL_FOLDS = 5
 
 
 def class_for(design: Design, old: Splitter) -> str:
     """The scikit-learn splitter that is most like the old one, and does what the design asks."""
+    require(old.scheme is not Scheme.OTHER)
     if design.in_time:
         return "TimeSeriesSplit"
     if design.grouped and old.scheme is Scheme.LEAVE_ONE_OUT:
@@ -52,6 +60,11 @@ def folds_for(splitter: Splitter) -> int:
     return max(2, round(1 / known(splitter.tested_share(None))))
 
 
+def shuffled_folds(patch: Patch, is_stratified: bool, at: Site) -> str:
+    name = patch.spell(f"sklearn.model_selection.{'Stratified' * is_stratified}KFold", at)
+    return f"{name}(n_splits={USUAL_FOLDS}, shuffle=True, random_state=0)"
+
+
 def set_seed(patch: Patch, splitter: Splitter) -> None:
     if splitter.seed is None:
         _require_own_argument(splitter.site, "random_state")
@@ -70,15 +83,11 @@ def set_folds(patch: Patch, splitter: Splitter, folds: int) -> None:
 
 
 def set_shuffle(patch: Patch, splitter: Splitter) -> None:
-    _require_own_argument(splitter.site, "shuffle", 1)
-    patch.set_argument(splitter.site, "shuffle", "True", _position(splitter.site, 1))
+    # Old versions took it by position; a new one is given by name.
+    position = 1 if positional(splitter.site)[1:] else None
+    _require_own_argument(splitter.site, "shuffle", position)
+    patch.set_argument(splitter.site, "shuffle", "True", position)
     set_seed(patch, splitter)
-
-
-def _position(call: Site, position: int) -> int | None:
-    """Old versions took `shuffle` and `random_state` by position; new ones are given by name."""
-    given = arguments_of(call)
-    return position if len(given) > position and not given[position].keyword else None
 
 
 def _require_own_argument(call: Site, name: str, position: int | None = None) -> None:
@@ -93,7 +102,7 @@ def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str
     require(old.name in SPLITTERS)
     was, spec = SPLITTERS[old.name], SPLITTERS[name]
     if name != old.name:
-        patch.call_instead(call, f"{MODULE}.{name}")
+        patch.call_instead(call, f"sklearn.model_selection.{name}")
     unwanted = []
     if was.n_repeats > spec.n_repeats:
         require(not is_walked)
@@ -103,6 +112,8 @@ def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str
         require(not is_walked or (design.in_time and old.n_splits not in (1, None)))
         if not design.in_time:
             patch.set_argument(call, "n_splits", str(folds_for(old)), 0)
+        elif old.n_splits == 1:
+            patch.set_argument(call, "n_splits", str(USUAL_FOLDS), 0)
     elif name == "GroupShuffleSplit" != old.name:
         # Its defaults differ, and it would read a whole number as a number of groups.
         require(isinstance(old.test_size, float))
@@ -122,18 +133,10 @@ def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str
     return name
 
 
-def taker_of(split: Split) -> Site:
-    """The call that is given the splitter as `cv`."""
-    if split.via is Via.SEARCH:
-        return known(known(split.model).site)
-    require(callee(split.call) in CROSS_VALIDATORS)
-    return split.call
-
-
 def _number_of_folds(given: Site | None, old: Splitter) -> str:
     if given is None or given.text == "None" or not old.implicit:
         return str(known(old.n_splits))
-    if isinstance(given.node, cst.Name):
+    if is_name(given):
         for binding in reaching(given.text, given):
             parameter = known(binder(binding)).node
             default = parameter.default if isinstance(parameter, cst.Param) else None
@@ -149,7 +152,8 @@ def write_own(patch: Patch, design: Design, split: Split) -> str:
     name, given = class_for(design, old), argument(call, "cv")
     if given and name == old.name and (meant := _unwrap_count(patch, given)):
         return meant
-    text = f"{patch.spell(f'{MODULE}.{name}', call)}(n_splits={_number_of_folds(given, old)}"
+    maker = patch.spell(f"sklearn.model_selection.{name}", call)
+    text = f"{maker}(n_splits={_number_of_folds(given, old)}"
     if design.on_top_of(old).shuffled and name.endswith("KFold") and name != "GroupKFold":
         text += f", shuffle=True, random_state={getattr(old.seed, 'value', 0)}"
     give_splitter(patch, call, f"{text})")
@@ -188,7 +192,7 @@ def _variable_holding(call: Site, text: str) -> str | None:
     for name in everywhere(call.chunk.document, text.partition("(")[0].partition(".")[0]):
         made = enclosing(name, cst.Call)
         variable = made and made.text == text and assigned_to(made)
-        if not (made and variable and isinstance(variable.node, cst.Name)):
+        if not (made and variable and is_name(variable)):
             continue
         is_sure = reaching(variable.text, call) == [variable] and surely_precedes(made, call)
         if is_sure and scope_of(made) == scope_of(call) and means_the_same(made, call):

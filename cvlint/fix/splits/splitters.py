@@ -6,22 +6,31 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
-import libcst as cst
-
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.names import readers
-from cvlint.fix.reading.syntax import assigned_to, callee, enclosing, known, method_call_on, require
+from cvlint.fix.reading.splitting import taker_of
+from cvlint.fix.reading.syntax import (
+    assigned_to,
+    callee,
+    callers,
+    is_name,
+    known,
+    method_call_on,
+    require,
+)
+from cvlint.fix.reading.usage import passed_to
 from cvlint.fix.splits.designs import Design, designs_for, is_safe, suits
 from cvlint.fix.splits.hold_outs import redesign_hold_out
 from cvlint.fix.splits.split_inputs import labels_at, pass_groups
-from cvlint.fix.splits.splitter_calls import rewrite, taker_of, write_own
+from cvlint.fix.splits.splitter_calls import rewrite, write_own
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
 
-_SINGLE = (Via.HOLD_OUT, Via.SLICES, Via.VALIDATION_SPLIT)
+_BY_POSITION = (Via.SLICES, Via.VALIDATION_SPLIT)
+_SINGLE = (Via.HOLD_OUT, *_BY_POSITION)
 
 
 def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
@@ -53,7 +62,11 @@ def _compared_with(evaluation: Evaluation) -> Iterator[Evaluation]:
     """Those that make the very same folds with a splitter of their own, and have to go on so."""
     for other in evaluation.trace.evaluations:
         is_same = other.split.partition == evaluation.split.partition
-        if is_same and other.rows.key == evaluation.rows.key and other.split.via not in _SINGLE[1:]:
+        if (
+            is_same
+            and other.rows.key == evaluation.rows.key
+            and other.split.via not in _BY_POSITION
+        ):
             labels = [each.labels and each.labels.column.identity for each in (evaluation, other)]
             if labels[0] == labels[1]:
                 yield other
@@ -140,26 +153,18 @@ def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> Non
 def _require_all_seen(made: Site, splits: Sequence[Split], design: Design) -> None:
     """Code that the analysis did not follow may call the splitter without labels or groups."""
     variable = assigned_to(made)
-    if not (variable and isinstance(variable.node, cst.Name)):
+    if not (variable and is_name(variable)):
         return
-    followed = {site for split in splits for site in _way_to(split)}
+    calls = (
+        site for split in splits for site in (split.call, split.model.site if split.model else None)
+    )
+    followed = {site for call in calls for site in callers(call)}
     for use in readers(variable):
-        call = method_call_on(use) or (enclosing(use, cst.Call) if _is_argument(use) else None)
+        call = method_call_on(use) or passed_to(use)
         if call is None or call in followed or callee(call) in ("get_n_splits", "print", "format"):
             continue
         has_labels = argument(call, "y", 1) if callee(call) == "split" else argument(call, "cv")
         require(has_labels and not design.grouped)
-
-
-def _is_argument(use: Site) -> bool:
-    return bool(use.parent and isinstance(use.parent.node, cst.Arg))
-
-
-def _way_to(split: Split) -> Iterator[Site]:
-    for site in (split.call, split.model and split.model.site):
-        while site:
-            yield site
-            site = site.caller
 
 
 def _title(name: str, design: Design, evaluation: Evaluation) -> str:

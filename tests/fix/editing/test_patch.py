@@ -20,7 +20,7 @@ def fixed(source, change):
     cells = [Cell(n, text) for n, text in enumerate(source.split("# ---\n"), start=1)]
     path = Path("checked.py")
     document = Document.notebook(path, cells) if cells[1:] else Document.script(path, source)
-    call = next(calls_in(document, "f"))
+    call = calls_in(document, "f")[0]
     fixes = offer(document, lambda patch: change(patch, call) or "title")
     return next((text_of(document.edited(fix.edits)) for fix in fixes), None)
 
@@ -112,3 +112,45 @@ def test_a_statement_moves_with_its_comments_and_takes_the_new_margin():
 
 def test_a_block_is_never_left_empty():
     assert fixed("if a:\n    f()\n", lambda patch, call: patch.delete(call)) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("if a:\n  f(\n    b,  # One.\n  )  # Two.\n  c\n", "if a:\n  # One.\n  # Two.\n  c\n"),
+        ("a\nf()  # Last.", "a\n# Last."),
+        ("a\nf('#')", "a"),
+    ],
+)
+def test_the_comments_of_a_deleted_statement_stay(old, new):
+    assert fixed(old, lambda patch, call: patch.delete(call)) == new
+
+
+def test_code_with_a_comment_in_it_is_not_replaced():
+    assert fixed("f(\n  a  # Why.\n)", lambda patch, call: patch.replace(call, "b")) is None
+
+
+def test_the_last_row_of_a_string_is_no_comment():
+    def change(patch, call):
+        patch.insert_before(call, "b", above_comments=True)
+
+    assert fixed('a = """\n# """\n# Why.\nf()', change) == 'a = """\n# """\nb\n# Why.\nf()'
+
+
+@pytest.mark.parametrize("source", ["a = 1; f(a)", "f(a); a = 1", "if a: f(a)"])
+def test_nothing_is_put_beside_a_statement_that_shares_its_row(source):
+    assert fixed(source, lambda patch, call: patch.insert_before(call, "b")) is None
+    assert fixed(source, lambda patch, call: patch.insert_after(call, "b")) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "value", "new"),
+    [
+        ('f"{f(a)}"', '"b"', "f\"{f(a, k='b')}\""),
+        ("f'{f(k=1)}'", "'b'", "f'{f(k=\"b\")}'"),
+        ('f"""{f(a)}"""', '"b"', 'f"""{f(a, k="b")}"""'),
+        ('f"{f(a)}"', '"it\'s"', None),
+    ],
+)
+def test_a_field_of_an_f_string_gets_the_other_quotes(old, value, new):
+    assert fixed(old, lambda patch, call: patch.set_argument(call, "k", value)) == new

@@ -72,3 +72,16 @@ def test_an_encoder_may_meet_a_new_category_so_its_fix_is_unsafe(tmp_path):
 )
 def test_no_fix_where_the_training_fit_is_not_at_hand(tmp_path, source):
     assert has_no_fix(tmp_path, "CV204", ARRAYS, HOLD_OUT, source, TEST)
+
+
+@pytest.mark.parametrize(
+    "training",
+    [
+        "X_train = StandardScaler().fit_transform(X_train)\n",
+        "scaler = StandardScaler().fit(X_train)\nX_train = scaler.transform(X_train)\n",
+    ],
+)
+def test_a_transformer_that_is_fitted_where_it_is_made_is_reused(tmp_path, training):
+    again = "X_test = StandardScaler().fit_transform(X_test)\n"
+    fix = fixed(tmp_path, "CV204", ARRAYS, HOLD_OUT, training, again, TEST)
+    assert "X_test = scaler.transform(X_test)" in fix.text

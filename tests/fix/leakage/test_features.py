@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from fix_proof import offered, prove, save
+from structural_programs import FRAME, HOLD_OUT, has_no_fix
 
 HEAD = """\
 import pandas as pd
@@ -97,3 +98,9 @@ def test_a_feature_reads_earlier_rows(program, old, new):
 def test_a_backward_fill_stays_where_nothing_drops_the_first_rows(program):
     source = 'cars["lag"] = cars["price"].shift(1).bfill()\ncars["made"] = 1'
     assert offered(program(source + FORECAST.replace("cars.dropna()", "cars")), "CV208") == []
+
+
+def test_no_column_is_dropped_from_an_array(tmp_path):
+    rows = 'df = df.dropna()\nX = df.values[:80]\ny = df["label"].values[:80]\n'
+    test = "print(SVC().fit(X_train, y_train).score(X_test, y_test))\n"
+    assert has_no_fix(tmp_path, "CV207", FRAME, rows, HOLD_OUT, test)

@@ -236,3 +236,81 @@ def test_a_step_waits_for_the_validation_split_too(tmp_path):
     fix = fixed(tmp_path, "CV202", ARRAYS, source, TEST)
     assert "X_train = selector.fit_transform(X_train, y_train)\n" in fix.text
     assert fix.variables["X_val"].shape[1] == fix.variables["X_test"].shape[1] == 3
+
+
+def test_a_model_with_unpacked_options_is_wrapped(tmp_path):
+    source = """
+        options = {"C": 2}
+        X = StandardScaler().fit_transform(X)
+        print(cross_val_score(SVC(**options), X, y))
+        """
+    assert "make_pipeline(scaler, SVC(**options))" in fixed(tmp_path, "CV201", ARRAYS, source).text
+
+
+def test_only_a_pipeline_of_a_library_takes_one_more_step(tmp_path):
+    source = """
+        from app.pipeline import Pipeline
+        X = StandardScaler().fit_transform(X)
+        print(cross_val_score(Pipeline([1]), X, y))
+        """
+    own = "from sklearn.svm import SVC\ndef Pipeline(sizes):\n    return SVC(C=sum(sizes))\n"
+    fix = fixed(tmp_path, "CV201", ARRAYS, source, files={"app/pipeline.py": own}, runs=False)
+    assert "make_pipeline(scaler, Pipeline([1]))" in fix.text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        Z = StandardScaler().fit_transform(X * 2)
+        for train, test in KFold(5, shuffle=True, random_state=0).split(Z):
+            X_train, X_test = Z[train], Z[test]
+            print(SVC().fit(X_train, y[train]).score(X_test, y[test]))
+        """,
+        """
+        X = StandardScaler().fit_transform(X
+                                           .astype(float))
+        print(cross_val_score(SVC(), X, y))
+        SVC().fit(X, y)
+        """,
+    ],
+    ids=["a product", "two rows"],
+)
+def test_raw_rows_that_leave_their_call_get_parentheses(tmp_path, source):
+    text = fixed(tmp_path, "CV201", ARRAYS, source).text
+    assert "(X * 2)[train]" in text or "X_raw = (X\n" in text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        X = StandardScaler().fit_transform(df[["height"]])
+        search = GridSearchCV(SVC(), {"C": [1, 2]}).fit(X, df["label"])
+        key = "C"
+        print(search.best_params_[key])
+        """,
+        """
+        df = df.assign(port="a")
+        df = df.fillna(df.mean(numeric_only=True))
+        train, test = train_test_split(df, random_state=0)
+        print(SVC().fit(train[["age"]], train["label"]).score(test[["age"]], test["label"]))
+        """,
+        """
+        X = StandardScaler().fit_transform(df.pop("height").to_frame())
+        print(cross_val_score(SVC(), X, df["label"]), cross_val_score(Ridge(), X, df["label"]))
+        """,
+    ],
+    ids=["a setting looked up by a variable", "a frame that holds text", "rows that are popped"],
+)
+def test_no_fix_that_would_raise(tmp_path, source):
+    assert has_no_fix(tmp_path, "CV201", FRAME, source)
+
+
+def test_a_searched_step_of_the_same_class_keeps_its_name(tmp_path):
+    source = """
+        X = StandardScaler().fit_transform(X)
+        grid = {"standardscaler__with_mean": [True, False]}
+        GridSearchCV(make_pipeline(StandardScaler(), SVC()), grid).fit(X, y)
+        """
+    assert '"model__standardscaler__with_mean"' in fixed(tmp_path, "CV201", ARRAYS, source).text

@@ -41,3 +41,9 @@ for number, (train, test) in enumerate(StratifiedKFold(4, shuffle=True).split(X,
 )
 def test_no_fix_for_a_model_that_needs_all_rows(tmp_path, pieces):
     assert has_no_fix(tmp_path, "CV205", ARRAYS, HOLD_OUT, *pieces)
+
+
+@pytest.mark.parametrize("weights", ["np.ones(120)", '**{"sample_weight": np.ones(120)}'])
+def test_no_fix_leaves_weights_for_all_rows(tmp_path, weights):
+    source = f"print(SVC().fit(X, y, {weights}).score(X_test, y_test))\n"
+    assert has_no_fix(tmp_path, "CV205", ARRAYS, HOLD_OUT, source)

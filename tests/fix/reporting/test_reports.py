@@ -66,12 +66,24 @@ CURES = {
         "    scores = cross_val_score(\n        SVC(), X, y\n    )\n    loss = -scores.mean()\n"
         '    print(f"{loss:.2f} ± {scores.std(ddof=1):.2f}")',
     ),
+    "spread of a mean named like its format": (
+        "CV402",
+        SCORES + 'f = scores.mean()\nprint(f"{f:.2f}")',
+        "{f:.2f} ± {scores.std(ddof=1):.2f}",
+    ),
     "sample deviation": ("CV403", SCORES + "print(np.std(scores))", "np.std(scores, ddof=1)"),
     "one seed": (
         "CV404",
         "draws = ShuffleSplit(5)\nfor model in (SVC(), GaussianNB()):\n"
         "    print(cross_val_score(model, X, y, cv=draws).mean())",
         "ShuffleSplit(5, random_state=0)",
+    ),
+    "one splitter in two loops": (
+        "CV404",
+        f"a, b = [], []\n{LOOP}    a.append({FOLD_SCORE})\n"
+        "for train, test in KFold(5, shuffle=True, random_state=1).split(X):\n"
+        f"    b.append({FOLD_SCORE.replace('SVC', 'GaussianNB')})\nprint(np.mean(a), np.mean(b))",
+        "in KFold(5, shuffle=True, random_state=0).split(X)",
     ),
     "one number of folds": (
         "CV404",
@@ -131,3 +143,25 @@ model = SVC().fit(scaler.transform(X_train), y_train)
 print(model.score(scaler.transform(X_test), y_test))
 """
     assert offered(save(tmp_path, HEAD + code), "CV406") == []
+
+
+@pytest.mark.parametrize("change", ["score *= 100", "del score"])
+def test_no_mean_stands_in_for_a_variable_that_is_changed(tmp_path, change):
+    source = f"{LOOP}    score = {FOLD_SCORE}\nprint(score)\n{change}"
+    assert offered(save(tmp_path, HEAD + source), "CV401") == []
+
+
+def test_the_correction_of_a_deviation_is_changed_under_its_own_name(tmp_path):
+    path = save(tmp_path, HEAD + SCORES + "print(np.std(scores, correction=0))")
+    assert offered(path, "CV403") == ["pass correction=1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "source"),
+    [
+        ("CV402", SCORES + "mean = scores.mean()\nscores[0] = 0\nprint(mean)"),
+        ("CV406", HOLD_OUT + "X[:, 0] = np.nan\nprint(model.score(X_test, y_test))"),
+    ],
+)
+def test_no_new_number_comes_from_a_value_that_has_since_changed(tmp_path, code, source):
+    assert offered(save(tmp_path, HEAD + source), code) == []

@@ -176,3 +176,13 @@ def test_no_validation_split_of_rows_whose_labels_a_selector_has_seen(tmp_path):
         print(SVC(C=c).fit(X_train, y_train).score(X_test, y_test))
         """
     assert has_no_fix(tmp_path, "CV303", ARRAYS, HOLD_OUT, source)
+
+
+def test_the_values_of_a_bare_tuple_stay_together(tmp_path):
+    source = """
+        scores = []
+        for c in 1, 2, 3:
+            scores.append(cross_val_score(SVC(C=c), X, y).mean())
+        print("Accuracy", max(scores))
+        """
+    assert '{"C": (1, 2, 3)}' in fixed(tmp_path, "CV301", ARRAYS, source).text

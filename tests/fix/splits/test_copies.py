@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from structural_programs import ARRAYS, HOLD_OUT, fixed, has_no_fix, people
+from fix_proof import offered
+from structural_programs import ARRAYS, HOLD_OUT, fixed, has_no_fix, people, program
 
 TEST = "print(SVC().fit(X_train, y_train).score(X_test, y_test))\n"
 LABELS = "y = np.concatenate([y, y])\n"
@@ -48,3 +49,23 @@ def test_copies_in_a_file_are_dropped(tmp_path):
     reading = 'df = pd.read_csv("twice.csv")\nX, y = df.drop(columns="label"), df["label"]\n'
     fix = fixed(tmp_path, "CV108", reading, HOLD_OUT, TEST, files=files)
     assert len(fix.variables["X"]) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        'df = pd.read_csv("all.csv", index_col="day")\n'
+        'X, y = df.drop(columns="label"), df["label"]\n',
+        'X = pd.read_csv("features.csv")\ny = pd.read_csv("all.csv")["label"]\n',
+    ],
+    ids=["an index from the file", "labels from another file"],
+)
+def test_no_copies_are_dropped_where_more_would_be_lost(tmp_path, reading):
+    table = people().fillna(0).assign(day=pd.date_range("2020", periods=120))
+    table = table.iloc[[*range(120), *range(60)]]
+    files = {
+        "all.csv": table.to_csv(index=False),
+        "features.csv": table.drop(columns=["label", "day"]).to_csv(index=False),
+    }
+    test = "print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))\n"
+    assert offered(program(tmp_path, reading, HOLD_OUT, test, files=files), "CV108") == []

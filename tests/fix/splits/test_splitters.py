@@ -7,6 +7,7 @@ from sklearn import config_context
 
 from cvlint import Session, read_document
 from fix_proof import offered, prove, run, save
+from structural_programs import FRAME, fixed
 
 HEAD = """\
 import numpy as np
@@ -336,3 +337,29 @@ def test_a_seed_is_safe(program):
 def test_repeats_get_no_seed_that_would_make_them_equal(program):
     loop = f"for _ in range(5):\n    {HOLD_OUT.format('')}    {FIT.format('GaussianNB')}"
     assert offered(program(IRIS, loop), "CV107") == []
+
+
+def test_one_random_draw_becomes_as_many_folds_as_time_order_needs(tmp_path):
+    source = """
+        from sklearn.model_selection import ShuffleSplit
+        df["lag"] = df["height"].shift(1)
+        df = df.dropna()
+        draw = ShuffleSplit(n_splits=1, random_state=0)
+        print(cross_val_score(Ridge(), df[["lag"]], df["height"], cv=draw))
+        """
+    assert "TimeSeriesSplit(n_splits=5)" in fixed(tmp_path, "CV103", FRAME, source).text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "ShuffleSplit(random_state=0)",
+            "GroupShuffleSplit(random_state=0, n_splits=10, test_size=0.1)",
+        ),
+        ("RepeatedKFold(n_splits=4, n_repeats=2, random_state=0)", "GroupKFold(n_splits=4)"),
+    ],
+)
+def test_a_grouped_splitter_keeps_the_sizes_of_the_old_one(program, old, new):
+    [fix] = prove(program(VISITS, f"print(cross_val_score(Ridge(), X, y, cv={old}))\n"), "CV104")
+    assert f"cv={new}" in fix.text
