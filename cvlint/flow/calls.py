@@ -8,6 +8,7 @@ from cvlint.flow.machine import EXPRESSIONS, Machine, handles
 from cvlint.flow.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
 from cvlint.libraries import dispatch
 from cvlint.libraries.call import Call, table_key
+from cvlint.libraries.estimators import NETWORK_BASES
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import as_model, setting_marks, spec_of
@@ -16,6 +17,7 @@ from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.libraries.unseen import call_unknown
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import Varied, only
+from cvlint.trace.models import Model
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     NONE,
@@ -23,7 +25,6 @@ from cvlint.trace.values import (
     External,
     Items,
     Method,
-    Model,
     Object,
     OneOf,
     Seq,
@@ -37,8 +38,6 @@ from cvlint.trace.values import (
 
 DEEPEST_CALL = 24
 PROJECT_OBJECTS = (Object, Class, Module, Super)
-# A subclass of one of these is a network; what its layers do is of no interest.
-NETWORK_BASES = frozenset({"torch.Module", "keras.Model", "torch.Sequential"})
 
 
 @handles(EXPRESSIONS, cst.Call)
@@ -208,6 +207,7 @@ def run_function(
         return Unknown(only(call.marks, Varied))
     checkpoint, before = machine.heap.checkpoint(), (machine.activity, len(machine.trace.reports))
     machine.runs[identity] = machine.runs.get(identity, 0) + 1
+    machine.calls += 1
     machine.running.append(identity)
     outer, control = machine.frame, machine.control
     frame = machine.frame = Frame(_bind(function, call, receiver), function.chunk, call.site)

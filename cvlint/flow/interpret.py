@@ -29,6 +29,7 @@ from cvlint.flow.uncalled import run_uncalled
 from cvlint.libraries import attributes
 from cvlint.libraries.call import Call
 from cvlint.libraries.reporting import report
+from cvlint.libraries.unscored import presume_scores
 from cvlint.libraries.unseen import escape
 from cvlint.source.chunk import Chunk
 from cvlint.source.document import Document
@@ -50,6 +51,7 @@ def interpret(
         interpreter = Interpreter(trace, modules)
         interpreter.run_document(document, Scope(), None)
         run_uncalled(interpreter)
+        presume_scores(interpreter)
     return trace
 
 

@@ -65,6 +65,7 @@ class Machine(State):
         # The checked document's own definitions, and how often each function has run.
         self.definitions: dict[Hashable, Function | Class] = {}
         self.runs: dict[Hashable, int] = {}
+        self.calls = 0
         self.running: list[Hashable] = []
         self.effort = Effort()
         self.steps = 0

@@ -6,9 +6,11 @@ import libcst as cst
 
 from cvlint.flow.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
 from cvlint.flow.scopes import Class, Function, Scope
+from cvlint.libraries.conversion import holds_scores
+from cvlint.libraries.reporting import PRINTING_METHODS, report
 from cvlint.trace.marks import Winner, only
 from cvlint.trace.tagging import tagged
-from cvlint.trace.values import NONE, Handle, Value
+from cvlint.trace.values import NONE, Handle, Unknown, Value
 
 
 @handles(STATEMENTS, cst.SimpleStatementLine)
@@ -18,7 +20,19 @@ def line(machine: Machine, node: cst.SimpleStatementLine) -> Exit | None:
 
 @handles(STATEMENTS, cst.Expr)
 def expression(machine: Machine, node: cst.Expr) -> None:
-    machine.evaluate(node.value)
+    """A console shows a score that a script computes and drops, and Keras prints its own."""
+    scores, calls = len(machine.trace.scores), machine.calls
+    value = machine.evaluate(node.value)
+    if machine.calls != calls or not (isinstance(value, Unknown) and holds_scores(value)):
+        return
+    called = node.value.func if type(node.value) is cst.Call else None
+    prints = type(called) is cst.Attribute and called.attr.value in PRINTING_METHODS
+    is_passed_on = (
+        type(node.value) is cst.Call and node.value.args and len(machine.trace.scores) == scores
+    )
+    if prints or not (is_passed_on or machine.trace.document.is_notebook):
+        # A second value, since no saved output can be read as this one.
+        report(machine, machine.site(node.value), [value, Unknown()])
 
 
 @handles(STATEMENTS, cst.Return)

@@ -9,7 +9,7 @@ from cvlint.flow.machine import Machine
 from cvlint.flow.scopes import Class, Function, Instance
 from cvlint.libraries.call import Call
 from cvlint.libraries.reporting import report
-from cvlint.libraries.unseen import escape
+from cvlint.libraries.unseen import escape, hand_over
 from cvlint.source.site import Site
 from cvlint.trace.events import Report
 from cvlint.trace.marks import DEFAULT
@@ -64,7 +64,7 @@ def _run(
     site = Site(function.chunk, function.node)
     call = _unknown_call(machine, function, site)
     result = run_function(machine, function, call, receiver)
-    escape(result)
+    hand_over(machine, site, result)
     reports = machine.trace.reports
     count = len(reports)
     report(machine, site, [result])

@@ -7,10 +7,11 @@ from collections.abc import Callable, Hashable
 from pathlib import PurePosixPath
 from typing import Any
 
-from cvlint.evidence.view import COMPARISONS, Compare, Recode
+from cvlint.evidence.view import COMPARISONS, Recode
 from cvlint.libraries.choosing import compare_scores
 from cvlint.libraries.columns import Names, OtherName
 from cvlint.libraries.conversion import holds_scores, some_table
+from cvlint.libraries.masks import MIRRORED, ORDERINGS, compare, inverted
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
 from cvlint.libraries.residuals import against_truth
@@ -29,7 +30,7 @@ from cvlint.trace.marks import (
     merge,
     without,
 )
-from cvlint.trace.table import UNNAMED, Form, Table, computed
+from cvlint.trace.table import Form, Table, computed
 from cvlint.trace.values import (
     LONGEST_LIST,
     Const,
@@ -60,7 +61,6 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **COMPARISONS,
     "in": lambda item, container: item in container,
 }
-ORDERINGS = frozenset({"<", "<=", ">", ">="})
 # Constants beyond these sizes are of no use to a rule, and could take any time to compute.
 LONGEST_TEXT = 1000
 LARGEST_NUMBER = 10**15
@@ -71,7 +71,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
     if isinstance(left, Rows) or isinstance(right, Rows):
-        return Rows(_on_rows(symbol, left, right, site))
+        return Rows(_on_rows(state, symbol, left, right, site))
     marks = merge(marks_of(left), marks_of(right))
     if isinstance(left, Seq) or isinstance(right, Seq):
         if result := _on_sequences(symbol, left, right, site):
@@ -176,7 +176,7 @@ def excluding(items: Items, removed: Value) -> Items:
     return Items((Unknown(merge(marks_of(Seq(items)), marks_of(removed))),), complete=False)
 
 
-def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
+def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -> Table:
     tables = [v.table for v in (left, right) if isinstance(v, Rows)]
     other = right if isinstance(left, Rows) else left
     if symbol == "+" and all(t.form is Form.LIST for t in tables) and isinstance(other, Rows | Seq):
@@ -190,36 +190,19 @@ def _on_rows(symbol: str, left: Value, right: Value, site: Site) -> Table:
         tables, other = tables[::-1], left
     table = tables[0]
     if form:
-        return mask(table, symbol if other is right else "", other)
+        return compare(
+            state, site, table, symbol if other is right else MIRRORED.get(symbol, symbol), other
+        )
     marks = learned_steps(other, StepKind.SCALE)
     if symbol in ("+", "-", "*", "/") and not (isinstance(other, Unknown) and other.sources):
         result = table.each(lambda column: column.marked(marks)._replace(samples=())).then(Recode())
         return result._replace(form=Form.ARRAY) if table.form is Form.MASK else result
-    return derive(table, marks)
+    return table.derived(marks)
 
 
 def _is_lookup(table: Table, other: Table) -> bool:
     """Whether a table holds statistics, such as means by group, of the other's rows."""
     return table.rows.key != other.rows.key and bool(having(table.marks, Statistic))
-
-
-def derive(table: Table, marks: Marks = ()) -> Table:
-    """New values in every column, each computed from the old ones."""
-    return table.each(
-        lambda column: computed([column], marks)._replace(certain=column.certain)
-    )._replace(view=None)
-
-
-def mask(table: Table, symbol: str, operand: Value) -> Table:
-    column = computed([table.column], learned_steps(operand, StepKind.LEARN, minor=True))
-    values = operand.items.values if isinstance(operand, Seq) else (operand,)
-    is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
-    masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)
-    if not (symbol and is_known and truth(operand) is not None):
-        return masked._replace(view=None, single=table.single)
-    test = Compare(symbol, tuple(map(constant, values)) if symbol == "in" else constant(operand))
-    column = column._replace(identity=(table.column.identity, test))
-    return masked.holding(column, table.name or UNNAMED).then(test if table.single else None)
 
 
 def _combine(left: Table, right: Table, form: Form | None) -> Table:
@@ -230,7 +213,7 @@ def _combine(left: Table, right: Table, form: Form | None) -> Table:
         continuous = form is None and (left.column.continuous or right.column.continuous)
         combined = left.holding(column._replace(continuous=continuous))._replace(view=None)
     else:
-        combined = derive(left, right.column.marks)
+        combined = left.derived(right.column.marks)
     combined = combined.with_row_marks(right.row_marks)
     return combined._replace(form=form) if form else combined
 
@@ -243,7 +226,7 @@ def unary(symbol: str, operand: Value) -> Value:
     if isinstance(operand, Const) and isinstance(operand.value, int | float) and symbol in "+-":
         return Const(-operand.value if symbol == "-" else operand.value, operand.marks)
     if isinstance(operand, Rows):
-        return Rows(derive(operand.table) if symbol == "~" else operand.table.then(Recode()))
+        return Rows(inverted(operand.table) if symbol == "~" else operand.table.then(Recode()))
     marks = marks_of(operand)
     return Negated(marks) if symbol == "-" and not having(marks, Measured) else Unknown(marks)
 

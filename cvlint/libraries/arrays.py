@@ -9,7 +9,7 @@ from cvlint.libraries.conversion import as_table
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.row_methods import resampling, shuffled
 from cvlint.libraries.stacking import constant_rows
-from cvlint.trace.rowsets import Origin, Subset
+from cvlint.trace.rowsets import Draws, Origin, Subset
 from cvlint.trace.table import Arrangement, Classes, Column, Form, Order, Table, vector
 from cvlint.trace.values import (
     NONE,
@@ -127,7 +127,10 @@ def random_numbers(call: Call) -> Value:
         share = call.constant(1, "p")
         shares = [share, 1 - share] if isinstance(share, float) else []
         column = column._replace(classes=_expected(call, shape, shares))
-    return Rows(_made_up(call, shape, column))
+    table = _made_up(call, shape, column)
+    if name in ("rand", "random", "random_sample", "uniform") and table.single:
+        table = table._replace(rows=Draws(call.site, size=table.rows.size, synthetic=True))
+    return Rows(table)
 
 
 def _expected(call: Call, shape: Value | None, shares: Sequence[object]) -> Classes | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import PurePosixPath
 
 from cvlint.libraries import columns
-from cvlint.libraries.arithmetic import derive
 from cvlint.libraries.call import words
 from cvlint.libraries.conversion import holds_scores, is_plain, reveal
 from cvlint.libraries.grouping import narrowed
@@ -18,6 +17,7 @@ from cvlint.libraries.subscripts import ACCESSORS, item_of_results, owned_column
 from cvlint.libraries.tuners import Tuner, tuner_attribute
 from cvlint.source.site import Site
 from cvlint.trace.marks import Statistic, having
+from cvlint.trace.models import Model, Splitter
 from cvlint.trace.table import Column, Form
 from cvlint.trace.values import (
     Const,
@@ -27,11 +27,9 @@ from cvlint.trace.values import (
     Handle,
     Items,
     Method,
-    Model,
     Records,
     Rows,
     Seq,
-    Splitter,
     Unknown,
     Value,
     marks_of,
@@ -101,7 +99,7 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
     if table.form is Form.BATCHES:
         return batch_item(table, 1)
     if table.single:
-        return Rows(derive(table))
+        return Rows(table.derived())
     return owned_column(rows, Const(name), columns.select(table, Const(name)))
 
 

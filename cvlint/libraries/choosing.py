@@ -23,7 +23,10 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     )
     if not scores:
         return None
-    first, last = scores[0], scores[-1]
+    last = scores[-1]
+    # Each candidate may be judged by several scores, of which like is set against like.
+    scores = [s for s in scores if s.call == last.call] if _has_several(scores) else scores
+    first = scores[0]
     if last.choice and first is last:
         return last.choice
     loop = _varying_loop(first, last)
@@ -50,13 +53,23 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     return choice
 
 
+def _has_several(scores: list[Score]) -> bool:
+    last = scores[-1]
+    own = [score for score in scores if score.call == last.call]
+    return (
+        own[0].passes != last.passes
+        and scores[0].fit is own[0].fit
+        and not _same_rows(scores[0], own[0])
+    )
+
+
 def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) -> Marks:
     """The marks of a comparison's result. Comparing two scores is choosing between them."""
     scores = {mark.score for mark in having(marks, Measured)}
     state.activity += bool(scores)
     is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
-    if with_constant and len({score.passes for score in scores}) < 2:
-        # A gap against a margin is a contest only between the passes of a loop.
+    if with_constant and len({score.passes[: len(state.passes)] for score in scores}) < 2:
+        # A gap against a margin is a contest only between the passes of a running loop.
         is_contest = is_contest and bool(having(marks, Best))
     choice = choose(state, site, marks) if is_contest else None
     rest = without(marks, Measured, Best)

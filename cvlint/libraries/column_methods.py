@@ -5,8 +5,10 @@ from __future__ import annotations
 from cvlint.evidence.view import Expand, Rename
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call
+from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import ROW_METHODS, row_method, store
-from cvlint.trace.marks import Statistic, StepKind, having
+from cvlint.libraries.indexing import without_rows
+from cvlint.trace.marks import Statistic, having
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import (
     NONE,
@@ -36,8 +38,9 @@ def drop(call: Call, table: Table) -> Table | Value:
             key = Seq(Items.of(call.args)) if _are_names(call.args) else labels
     if key is None:
         gone = call.get(0, "labels", "index")
-        trims = gone.table.steps(StepKind.TRIM) if isinstance(gone, Rows) else ()
-        return ROW_METHODS["query"](call, table.with_row_marks(tuple(trims)))
+        if isinstance(gone, Rows):
+            return without_rows(table, gone.table)
+        return ROW_METHODS["query"](call, table)
     return columns.drop(table, key, call.state.control)
 
 
@@ -64,6 +67,18 @@ def insert(call: Call, table: Table) -> Value:
     if name and value:
         # The new column is not at the end, so positions can no longer be replayed.
         store(call, columns.doubtful(columns.assign(table, name, value, call.site)))
+    return NONE
+
+
+@row_method("update")
+def update(call: Call, table: Table) -> Value:
+    other = some_table(call.get(0, "other"), call.site)
+    if other.rest or table.single:
+        store(call, columns.amend(table, None, other.marks, columns.keeps_values(table, other)))
+        return NONE
+    for name, column in other.columns.items():
+        table = columns.amend(table, Const(name), column.marks, None)
+    store(call, table)
     return NONE
 
 

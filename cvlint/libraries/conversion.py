@@ -21,7 +21,8 @@ from cvlint.trace.marks import (
     only,
     without,
 )
-from cvlint.trace.rowsets import Origin, Subset, Union, one_side
+from cvlint.trace.overlap import one_side
+from cvlint.trace.rowsets import Origin, Subset, Union
 from cvlint.trace.table import (
     Column,
     Form,
@@ -54,6 +55,10 @@ def known_tables(value: Value) -> list[Table]:
         elif isinstance(item, Unknown):
             tables.extend(item.sources)
     return tables
+
+
+def is_made_up(value: Value) -> bool:
+    return isinstance(value, Rows) and value.table.is_synthetic
 
 
 def holds_scores(value: Value) -> bool:
@@ -114,6 +119,14 @@ def some_table(value: Value | None, site: Site) -> Table:
     return as_table(value, site) or unknown_table(Origin(site))
 
 
+def as_inputs(value: Value | None, site: Site) -> Table:
+    """What a model is given. A list or a dict of arrays is several inputs for each row."""
+    is_several = type(value) is Dict or (isinstance(value, Seq) and value.items.complete)
+    items = contents(value) if value and is_several else []
+    tables = [item.table for item in items if isinstance(item, Rows) and not item.table.is_item]
+    return side_by_side(tables) if len(items) == len(tables) > 1 else some_table(value, site)
+
+
 def _from_data_set(value: Object, site: Site) -> Table:
     """A home-made data set holds its features first, perhaps with the indices to use."""
     tables = [table for field in value.fields.values() for table in known_tables(field)]
@@ -122,7 +135,9 @@ def _from_data_set(value: Object, site: Site) -> Table:
     same_rows = are_aligned(tables)
     if same_rows or len(tables) == 1 or not any(table.picks_rows for table in tables):
         inputs = [t for t in tables[1:] if same_rows and not t.single]
-        return tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
+        first = tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
+        others = [t.rows for t in inputs if t.rows.key != first.rows.key]
+        return first._replace(rows=first.rows.joined_with(others))
     return _through_unknown_code(tables, site)
 
 

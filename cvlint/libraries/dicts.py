@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 
 from cvlint.libraries.call import Call, listing
+from cvlint.libraries.conversion import holds_scores, is_made_up
 from cvlint.libraries.sequences import any_of
 from cvlint.libraries.state import State
 from cvlint.trace.heap import MISSING
@@ -14,6 +15,7 @@ from cvlint.trace.values import (
     Const,
     Dict,
     Items,
+    Rows,
     Seq,
     Unknown,
     Value,
@@ -40,10 +42,23 @@ def read_dict(state: State, mapping: Dict, key: Value) -> Value:
     if isinstance(key, Const) and not key.marks:
         others = [value for own, value in mapping.entries.items() if isinstance(own, Value)]
         return any_of(others, key)
-    return any_of(list(mapping.entries.values()), key)
+    item = any_of(list(mapping.entries.values()), key)
+    if isinstance(key, Rows) and (isinstance(item, Const | Unknown) or is_made_up(item)):
+        # What is looked up for a row belongs to that row.
+        return Unknown(marks_of(item), (key.table,))
+    return item
 
 
 def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
+    earlier = mapping.entries.get(key) if isinstance(key, Unknown) else None
+    if (
+        earlier
+        and state.passes
+        and holds_scores(earlier)
+        and state.passes[-1].loop.born > mapping.born
+    ):
+        # One unknown key stands for those of all passes, so the earlier result is still there.
+        state.heap.store(mapping, mapping.entries, Unknown(), earlier)
     state.heap.store(mapping, mapping.entries, key_of(key), value)
     if mapping.complete and not (isinstance(key, Const) and not key.is_sample):
         state.heap.set(mapping, "complete", False)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from pathlib import PurePosixPath
 
-# These enter their functions in the tables.
 from cvlint.libraries import (  # noqa: F401
     arrays,
     column_methods,
     datasets,
+    formulas,
     readers,
     row_methods,
     settings,
     standard,
     time_series,
+    trainers,
     validation,
     value_methods,
 )
@@ -23,16 +24,26 @@ from cvlint.libraries.dicts import DICT_METHODS
 from cvlint.libraries.frames import ROW_METHODS, store
 from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import construct, spec_of
-from cvlint.libraries.networks import backward
+from cvlint.libraries.networks import KEEP_BATCHES, backward
 from cvlint.libraries.paths import path_method
 from cvlint.libraries.polars import Expression
-from cvlint.libraries.reporting import LOGGING_METHODS, SAVING_METHODS, report, report_texts, show
+from cvlint.libraries.reporting import (
+    LOGGING_METHODS,
+    SAVING_METHODS,
+    Drawing,
+    draw,
+    report,
+    report_texts,
+    show,
+)
 from cvlint.libraries.residuals import as_metric
 from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.sequences import LIST_METHODS
 from cvlint.libraries.splitters import splitter_method
 from cvlint.libraries.strings import text_method
-from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES
+
+# These enter their functions in the tables.
+from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES, PARTLY_KNOWN
 from cvlint.libraries.unseen import (
     ARRAY_METHODS,
     call_on_unknown,
@@ -45,6 +56,7 @@ from cvlint.trace.marks import (
     merge_all,
     only,
 )
+from cvlint.trace.models import Model, Splitter
 from cvlint.trace.table import Form, Table
 from cvlint.trace.values import (
     NONE,
@@ -52,11 +64,9 @@ from cvlint.trace.values import (
     Dict,
     Handle,
     Items,
-    Model,
     Records,
     Rows,
     Seq,
-    Splitter,
     Unknown,
     Value,
     marks_of,
@@ -64,13 +74,15 @@ from cvlint.trace.values import (
 
 # Their functions of an array are modelled as that array's methods.
 ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
-PLOTTING_LIBRARIES = words("matplotlib pylab seaborn plotly streamlit")
+DRAWING_LIBRARIES = words("matplotlib seaborn plotly")
+# These also give numbers or the user's input back.
+PLOTTING_LIBRARIES = DRAWING_LIBRARIES | words("pylab streamlit")
 # None of these scores a model behind cvlint's back, or is ever a module of the project.
 KNOWN_LIBRARIES = (
     ARRAY_LIBRARIES
     | MODELLING_LIBRARIES
     | PLOTTING_LIBRARIES
-    | frozenset(ALIASES)
+    | {alias for alias, library in ALIASES.items() if library not in PARTLY_KNOWN}
     | words("builtins joblib pickle shap mlflow wandb polars tqdm json")
     | words("logging os pathlib pprint IPython yaml time tabulate graphviz dill")
 )
@@ -95,6 +107,8 @@ def call_function(call: Call, dotted: str) -> Value:
         library == "builtins" and name in ("sum", "min", "max")
     )
     if is_array_function and name in ROW_METHODS and call.values and not holds_scores(first):
+        if isinstance(first, Seq) and any(isinstance(item, Model) for item in first.items.values):
+            return first
         if isinstance(first, Seq) and (
             known_tables(first) or name in ("array", "asarray", "tensor")
         ):
@@ -113,6 +127,8 @@ def call_function(call: Call, dotted: str) -> Value:
     if library not in KNOWN_LIBRARIES:
         return call_unknown(call)
     if library not in ARRAY_LIBRARIES:
+        if library in DRAWING_LIBRARIES:
+            return draw(call)
         if library in PLOTTING_LIBRARIES:
             report_texts(call)
         return Unknown(call.marks)
@@ -136,10 +152,14 @@ def _as_method(call: Call, receiver: Value, name: str) -> Call:
 
 def call_method(call: Call) -> Value:
     receiver, name = call.receiver, call.name
+    if isinstance(receiver, Drawing):
+        return draw(call)
     if isinstance(receiver, Unknown):
         receiver = call.receiver = revealed_by(call, receiver)
     if isinstance(receiver, Model):
-        return MODEL_METHODS[name](call, receiver) if name in MODEL_METHODS else Unknown()
+        if name in MODEL_METHODS:
+            return MODEL_METHODS[name](call, receiver)
+        return call_unknown(call) if any(map(known_tables, call.values)) else Unknown()
     if isinstance(receiver, Expression):
         return Expression(receiver.column, (*receiver.calls, call))
     if isinstance(receiver, Splitter):
@@ -152,6 +172,8 @@ def call_method(call: Call) -> Value:
         return text_method(call, receiver.value)
     if isinstance(receiver, Handle) and f"{receiver.kind}.{name}" in HANDLE_METHODS:
         return HANDLE_METHODS[f"{receiver.kind}.{name}"](call)
+    if name == "backward":
+        return backward(call)
     if holds_scores(receiver):
         return _call_on_results(call)
     if isinstance(receiver, Rows):
@@ -171,8 +193,6 @@ def _call_on_results(call: Call) -> Value:
     receiver, name = call.receiver, call.name
     if name in RESULT_METHODS:
         return RESULT_METHODS[name](call)
-    if name == "backward":
-        return backward(call)
     if name in SAVING_METHODS:
         report(call.state, call.site, [receiver])
         return NONE
@@ -195,13 +215,7 @@ def _call_on_results(call: Call) -> Value:
 
 def _call_on_rows(call: Call, rows: Rows) -> Value:
     method = ROW_METHODS.get(call.name)
-    if rows.table.form is Form.BATCHES and call.name in (
-        "batch",
-        "shuffle",
-        "prefetch",
-        "cache",
-        "repeat",
-    ):
+    if rows.table.form is Form.BATCHES and call.name in KEEP_BATCHES:
         return rows
     if method is None:
         return unknown_result(call)

@@ -170,7 +170,31 @@ _add("keras", "Sequential Model", Trait.KEEPS_WEIGHTS)
 _add("torch", "Sequential Module Linear", Trait.KEEPS_WEIGHTS)
 # These are given their rows when they are made.
 _add("statsmodels", "OLS", Trait.REGRESSOR | Trait.LEAST_SQUARES, None, "endog exog")
-_add("statsmodels", "ARIMA SARIMAX ExponentialSmoothing AutoReg", Trait.REGRESSOR, None, "endog")
+_add("statsmodels", "WLS GLS GLM RLM QuantReg Poisson", Trait.REGRESSOR, None, "endog exog")
+_add("statsmodels", "Logit Probit MNLogit", Trait.CLASSIFIER, None, "endog exog")
+_SERIES = Trait.REGRESSOR | Trait.FORECASTS
+_add("statsmodels", "ARIMA ARMA AR AutoReg SARIMAX VAR", _SERIES, None, "endog")
+_add("statsmodels", "ExponentialSmoothing SimpleExpSmoothing Holt", _SERIES, None, "endog")
+_add("pmdarima", "auto_arima", _SERIES, None, "endog")
+
+_add("pmdarima", "ARIMA AutoARIMA", _SERIES)
+_add("darts", "ARIMA AutoARIMA VARIMA ExponentialSmoothing Theta FFT TBATS Prophet", _SERIES)
+_add("darts", "RNNModel BlockRNNModel TCNModel TFTModel TransformerModel TiDEModel", _SERIES)
+_add("darts", "NBEATSModel NHiTSModel DLinearModel NLinearModel TSMixerModel", _SERIES)
+_add("darts", "LinearRegressionModel RegressionModel RandomForest RandomForestModel", _SERIES)
+_add("darts", "LightGBMModel XGBModel CatBoostModel NaiveSeasonal NaiveDrift NaiveMean", _SERIES)
+_add("darts", "Scaler", _SAME, StepKind.SCALE)
+_add("sksurv", "CoxPHSurvivalAnalysis CoxnetSurvivalAnalysis IPCRidge", Trait.REGRESSOR)
+_add("sksurv", "FastSurvivalSVM FastKernelSurvivalSVM", Trait.REGRESSOR)
+_add(
+    "sksurv", "RandomSurvivalForest ExtraSurvivalTrees SurvivalTree", Trait.REGRESSOR | Trait.TREES
+)
+_add("sksurv", "GradientBoostingSurvivalAnalysis", Trait.REGRESSOR | Trait.TREES)
+_add("surprise", "GridSearchCV", Trait.SEARCH, None, "algo_class param_grid")
+_add("surprise", "RandomizedSearchCV", Trait.SEARCH, None, "algo_class param_distributions")
+
+# A subclass of one of these is a network; what its layers do is of no interest.
+NETWORK_BASES = frozenset({"torch.Module", "keras.Model", "torch.Sequential"})
 
 # Functions that build one of the classes above from their positional arguments.
 BUILDERS = {

@@ -22,25 +22,17 @@ from cvlint.trace.marks import (
     merge_all,
     only,
 )
-from cvlint.trace.rowsets import Part, Range, RowSet, Side, Subset, find_fork, opposite_parts
+from cvlint.trace.models import Model, Scheme, Splitter
+from cvlint.trace.overlap import find_fork, opposite_parts, shares_rows
+from cvlint.trace.rowsets import Part, Range, RowSet, Side, Subset
 from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import (
-    Dict,
-    Handle,
-    Model,
-    Scheme,
-    Seq,
-    Splitter,
-    Unknown,
-    Value,
-    constant,
-    key_of,
-    truth,
-)
+from cvlint.trace.values import Dict, Handle, Seq, Unknown, Value, constant, key_of, truth
 
 # Without one of these, a vocabulary is only a list of categories.
 VOCABULARY_LIMITS = ("max_features", "min_df", "max_df", "num_words")
+# Looking further back would take quadratic time.
+RECENT_SPLITS = 50
 
 
 def parameter(model: Model, name: str) -> Value | None:
@@ -175,7 +167,9 @@ def metric_names(scoring: Value | None, model: Model) -> list[str | None]:
 
 
 def predictions(call: Call, model: Model, fit: Fit | None, inputs: Table) -> Table:
-    marks = (Prediction(call.site, model, fit, inputs), *only(model.marks, Winner))
+    made = Prediction(call.site, model, fit, inputs)
+    call.state.note_use(call.site, inputs, made if fit else None)
+    marks = (made, *only(model.marks, Winner))
     return inputs.holding(Column(object(), marks))._replace(
         view=None, row_marks=(), form=Form.ARRAY, labels=None
     )
@@ -203,7 +197,10 @@ def make_score(
     call: Call, prediction: Prediction, predicted: Table, truth: Table | None, metric: str | None
 ) -> Score:
     test, fit = prediction.inputs, prediction.fit
-    if predicted.rows.is_within(test.rows):
+    if fit and truth and Trait.FORECASTS in prediction.model.traits:
+        if test is fit.features or not shares_rows(fit.features.rows, truth.rows):
+            test = truth.blended()
+    elif predicted.rows.is_within(test.rows):
         test = test._replace(rows=predicted.rows)
     elif predicted.rows.parent and not test.rows.is_within(predicted.rows):
         # The predictions were stored elsewhere, and only some of them are scored.
@@ -215,6 +212,9 @@ def make_score(
     if fit and (side := _test_side(fit.features.rows, test.rows)):
         score.side = side
         score.split = side.split if isinstance(side, Part) else _slicing(call, fit, side)
+        splits = call.state.trace.splits
+        if score.split.via is Via.BY_HAND and score.split not in splits[-RECENT_SPLITS:]:
+            splits.append(score.split)
         if seed := score.split.splitter.seed:
             score.marks = merge(marks, only(seed.marks, Winner))
     call.state.trace.scores.append(score)
@@ -236,7 +236,7 @@ def _test_side(train: RowSet, test: RowSet) -> Side | None:
 def _slicing(call: Call, fit: Fit, side: Side) -> Split:
     """Two slices become a split when one is fitted on and the other is scored."""
     assert isinstance(side, Range)
-    for split in call.state.trace.splits[-50:]:
+    for split in call.state.trace.splits[-RECENT_SPLITS:]:
         if split.via is Via.SLICES and split.partition == side.key:
             return split
     is_shuffled = None if side.order is None else side.order.permutation is not None

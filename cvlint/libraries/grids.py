@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from math import prod
 
-from cvlint.trace.values import Dict, Model, Rows, Seq, Value, integer, resolved
+from cvlint.trace.models import Model
+from cvlint.trace.values import Dict, Rows, Seq, Value, integer, resolved
 from cvlint.trace.winners import GRID_PARAMETERS
 
 DEFAULT_DRAWS = {"RandomizedSearchCV": 10, "BayesSearchCV": 50}

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from cvlint.libraries import columns
-from cvlint.libraries.arithmetic import derive
 from cvlint.libraries.call import Call, handle_method
 from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import ROW_METHODS, row_method
@@ -71,6 +70,8 @@ def aggregate(call: Call) -> Value:
         and isinstance(name := next(iter(spec.entries)), str)
     ):
         table = table.holding(table.get(name), name)
+    if call.name == "count" and len(keys) == 1 and not call.state.passes:
+        return Digest("classes", keys[0])
     name = "mean" if call.name.startswith("agg") else call.name
     marks = (statistic(call, table, name, _identities(keys)),) if name in LOCATION_AND_SCALE else ()
     return Rows(unknown_table(Origin(call.site), marks, Form.FRAME)._replace(order=None))
@@ -99,7 +100,7 @@ def transform(call: Call) -> Value:
         if call.name == "apply" and result.table.order and result.table.order.permutation:
             return sample(call)
     if call.name == "transform":
-        return Rows(derive(table, learned_steps(result, StepKind.LEARN)))
+        return Rows(table.derived(learned_steps(result, StepKind.LEARN)))
     if statistics := having(marks_of(result), Statistic):
         return Rows(unknown_table(Origin(call.site), tuple(statistics), Form.FRAME))
     return Unknown((), (table,))

@@ -18,7 +18,18 @@ from cvlint.libraries.columns import (
 from cvlint.libraries.conversion import as_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
-from cvlint.trace.marks import Prediction, Step, StepKind, Varied, having, only, without
+from cvlint.trace.marks import (
+    Marks,
+    Prediction,
+    Statistic,
+    Step,
+    StepKind,
+    Varied,
+    having,
+    only,
+    without,
+)
+from cvlint.trace.row_tests import MISSING_VALUE, RowTest
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -31,6 +42,7 @@ from cvlint.trace.values import (
     Unknown,
     Value,
     constant,
+    contents,
     key_of,
     marks_of,
     resolved,
@@ -78,7 +90,8 @@ def names_columns(table: Table, key: Value) -> bool:
 
 
 def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
-    is_item = table.is_item or isinstance(key, Const) or bool(only(marks_of(key), Varied))
+    varies = not isinstance(key, Seq) and bool(only(marks_of(key), Varied))
+    is_item = table.is_item or isinstance(key, Const) or varies
     if isinstance(key, Slice):
         return _take_slice(table, key, site, by_label)._replace(is_item=is_item)
     if isinstance(key, Const) and key.value in (None, ...):
@@ -87,7 +100,13 @@ def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
         return take_by(table, as_table(key, site) or table)
     if isinstance(key, Rows):
         return take_by(table, key.table)
-    return some_rows(table, Subset(table.rows, ("at", key_of(key))))._replace(is_item=is_item)
+    picked = some_rows(table, Subset(table.rows, ("at", key_of(key))))._replace(is_item=is_item)
+    # It may be a list of column names, from which a ranking picks.
+    return (
+        picked.marked(tuple(s for s in having(marks_of(key), Statistic) if s.ranks_columns))
+        if table.single
+        else picked
+    )
 
 
 def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
@@ -120,7 +139,8 @@ def take_by(table: Table, index: Table) -> Table:
         cuts.append(node)
     else:
         return some_rows(table, Subset(table.rows))
-    if index.form is Form.POSITIONS and node.key != table.rows.key:
+    is_drawn = len(cuts) == 2 and isinstance(cuts[1], Part) and cuts[1].split.is_shuffled_hold_out
+    if index.form is Form.POSITIONS and (node.key != table.rows.key or is_drawn):
         # Positions count within what was split, wherever that came from.
         first_part = next((n for n, cut in enumerate(cuts) if isinstance(cut, Part)), len(cuts))
         cuts = cuts[: first_part + 1]
@@ -144,25 +164,53 @@ def take_by(table: Table, index: Table) -> Table:
 
 def _filter(table: Table, mask: Table) -> Table:
     column = mask.column
+    test = column.test or RowTest(column.identity)
+    if isinstance(test.operand, Part):
+        return on_side(table, test.operand if test.holds else test.operand.opposite)
     by: Hashable = column.identity
-    test = by[1] if isinstance(by, tuple) and len(by) == 2 else None
-    if isinstance(by, tuple) and isinstance(test, Compare) and test.operator == "==":
-        rows: Subset = ClassRows(table.rows, by, by[0])
+    is_known = isinstance(by, tuple) and isinstance(by[-1], Compare)
+    if is_known and test.operator == "==" and test.holds:
+        rows: Subset = ClassRows(table.rows, by, test.column)
+        table = table.each(
+            lambda c: c._replace(samples=(test.operand,)) if c.identity == test.column else c  # type: ignore[arg-type]
+        )
     else:
         rows = Subset(table.rows, by)
+    rows.test = test
     filtered = some_rows(table, rows)._replace(order=table.order)
-    if isinstance(rows, ClassRows) and isinstance(test, Compare):
-        filtered = filtered.each(
-            lambda c: c._replace(samples=(test.operand,)) if c.identity == rows.column else c  # type: ignore[arg-type]
-        )
     if mask.view and mask.single and mask.rows is table.rows:
         filtered = filtered._replace(view=table.then(Filter(mask.view)).view)
     trims = tuple(
-        Step(StepKind.TRIM, step.name, step.call, step.seen, step.reads)
+        Step(
+            StepKind.TRIM,
+            step.name,
+            step.call,
+            step.seen,
+            step.reads,
+            minor=step.kind is StepKind.LIMIT,
+        )
         for step in having(column.marks, Step)
-        if step.fit is None and step.kind in (StepKind.SCALE, StepKind.LEARN)
+        if step.fit is None and step.kind in (StepKind.SCALE, StepKind.LEARN, StepKind.LIMIT)
     )
     return filtered.with_row_marks(trims)
+
+
+def on_side(table: Table, part: Part) -> Table:
+    return table._replace(rows=Part(table.rows, table.order, part.split, part.is_test, part.fold))
+
+
+def without_rows(table: Table, gone: Table) -> Table:
+    """What is left when rows are dropped by their index."""
+    rows = gone.rows
+    is_taken_from_it = rows.parent is not None and rows.parent.key == table.rows.key
+    if is_taken_from_it and isinstance(rows, Part):
+        return on_side(table, rows.opposite)
+    left = Subset(table.rows)
+    if is_taken_from_it and isinstance(rows, Subset):
+        rows.test = rows.test or RowTest(rows.key)
+        left.test = rows.test.opposite
+    kept = some_rows(table, left)._replace(order=table.order)
+    return kept.with_row_marks(tuple(gone.steps(StepKind.TRIM)))
 
 
 def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> Table:
@@ -183,6 +231,8 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
             return value.table.blended()._replace(form=Form.ARRAY)
     elif not accessor and names_columns(table, key):
         return assign(table, key, value, site)
+    if isinstance(value, Rows) and (fills := _predicted_fills(key, value.table)):
+        return amend(table, column_key, fills, None)
     if isinstance(value, Rows):
         marks = value.table.marks
         if value.table.rows.key != table.rows.key:
@@ -191,3 +241,15 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
             marks = (*without(marks, Step), *wide, Step(StepKind.OPAQUE, "", site))
         return amend(table, column_key, marks, keeps_values(table, value.table))
     return amend(table, column_key, learned_steps(value, StepKind.IMPUTE), None)
+
+
+def _predicted_fills(key: Value, values: Table) -> Marks:
+    """A model whose predictions go into the gaps of a column is an imputer."""
+    masks = [item.table.column.test for item in contents(key) if isinstance(item, Rows)]
+    if not any(test and test.operator == MISSING_VALUE for test in masks):
+        return ()
+    fits = [made.fit for made in having(values.marks, Prediction) if made.fit]
+    return tuple(
+        Step(StepKind.IMPUTE, "filling with predictions", fit.call, fit.features.rows)
+        for fit in fits
+    )

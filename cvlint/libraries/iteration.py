@@ -52,9 +52,11 @@ def _iterate_rows(table: Table) -> Items:
 
 def batch_item(table: Table, position: int) -> Rows:
     """The features or the labels of a batch."""
-    features = table._replace(form=Form.ARRAY, labels=None)
+    features = table._replace(form=Form.ARRAY, labels=None, others=())
     if position == 0:
         return Rows(features)
+    if position <= len(table.others):
+        return Rows(table.others[position - 1]._replace(rows=table.rows, is_item=table.is_item))
     if table.labels:
         return Rows(table.labels._replace(rows=table.rows))
     return Rows(features.holding(Column("the labels of a batch"))._replace(view=None))

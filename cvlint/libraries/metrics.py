@@ -12,7 +12,9 @@ from cvlint.trace.values import (
     Const,
     External,
     Handle,
+    Items,
     Rows,
+    Seq,
     Unknown,
     Value,
     constant,
@@ -42,6 +44,7 @@ METRICS = {
 _LOSSES = "cross_entropy nll_loss mse_loss l1_loss binary_cross_entropy smooth_l1_loss"
 METRICS |= {f"torch.{name}": "loss" for name in _LOSSES.split()}
 METRICS["torch.binary_cross_entropy_with_logits"] = "loss"
+METRICS["lifelines.concordance_index"] = "concordance"
 
 
 def _is_a_feature(column: Rows, truth: Value) -> bool:
@@ -99,6 +102,23 @@ def loss_function(call: Call) -> Value:
 
 
 handle_method("loss", "__call__")(measure)
+
+
+@function("sksurv", "concordance_index_censored concordance_index_ipcw")
+def concordance(call: Call) -> Value:
+    given = [call.get(1, "event_time", "survival_test"), call.get(2, "estimate")]
+    inner = Call(call.state, call.site, [value or Unknown() for value in given], {})
+    return Seq(Items((measure(inner.on(NONE, "lifelines.concordance_index")),), complete=False))
+
+
+@function("sksurv", "from_arrays")
+def survival_labels(call: Call) -> Value:
+    return Rows(some_table(call.get(1, "time"), call.site))
+
+
+@function("surprise", "rmse mse mae fcp")
+def rating_error(call: Call) -> Value:
+    return score_predictions(call, some_table(call.first(), call.site), None, call.short_name)
 
 
 @function("sklearn", "make_scorer get_scorer")

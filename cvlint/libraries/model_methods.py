@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cvlint.evidence.view import Expand, Fill, Operation, Recode
 from cvlint.libraries.call import Call, listing
 from cvlint.libraries.columns import doubtful
-from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.conversion import as_inputs, as_table, some_table
 from cvlint.libraries.fitting import (
     keeps_weights,
     make_fit,
@@ -16,20 +16,23 @@ from cvlint.libraries.fitting import (
     predictions,
     score_predictions,
 )
+from cvlint.libraries.forecasters import forecast
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.models import ranking, setting_marks
-from cvlint.libraries.stacking import are_aligned, side_by_side
+from cvlint.libraries.residuals import is_prediction
+from cvlint.libraries.stacking import side_by_side
 from cvlint.libraries.stopping import watch
 from cvlint.trace.marks import Step, StepKind, merge
+from cvlint.trace.models import Model
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import NONE, Model, Rows, Unknown, Value, truth, tuple_of
+from cvlint.trace.values import NONE, Rows, Unknown, Value, truth, tuple_of
 
 ModelMethod = Callable[[Call, Model], Value]
 MODEL_METHODS: dict[str, ModelMethod] = {}
 
-FEATURES = ("X", "x", "raw_documents", "data", "X_train")
+FEATURES = ("X", "x", "raw_documents", "data", "X_train", "series")
 
 
 def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
@@ -37,7 +40,7 @@ def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
 
 
 def _features(call: Call) -> Table:
-    return some_table(call.get(0, *FEATURES) or call.get(None, "y"), call.site)
+    return as_inputs(call.get(0, *FEATURES) or call.get(None, "y"), call.site)
 
 
 @model_method("fit partial_fit fit_generator train_on_batch fit_on_texts")
@@ -49,6 +52,8 @@ def fit(call: Call, model: Model) -> Value:
         return Unknown()
     features = _features(call)
     labels = as_table(call.get(1, "y"), call.site) or features.labels
+    if Trait.FORECASTS in model.traits:
+        features, labels = features.blended(), features
     fitted = make_fit(
         call,
         model,
@@ -86,6 +91,7 @@ def transform(call: Call, model: Model) -> Value:
     for step in steps:
         if step.kind is not StepKind.RESAMPLE:
             table = _transformed(table, step)
+    call.state.note_use(call.site, table)
     return Rows(table._replace(form=Form.UNKNOWN if table.form is Form.FRAME else table.form))
 
 
@@ -138,16 +144,21 @@ def fit_resample(call: Call, model: Model) -> Value:
 @model_method("predict predict_proba predict_log_proba decision_function predict_classes")
 @model_method("predict_generator predict_on_batch forward __call__ inplace_predict")
 def predict(call: Call, model: Model) -> Value:
+    if Trait.FORECASTS in model.traits:
+        return forecast(call, model)
     is_callable = not model.name or model.traits & Trait.KEEPS_WEIGHTS
     if not call.values or "start" in call.keywords or (call.name == "__call__" and not is_callable):
         return Unknown()
-    inputs = some_table(call.first(), call.site)
-    others = [
-        v.table for v in call.args[1:] if isinstance(v, Rows) and are_aligned([inputs, v.table])
-    ]
+    inputs = as_inputs(call.first(), call.site)
+    others = [v.table for v in call.args[1:] if isinstance(v, Rows) and not is_prediction(v)]
     return Rows(
         predictions(call, model, model.fit, side_by_side([inputs, *others]) if others else inputs)
     )
+
+
+@model_method("forecast get_forecast get_prediction")
+def predict_ahead(call: Call, model: Model) -> Value:
+    return forecast(call, model) if Trait.FORECASTS in model.traits else Unknown()
 
 
 @model_method("fit_predict")
@@ -185,7 +196,7 @@ def itself(call: Call, model: Model) -> Value:
 
 
 @model_method("get_support get_feature_names_out feature_importance get_feature_importance")
-@model_method("get_score get_fscore")
+@model_method("get_score get_fscore t_test")
 def column_ranking(call: Call, model: Model) -> Value:
     selects = model.fit and any(step.kind is StepKind.SELECT for step in model.fit.steps)
     return (

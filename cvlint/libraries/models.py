@@ -25,12 +25,12 @@ from cvlint.trace.marks import (
     merge_all,
     only,
 )
+from cvlint.trace.models import Model
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Dict,
     Items,
-    Model,
     Object,
     OneOf,
     Records,
@@ -47,7 +47,7 @@ from cvlint.trace.values import (
 
 RANKINGS = frozenset(
     {"feature_importances_", "coef_", "scores_", "pvalues_", "support_", "ranking_"}
-    | {"k_feature_idx_", "k_feature_names_"}
+    | {"k_feature_idx_", "k_feature_names_", "pvalues", "tvalues"}
 )
 # Models can share their members, so a few lines could nest any number of them.
 MOST_PARTS = 200
@@ -81,7 +81,7 @@ def construct(call: Call) -> Value:
     model.marks = setting_marks([*settings, *args[len(spec.positional) :]])
     if "endog" in model.params:
         labels = as_table(model.params["endog"], call.site)
-        features = as_table(model.params.get("exog"), call.site) or labels
+        features = as_table(model.params.get("exog"), call.site) or (labels and labels.blended())
         model.fit = features and make_fit(call, model, features, labels)
     return model
 
@@ -174,9 +174,9 @@ def ranking(model: Model, name: str) -> Value:
 
 def search_result(choice: Choice, name: str, site: Site) -> Value | None:
     winner = (Winner(choice),)
-    if name in ("best_score_", "best_value", "fun"):
+    if name in ("best_score_", "best_score", "best_value", "fun"):
         return Unknown((Best(choice, site),))
-    if name in ("best_params_", "best_index_", "best_params", "x"):
+    if name in ("best_params_", "best_index_", "best_params", "best_estimator", "x"):
         return Unknown(winner)
     if name == "cv_results_":
         score = choice.scores[0]

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.call import Call, function, handle_method, words
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.fitting import make_fit, saved_key
 from cvlint.libraries.indexing import some_rows, take
 from cvlint.libraries.model_methods import model_method
 from cvlint.libraries.models import setting_marks
+from cvlint.libraries.stacking import side_by_side
 from cvlint.libraries.stopping import watch
 from cvlint.trace.events import Fit, Purpose
-from cvlint.trace.marks import Measured, Step, StepKind, Winner, having, merge, only
+from cvlint.trace.marks import Measured, Prediction, Step, StepKind, Winner, having, merge, only
+from cvlint.trace.models import Model
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Form, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import NONE, Handle, Model, Rows, Unknown, Value, contents, marks_of
+from cvlint.trace.values import NONE, Handle, Rows, Unknown, Value, contents, marks_of
+
+# These change how the rows of a data set are served, and not which they are.
+KEEP_BATCHES = words(
+    "batch shuffle prefetch cache repeat map with_format remove_columns rename_column"
+)
 
 
 def batches(features: Table, labels: Table | None) -> Rows:
@@ -27,6 +34,12 @@ def batches(features: Table, labels: Table | None) -> Rows:
 @function("lightgbm", "Dataset")
 @function("catboost", "Pool")
 def data_set(call: Call) -> Value:
+    if call.short_name == "TensorDataset" and len(call.args) > 2:
+        first, *others = (some_table(value, call.site) for value in call.args)
+        return batches(
+            first._replace(rows=side_by_side([first, *others]).rows, others=tuple(others)),
+            others[-1],
+        )
     features = some_table(call.get(0, "data"), call.site)
     return batches(features, as_table(call.get(1, "label"), call.site))
 
@@ -88,13 +101,16 @@ def train_booster(call: Call) -> Value:
 
 def backward(call: Call) -> Value:
     """Minimising a loss fits the model that made it, on the rows that it was computed from."""
-    for mark in having(marks_of(call.receiver), Measured):
-        score, model = mark.score, mark.score.model
-        if not score.prediction.is_training:
-            score.prediction.is_training = True
+    marks = marks_of(call.receiver)
+    losses = [(m.score.prediction, m.score.test, m.score.truth) for m in having(marks, Measured)]
+    # The network, or code that cvlint cannot see, may have computed the loss.
+    unscored = [(made, made.inputs, None) for made in having(marks, Prediction)]
+    for made, features, labels in losses or unscored:
+        if not made.is_training:
+            made.is_training, model = True, made.model
             for each in call.state.trace.scores[-20:]:
                 each.purpose = Purpose.TRAINING if each.prediction.is_training else each.purpose
-            fit = Fit(call.site, model, score.test, score.truth, call.state.passes, model.marks)
+            fit = Fit(call.site, model, features, labels, call.state.passes, model.marks)
             fit.continue_from(model.fit)
             model.traits |= Trait.KEEPS_WEIGHTS
             call.state.trace.fits.append(fit)

@@ -60,15 +60,22 @@ def read(call: Call) -> Value:
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)
     if isinstance(names := given.get("names"), Seq) and "index_col" not in given:
         table = columns.rename_all(table, names)
-    written = call.state.saved.entries.get(path) if path and not options else None
+    written = _written(call, path) if path and not options.keys() - {"index_col"} else None
     if isinstance(written, Rows):
         # The program reads back what it has just saved, with all that was done to it.
         table = written.table._replace(form=table.form)
     return Rows(table._replace(view=View(file) if file else None))
 
 
+def _written(call: Call, path: str) -> Value | None:
+    """A hosted notebook may read its working folder by an absolute path."""
+    saved = call.state.saved.entries
+    return saved.get(path) or (saved.get(PurePosixPath(path).name) if path[0] == "/" else None)
+
+
 @row_method("to_csv to_excel to_parquet to_pickle to_feather")
 def write(call: Call, table: Table) -> Value:
+    call.state.note_use(call.site, table)
     if path := path_of(call.first()):
         call.state.heap.store(call.state.saved, call.state.saved.entries, path, Rows(table))
     return NONE

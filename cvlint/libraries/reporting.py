@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from cvlint.libraries.call import Call, function, words
 from cvlint.libraries.state import State
 from cvlint.source.site import Site
-from cvlint.trace.events import Report, Shown
-from cvlint.trace.marks import Measured, Winner, merge_all, only
+from cvlint.trace.events import Among, Report, Shown
+from cvlint.trace.marks import Best, Measured, Winner, having, merge, merge_all, only
+from cvlint.trace.tagging import crowned
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -16,6 +17,7 @@ from cvlint.trace.values import (
     Digest,
     Seq,
     Text,
+    Unknown,
     Value,
     marks_of,
     resolved,
@@ -26,8 +28,11 @@ LOGGING_METHODS = words(
     "info warning warn debug critical success log write writelines writerow writerows print "
     "log_metric log_metrics add_scalar add_scalars report_scalar metric add_row markdown echo"
 )
+# Methods of models that print their own result.
+PRINTING_METHODS = words("evaluate evaluate_generator")
 SAVING_METHODS = words("to_csv to_excel to_json to_parquet to_pickle")
 LONGEST_CAPTION = 2000
+SWEPT = (Among.SETTINGS, Among.SEEDS, Among.THRESHOLDS)
 
 
 def text_of(value: Value, depth: int = 0) -> str:
@@ -57,14 +62,34 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
         state.trace.shown.append(Shown(site, shown[0].kind, shown[0].table))
     marks = only(merge_all(map(marks_of, shown)), Measured, Winner)
     if marks:
+        # The last record that a sweep announces is its best. In training it is only progress.
+        records = tuple(m for m in having(state.control, Winner) if m.choice.among in SWEPT)
+        crown = crowned(marks, records)
+        is_record = any(mark.choice in (r.choice for r in records) for mark in having(crown, Best))
         caption = " ".join(map(text_of, values))
-        state.trace.reports.append(Report(site, caption, marks, state.passes, alone))
+        marks = merge(marks, only(crown, Best)) if is_record else marks
+        state.trace.reports.append(
+            Report(site, caption, marks, state.passes, alone, is_record=is_record)
+        )
 
 
 def report_texts(call: Call) -> None:
     """A score is formatted only to be read: in a plot's title, say, or by someone's logger."""
     if texts := [value for value in call.values if isinstance(value, Text) and value.marks]:
         report(call.state, call.site, texts)
+
+
+class Drawing(Unknown):
+    """A figure, or any part of one. It scores nothing that it is given."""
+
+    def child(self, key: Hashable) -> Value:
+        return self
+
+
+def draw(call: Call) -> Value:
+    report_texts(call)
+    # An image that is read, or a sample data set, is no figure.
+    return Unknown() if call.short_name in ("imread", "load_dataset") else Drawing()
 
 
 @function("builtins", "print display")

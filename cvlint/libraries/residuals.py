@@ -7,8 +7,9 @@ from cvlint.libraries.conversion import holds_scores, known_tables, some_table
 from cvlint.libraries.fitting import score_predictions
 from cvlint.source.site import Site
 from cvlint.trace.marks import Marks, Prediction, Residual, Statistic, StepKind, having
+from cvlint.trace.models import Model
 from cvlint.trace.table import Column, Form, Table
-from cvlint.trace.values import Const, Model, Rows, Seq, Unknown, Value, marks_of, resolved
+from cvlint.trace.values import Const, Rows, Seq, Unknown, Value, marks_of, resolved
 
 
 def is_prediction(value: Value) -> bool:

@@ -142,7 +142,8 @@ def mean(call: Call) -> Value:
 def spread(call: Call) -> Value:
     by_pandas = isinstance(call.receiver, ScoreSeries | Records) and not call.is_function
     divides_by_k = call.name in ("std", "nanstd", "pstdev")
-    population = divides_by_k and call.constant(None, "ddof", int(by_pandas)) == 0
+    ddof = call.constant(None, "ddof", call.constant(None, "correction", int(by_pandas)))
+    population = divides_by_k and ddof == 0
     result = _summarised(call, Summary.SPREAD, population)
     if call.name in ("describe", "agg"):
         return Unknown(merge(marks_of(result), marks_of(mean(call))))

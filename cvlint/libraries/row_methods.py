@@ -9,7 +9,9 @@ from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.frames import row_method, store
+from cvlint.libraries.hand_splits import random_part
 from cvlint.libraries.indexing import some_rows, take
+from cvlint.libraries.splitters import part_of
 from cvlint.trace.marks import Marks, Step, StepKind
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
@@ -124,6 +126,12 @@ def sample(call: Call, table: Table) -> Table | Value:
     replaces = call.flag(None, "replace", call.name == "resample")
     if (call.constant(None, "frac") == 1 or call.constant(None, "fraction") == 1) and not replaces:
         return shuffled(table, call, seed)
+    share = call.constant(None, "frac")
+    is_plain = not (replaces or table.rows.one_class or "weights" in call.keywords)
+    if is_plain and isinstance(share, float) and 0.5 <= share < 1:
+        # So large a sample is mostly the training rows.
+        part = random_part(call.state, call.site, table, share, seed)
+        return part_of(table, part.split, False, 0)
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
     drawn = drawn.with_row_marks(resampling(call, table))
     if replaces:

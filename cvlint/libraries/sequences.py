@@ -7,11 +7,25 @@ from collections.abc import Callable
 from cvlint.libraries.arithmetic import concatenated, excluding
 from cvlint.libraries.call import Call, listing
 from cvlint.libraries.columns import Names, NamesAt
+from cvlint.libraries.conversion import is_made_up
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.results import Ranked, rank
 from cvlint.libraries.state import State
+from cvlint.trace.events import Pass
 from cvlint.trace.join import join_all
-from cvlint.trace.marks import MAYBE, Best, Measured, Statistic, Winner, merge, only, without
+from cvlint.trace.marks import (
+    MAYBE,
+    Best,
+    Measured,
+    Statistic,
+    Step,
+    StepKind,
+    Winner,
+    merge,
+    only,
+    without,
+)
+from cvlint.trace.rowsets import Union
 from cvlint.trace.table import Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -79,8 +93,9 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
 
 def _of_row(value: Value, rows: Table) -> Value:
     """What is collected for each row belongs to that row, however it was made."""
-    is_made_up = isinstance(value, Rows) and value.table.is_synthetic
-    if (is_made_up or (isinstance(value, Unknown) and not value.sources)) and not marks_of(value):
+    if (is_made_up(value) or (isinstance(value, Unknown) and not value.sources)) and not marks_of(
+        value
+    ):
         return Unknown((), (rows,))
     return value
 
@@ -98,9 +113,33 @@ def extend(state: State, seq: Seq, added: Items) -> None:
     state.heap.set(seq, "items", items)
 
 
+def _adds_twin(passes: tuple[Pass, ...], seq: Seq, label: Value) -> bool:
+    """Whether a loop gives the label of one item to a second row, as when it augments them."""
+    if (
+        not passes
+        or passes[-1].loop.born < seq.born
+        or (isinstance(label, Const) and not label.marks)
+    ):
+        return False
+    items = seq.items.values
+    if seq.appended == (label, passes, len(items)):
+        return MAYBE not in marks_of(items[-1])
+    # The inner loop may run over versions of the item that were stacked.
+    versions = passes[-1].loop.rows
+    is_item = isinstance(label, Rows) and label.table.is_item and label.table.single
+    if not (is_item and versions and isinstance(versions.rows, Union) and len(passes) > 1):
+        return False
+    outer = passes[-2].loop.rows
+    return outer is not None and versions.rows.is_made_of(outer.rows)
+
+
 @listing(LIST_METHODS, "", "append add insert")
 def append(call: Call, seq: Seq) -> Value:
-    extend(call.state, seq, Items.of(call.args[-1:]))
+    for value in call.args[-1:]:
+        is_twin = _adds_twin(call.state.passes, seq, value)
+        marks = (Step(StepKind.AUGMENT, "append", call.site),) if is_twin else ()
+        extend(call.state, seq, Items.of([tagged(value, marks)]))
+        seq.appended = value, call.state.passes, len(seq.items.values)
     if call.name == "insert" and constant(call.first()) == 0 and len(call.args) == 2:
         *others, last = seq.items.values
         call.state.heap.set(seq, "items", seq.items._replace(values=(last, *others)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.trace.events import Split, Via
+from cvlint.trace.models import Model, Scheme, Splitter
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Arrangement, Column, Form, Order, Table
 from cvlint.trace.traits import Trait
@@ -14,11 +15,8 @@ from cvlint.trace.values import (
     Const,
     Digest,
     Items,
-    Model,
     Rows,
-    Scheme,
     Seq,
-    Splitter,
     Unknown,
     Value,
     constant,
@@ -215,9 +213,9 @@ def random_split(call: Call) -> Value:
     count = lengths.items.length if isinstance(lengths, Seq) else None
     parts = []
     for _ in range((count or 2) - 1):
-        # Whether it is seeded, and its sizes, are beyond what the splitter rules can advise on.
+        # It can neither stratify nor take an integer seed, so no rule asks for those.
         splitter = Splitter(
-            "random_split", call.site, Scheme.RANDOM, None, None, True, 1, seed=Unknown()
+            "random_split", call.site, Scheme.RANDOM, None, False, True, 1, seed=Unknown()
         )
         split = record_split(call, splitter, Via.HOLD_OUT, table)
         parts.append(Rows(part_of(table, split, False, 0)))

@@ -9,15 +9,19 @@ from cvlint.evidence.view import Assign, Name, UnknownColumns, View
 from cvlint.libraries.offsets import distance
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
+    MAYBE,
     Doubt,
     Marks,
+    Prediction,
     Statistic,
     Step,
     StepKind,
+    having,
     merge_all,
     without,
 )
-from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union, one_side
+from cvlint.trace.overlap import one_side
+from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union
 from cvlint.trace.table import (
     UNNAMED,
     Arrangement,
@@ -33,6 +37,8 @@ from cvlint.trace.values import (
     marks_of,
 )
 
+REPEATING = (StepKind.COPY, StepKind.RESAMPLE, StepKind.WINDOW)
+
 
 def are_aligned(tables: list[Table]) -> bool:
     rows = [table.rows for table in tables]
@@ -41,12 +47,18 @@ def are_aligned(tables: list[Table]) -> bool:
 
 def gather(tables: list[Table], site: Site) -> Table:
     """Rows that a loop collected one by one, or window by window."""
-    first = tables[0]
+    first = tables[0].with_row_marks(
+        tuple(s for t in tables[1:] for s in t.steps(StepKind.AUGMENT))
+    )
     parent = first.rows.parent
+    are_same = all(table.rows.key == first.rows.key for table in tables)
+    if are_same and all(having(t.marks, Prediction) and MAYBE not in t.marks for t in tables):
+        # Each batch stands for all the rows.
+        return first.marked(merge_all(table.marks for table in tables[1:]))
     if parent is None or any(table.rows.parent is not parent for table in tables):
-        if all(table.rows.key == first.rows.key for table in tables):
+        if are_same:
             return first._replace(rows=Subset(first.rows), view=None)
-        return stack(tables, site)
+        return stack([_without_own_steps(table) for table in tables], site)
     gathered = first._replace(rows=Subset(parent), view=None)
     gathered = gathered.marked(merge_all(table.marks for table in tables[1:]))
     if len(tables) > 1 and _slides(first.rows, tables[1].rows):
@@ -54,6 +66,16 @@ def gather(tables: list[Table], site: Site) -> Table:
         step = Step(StepKind.WINDOW, "a sliding window", first.rows.site, parent)
         return gathered._replace(order=first.rows.order).with_row_marks((step,))
     return gathered
+
+
+def _without_own_steps(item: Table) -> Table:
+    """What was learned from one image or recording alone tells nothing about the others."""
+    own = [step for step in item.steps(StepKind.SCALE) if step.seen is item.rows.root]
+    return (
+        item.each(lambda c: c._replace(marks=tuple(m for m in c.marks if m not in own)))
+        if own
+        else item
+    )
 
 
 def _slides(first: RowSet, second: RowSet) -> bool:
@@ -130,8 +152,11 @@ def _stack_column(parts: list[Column], tables: list[Table], site: Site) -> Colum
 def side_by_side(tables: list[Table]) -> Table:
     """The columns of several tables over the same rows."""
     first = next((table for table in tables if not table.is_synthetic), tables[0])
-    # Copies of some columns are no copies of the rows that they and others make up.
-    related = [t for t in tables if t.is_synthetic or t.row_marks or t.rows.root is first.rows.root]
+    foreign = [t for t in tables if not t.is_synthetic and t.rows.root.key != first.rows.root.key]
+    row_marks = merge_all(table.row_marks for table in tables)
+    if not all(table.steps(*REPEATING) for table in foreign):
+        # Copies of some columns are no copies of the rows that they and others make up.
+        row_marks = tuple(m for m in row_marks if not (isinstance(m, Step) and m.kind in REPEATING))
     columns: dict[Name, Column] = {}
     for table in tables:
         for name, column in table.columns.items():
@@ -139,6 +164,7 @@ def side_by_side(tables: list[Table]) -> Table:
     rests = [table.rest for table in tables if table.rest]
     rest = rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
     return first._replace(
+        rows=first.rows.joined_with([table.rows for table in foreign]),
         columns=columns,
         rest=rest if all(each.certain for each in rests) else rest and rest._replace(certain=False),
         absent=next((table.absent for table in tables if table.rest), frozenset()),
@@ -146,9 +172,7 @@ def side_by_side(tables: list[Table]) -> Table:
         view=_widened(
             next((t for t in tables if t.view and t.rows.key == first.rows.key), first), columns
         ),
-        row_marks=merge_all(table.row_marks for table in related)
-        if len(related) == len(tables)
-        else (),
+        row_marks=row_marks,
     )
 
 

@@ -14,6 +14,7 @@ from cvlint.libraries.offsets import Offset, parts
 from cvlint.libraries.sequences import copy_list
 from cvlint.libraries.summaries import size_of
 from cvlint.trace.marks import MAYBE, Statistic, Varied, without
+from cvlint.trace.models import Model
 from cvlint.trace.table import Form
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -23,7 +24,6 @@ from cvlint.trace.values import (
     Handle,
     Items,
     Method,
-    Model,
     Object,
     Rows,
     Seq,

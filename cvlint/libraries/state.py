@@ -5,14 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from cvlint.source.site import Site
 from cvlint.trace.events import Pass
 from cvlint.trace.heap import Heap
-from cvlint.trace.marks import Marks
+from cvlint.trace.marks import Marks, Prediction
 from cvlint.trace.table import Table
 from cvlint.trace.trace import Trace
 from cvlint.trace.values import Dict, Value
+
+
+class Use(NamedTuple):
+    site: Site
+    table: Table
+    prediction: Prediction | None
 
 
 class State(ABC):
@@ -31,6 +38,8 @@ class State(ABC):
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
         self.globally_seeded = False
+        # The last use of each part of a split, by the part's key.
+        self.uses: dict[Hashable, Use] = {}
         # Counts what makes a loop worth a second pass: splits, fits, scores, slices, comparisons.
         self.activity = 0
         # Results of pure operations on unknown values, so that equal expressions are one value.
@@ -40,6 +49,14 @@ class State(ABC):
     def folders(self) -> tuple[Path, ...]:
         """Where a relative path may start, likeliest first."""
         return (*self.working_folders, self.trace.document.path.parent, self.root)
+
+    def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
+        """The features on one side of a split are predicted, prepared, saved or handed on."""
+        part = table.rows.part
+        if part is None or table.picks_rows or (table.single and not part.split.features.single):
+            return
+        if prediction or not (part.key in self.uses and self.uses[part.key].prediction):
+            self.uses[part.key] = Use(site, table, prediction)
 
     @abstractmethod
     def invoke(

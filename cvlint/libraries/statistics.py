@@ -31,8 +31,13 @@ USES = {
 
 def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()) -> Statistic:
     by = (*call.state.grouping, *by)
-    reads = (*by, table.column.identity) if table.single else by
-    return Statistic(name, call.site, table.rows, reads, per_group=bool(by))
+    if len(table.columns) == 1 and (table.single or not table.rest):
+        return Statistic(
+            name, call.site, table.rows, (*by, table.column.identity), per_group=bool(by)
+        )
+    return Statistic(
+        name, call.site, table.rows, by, per_group=bool(by), table=table if by else None
+    )
 
 
 def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> Marks:
@@ -64,18 +69,23 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     return merge(without(marks, Statistic), steps)
 
 
+def _is_spread_by_column(found: Statistic) -> bool:
+    return found.name.removeprefix("nan") in ("var", "std", "mad") and not found.reads
+
+
 def selection_steps(marks: Marks) -> Marks:
     """The steps that choosing columns by these marks amounts to."""
-    rankings = [s for s in having(marks, Statistic) if s.ranks_columns]
+    rankings = [s for s in having(marks, Statistic) if s.ranks_columns or _is_spread_by_column(s)]
     # Where one column of a correlation matrix is read, the matrix only supplies the names.
     narrowed = {s.call for s in rankings if s.reads}
     return tuple(
         Step(
             StepKind.SELECT if s.supervised else StepKind.LEARN,
-            f"a choice of columns by {s.name}",
+            f"a choice of columns by {s.name if s.ranks_columns else 'their spread'}",
             s.call,
             s.seen,
             s.reads,
+            minor=not s.ranks_columns,
         )
         for s in rankings
         if s.reads or s.call not in narrowed

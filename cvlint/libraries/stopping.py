@@ -3,26 +3,14 @@
 from __future__ import annotations
 
 from cvlint.libraries.call import Call, function, words
-from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.conversion import as_inputs, as_table, some_table
 from cvlint.libraries.fitting import make_score, predictions, saved_key
 from cvlint.libraries.splitters import part_of, record_split
 from cvlint.trace.events import Fit, Purpose, Via
 from cvlint.trace.marks import Prediction, having
+from cvlint.trace.models import Model, Scheme, Splitter
 from cvlint.trace.table import Table
-from cvlint.trace.values import (
-    Const,
-    Dict,
-    Handle,
-    Model,
-    Scheme,
-    Seq,
-    Splitter,
-    Value,
-    constant,
-    contents,
-    resolved,
-    truth,
-)
+from cvlint.trace.values import Const, Dict, Handle, Seq, Value, constant, contents, resolved, truth
 
 STOPPING_PARAMETERS = words(
     "early_stopping_rounds early_stopping_round early_stopping n_iter_no_change od_wait"
@@ -31,10 +19,11 @@ Watched = tuple[Table, Table | None]
 
 
 @function("keras", "EarlyStopping")
+@function("lightning", "EarlyStopping")
 @function("xgboost", "EarlyStopping")
 @function("lightgbm", "early_stopping")
 def early_stopping(call: Call) -> Value:
-    monitor = call.get(0 if call.name.startswith("keras") else None, "monitor")
+    monitor = call.get(0 if call.name.startswith(("keras", "lightning")) else None, "monitor")
     return Handle("stopper", call.site, monitor=monitor or Const("val_loss"))
 
 
@@ -58,7 +47,7 @@ def _pairs(value: Value | None, call: Call) -> list[Watched]:
     items = [resolved(item) for item in value.items.values]
     is_pair = value.is_tuple or "validation_data" in call.keywords
     if is_pair and len(items) > 1 and not all(isinstance(i, Seq) and i.is_tuple for i in items):
-        features = some_table(items[0], call.site)
+        features = as_inputs(items[0], call.site)
         return [(features, as_table(items[1], call.site) or features.labels)]
     return [pair for item in items for pair in _pairs(item, call)]
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from cvlint.libraries import columns, indexing
 from cvlint.libraries.call import Call
 from cvlint.libraries.combining import concatenate, with_entity
@@ -16,7 +14,8 @@ from cvlint.libraries.sequences import read_sequence, write_sequence
 from cvlint.libraries.state import State
 from cvlint.libraries.summaries import size_of
 from cvlint.source.site import Site
-from cvlint.trace.marks import Marks, Statistic, Winner, merge, only
+from cvlint.trace.marks import Statistic, Winner, merge, of_column, only
+from cvlint.trace.models import Model
 from cvlint.trace.rowsets import Range
 from cvlint.trace.table import Form, Table, computed
 from cvlint.trace.tagging import tagged
@@ -28,7 +27,6 @@ from cvlint.trace.values import (
     Handle,
     Items,
     Method,
-    Model,
     Records,
     Rows,
     Seq,
@@ -58,20 +56,11 @@ def item_of_results(value: Unknown, key: Value) -> Value:
     """An item of scores or statistics. A correlation matrix's column is about that column."""
     name = next((c for c in map(constant, contents(key)) if isinstance(c, str)), None)
 
-    def narrow(marks: Marks) -> Marks:
-        return tuple(
-            replace(m, reads=(*m.reads[-1:], m.table.get(name).identity))
-            if isinstance(m, Statistic)
-            and m.table
-            and name
-            and name not in ("index", "columns", "values")
-            else m
-            for m in marks
-        )
-
     if holds_scores(value):
         return read_results(value, key)
-    return Unknown(merge(narrow(value.marks), marks_of(key)))
+    is_column = name and name not in ("index", "columns", "values")
+    marks = of_column(value.marks, name) if name and is_column else value.marks
+    return Unknown(merge(marks, marks_of(key)))
 
 
 def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
@@ -90,6 +79,9 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     if isinstance(value, Rows):
         if holds_scores(value):
             return read_results(Unknown(marks_of(value)), key)
+        if isinstance(constant(key), str) and value.table.name is None and value.table.single:
+            # A field of a network's output, or of an array of records.
+            return value if value.table.form is not Form.FRAME else Rows(value.table.derived())
         if value.table.form is Form.BATCHES and isinstance(key, Const):
             return batch_item(value.table, int(key.value in LABEL_KEYS))
         if value.table.is_synthetic and value.table.single and only(key.marks, Winner):

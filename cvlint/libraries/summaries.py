@@ -69,6 +69,7 @@ def correlation(call: Call, table: Table) -> Value:
 
 @function("sklearn", "mutual_info_classif mutual_info_regression f_classif f_regression chi2")
 @function("sklearn", "r_regression")
+@function("mrmr", "mrmr_classif mrmr_regression")
 def univariate_ranking(call: Call) -> Value:
     table = some_table(call.get(0, "X"), call.site)
     ranking = Statistic(call.short_name, call.site, table.rows, ranks_columns=True, supervised=True)
@@ -80,6 +81,6 @@ def permutation_importance(call: Call) -> Value:
     return univariate_ranking(call.on(call.receiver, call.name, call.args[1:]))
 
 
-@row_method("info describe plot hist boxplot to_string to_markdown memory_usage backward")
+@row_method("info describe plot hist boxplot to_string to_markdown memory_usage")
 def inspect(call: Call, table: Table) -> Value:
     return Unknown()

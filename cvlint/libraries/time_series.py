@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from cvlint.evidence.view import Fill
-from cvlint.libraries.arithmetic import derive
 from cvlint.libraries.call import Call, handle_method
 from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import row_method
@@ -29,7 +28,7 @@ def shift(call: Call, table: Table) -> Table:
     if call.constant(0, "periods") == 0 or call.constant(None, "axis") == 1:
         return table
     if _looks_ahead(call):
-        return derive(table, (_step(call, table, StepKind.LEAD, "a negative shift"),))
+        return table.derived((_step(call, table, StepKind.LEAD, "a negative shift"),))
 
     def moved_back(column: Column) -> Column:
         # Whatever read the present or the future may now read only the past.
@@ -37,17 +36,17 @@ def shift(call: Call, table: Table) -> Table:
         marks = tuple(m for m in column.marks if not (isinstance(m, Step) and m.kind in cured))
         return column._replace(marks=marks)
 
-    return derive(table.each(moved_back), (_step(call, table, StepKind.LAG, "a lag"),))
+    return table.each(moved_back).derived((_step(call, table, StepKind.LAG, "a lag"),))
 
 
 @row_method("diff pct_change")
 def difference(call: Call, table: Table) -> Table:
     if call.is_function or call.constant(None, "axis") == 1:
-        return derive(table)
+        return table.derived()
     if _looks_ahead(call):
-        return derive(table, (_step(call, table, StepKind.LEAD, f"a negative {call.name}"),))
+        return table.derived((_step(call, table, StepKind.LEAD, f"a negative {call.name}"),))
     kind = StepKind.LAG if table.steps(StepKind.LAG) else StepKind.ROLLING
-    return derive(table, (_step(call, table, kind, call.name, minor=True),))
+    return table.derived((_step(call, table, kind, call.name, minor=True),))
 
 
 @row_method("ffill pad forward_fill")
@@ -57,8 +56,9 @@ def forward_fill(call: Call, table: Table) -> Table:
 
 @row_method("bfill backfill interpolate backward_fill")
 def backward_fill(call: Call, table: Table) -> Table:
-    name = "interpolation" if call.name == "interpolate" else "a backward fill"
-    return table.marked((_step(call, table, StepKind.PEEK, name, minor=True),)).then(Fill())
+    blends = call.name == "interpolate"
+    name = "interpolation" if blends else "a backward fill"
+    return table.marked((_step(call, table, StepKind.PEEK, name, minor=blends),)).then(Fill())
 
 
 @row_method("rolling expanding ewm")
@@ -69,7 +69,7 @@ def window(call: Call, table: Table) -> Value:
         step = _step(call, table, StepKind.LAG, "a rolling window")
     else:
         step = _step(call, table, StepKind.ROLLING, "a rolling window")
-    return Handle("window", call.site, frame=Rows(derive(table, (step,))), by=Const(None))
+    return Handle("window", call.site, frame=Rows(table.derived((step,))), by=Const(None))
 
 
 @row_method("rolling_mean rolling_std rolling_sum rolling_min rolling_max")

@@ -5,6 +5,8 @@ ALIASES = {
     "tensorflow": "keras",
     "tf_keras": "keras",
     "scikeras": "keras",
+    "pytorch_lightning": "lightning",
+    "kerastuner": "keras_tuner",
     "cuml": "sklearn",
     "sklearnex": "sklearn",
     "cupy": "numpy",
@@ -17,6 +19,18 @@ MODELLING_LIBRARIES = frozenset(
     | {"optuna", "hyperopt", "skopt", "bayes_opt", "category_encoders", "mlxtend", "mne"}
 )
 
-TRIGGER_WORDS = MODELLING_LIBRARIES | {
-    alias for alias, library in ALIASES.items() if library in MODELLING_LIBRARIES
-}
+# The tables hold only a few names of these, so any other is code that cvlint cannot see.
+PARTLY_KNOWN = frozenset(
+    {
+        "lightning",
+        "transformers",
+        "fastai",
+        "keras_tuner",
+        "darts",
+        "pmdarima",
+        "sksurv",
+        "surprise",
+    }
+)
+_SCORING = MODELLING_LIBRARIES | PARTLY_KNOWN
+TRIGGER_WORDS = _SCORING | {alias for alias, library in ALIASES.items() if library in _SCORING}

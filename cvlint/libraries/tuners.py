@@ -1,21 +1,16 @@
-"""Tuners that call an objective: Optuna, hyperopt, scikit-optimize and bayes_opt."""
+"""Tuners that call an objective: Optuna, hyperopt, scikit-optimize, bayes_opt, KerasTuner."""
 
 from __future__ import annotations
 
 from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import search_result
 from cvlint.source.site import Site
 from cvlint.trace.events import Among, Choice, Loop, Pass, Purpose
 from cvlint.trace.marks import Best, Measured, Summary, Varied, Winner, having
-from cvlint.trace.values import (
-    NONE,
-    Dict,
-    Handle,
-    Unknown,
-    Value,
-    integer,
-    marks_of,
-)
+from cvlint.trace.models import Model
+from cvlint.trace.tagging import tagged
+from cvlint.trace.values import NONE, Dict, Handle, Items, Seq, Unknown, Value, integer, marks_of
 
 
 class Tuner(Handle):
@@ -89,6 +84,34 @@ def maximize(call: Call) -> Value:
     assert isinstance(call.receiver, Handle)
     _remember(call, call.receiver, _optimise(call, call.receiver.fields["objective"], None, True))
     return NONE
+
+
+@function("keras_tuner", "RandomSearch Hyperband BayesianOptimization GridSearch")
+def keras_tuner(call: Call) -> Value:
+    return Tuner("keras tuner", call.site)
+
+
+@handle_method("keras tuner", "search")
+def search(call: Call) -> Value:
+    model = Model("keras.Model", call.site)
+    MODEL_METHODS["fit"](call.on(model, "fit"), model)
+    scores = model.fit.history if model.fit else ()
+    for score in scores:
+        score.purpose = Purpose.TUNING
+    if scores:
+        choice = Choice(call.site, scores, Among.SETTINGS)
+        call.state.trace.choices.append(choice)
+        _remember(call, call.receiver, choice)
+    return NONE
+
+
+@handle_method("keras tuner", "get_best_models get_best_hyperparameters")
+def best_trials(call: Call) -> Value:
+    choice = call.receiver.choice if isinstance(call.receiver, Tuner) else None
+    if choice is None:
+        return Unknown()
+    best = choice.scores[0].model if call.name == "get_best_models" else Unknown()
+    return Seq(Items((tagged(best, (Winner(choice),)),), complete=False))
 
 
 @handle_method("study", "losses")

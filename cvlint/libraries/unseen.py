@@ -12,8 +12,10 @@ from cvlint.libraries.models import as_model
 from cvlint.libraries.reporting import report_texts
 from cvlint.libraries.residuals import is_prediction
 from cvlint.libraries.splitters import folds, unknown_splitter
+from cvlint.libraries.state import State
 from cvlint.libraries.statistics import LOCATION_AND_SCALE
 from cvlint.libraries.subscripts import get_item
+from cvlint.source.site import Site
 from cvlint.trace.marks import (
     Best,
     Measured,
@@ -24,18 +26,9 @@ from cvlint.trace.marks import (
     only,
     without,
 )
+from cvlint.trace.models import Model
 from cvlint.trace.table import Form
-from cvlint.trace.values import (
-    NONE,
-    Const,
-    Digest,
-    Model,
-    Rows,
-    Unknown,
-    Value,
-    contents,
-    marks_of,
-)
+from cvlint.trace.values import NONE, Const, Digest, Rows, Unknown, Value, contents, marks_of
 
 # Calling one of these shows what an unknown value is.
 SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
@@ -55,8 +48,16 @@ def call_unknown(call: Call) -> Value:
     """Code that cvlint cannot see may do anything with the models that it is given."""
     report_texts(call)
     for value in (call.receiver, *call.values):
-        escape(value)
+        hand_over(call.state, call.site, value)
     return unknown_result(call)
+
+
+def hand_over(state: State, site: Site, value: Value) -> None:
+    """A value leaves the code that cvlint can see."""
+    escape(value)
+    for item in contents(value):
+        if isinstance(item, Rows) and not is_prediction(item):
+            state.note_use(site, item.table)
 
 
 def escape(value: Value) -> None:

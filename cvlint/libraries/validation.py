@@ -18,16 +18,14 @@ from cvlint.libraries.results import ScoreSeries
 from cvlint.libraries.splitters import record_split, splitter_for
 from cvlint.trace.events import Split, Via
 from cvlint.trace.marks import Measured, Summary
+from cvlint.trace.models import Model, Scheme, Splitter
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     Const,
     Dict,
-    Model,
     Records,
     Rows,
-    Scheme,
     Seq,
-    Splitter,
     Unknown,
     Unseen,
     Value,

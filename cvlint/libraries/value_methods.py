@@ -6,11 +6,12 @@ from collections.abc import Hashable
 
 from cvlint.evidence.view import Assign, Derive, Fill, Map, Recode, Select
 from cvlint.libraries import columns
-from cvlint.libraries.arithmetic import binary, derive, mask
+from cvlint.libraries.arithmetic import binary
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import ROW_METHODS, row_method
 from cvlint.libraries.indexing import take_by
+from cvlint.libraries.masks import inverted
 from cvlint.libraries.statistics import learned_steps
 from cvlint.trace.marks import Marks, Statistic, Step, StepKind, having, merge_all
 from cvlint.trace.table import Form, Table, computed
@@ -41,7 +42,7 @@ def one_for_one(call: Call, table: Table) -> Table:
     "abs absolute fabs round around rint floor ceil sign square power pow sin cos cumsum cumprod "
     "rank argmax argmin idxmax idxmin topk dot matmul extract split len contains startswith "
     "endswith strftime count_matches slice isocalendar total_seconds day_name month_name "
-    "to_period normalize_dates title get cumcount logical_not"
+    "to_period normalize_dates title get cumcount rankdata"
 )
 def elementwise(call: Call, table: Table) -> Table | Value:
     if call.name == "split" and call.is_function:
@@ -50,17 +51,17 @@ def elementwise(call: Call, table: Table) -> Table | Value:
         if table.column.one_hot:
             return table.each(lambda column: column._replace(one_hot=False))
         return table.holding(computed([table.column]))._replace(view=None)
-    reads_others = call.name.startswith("cum") or call.name in ("rank", "dot", "matmul")
-    return derive(table) if reads_others else _value_by_value(table)
+    reads_others = call.name.startswith("cum") or call.name in ("rank", "rankdata", "dot", "matmul")
+    return table.derived() if reads_others else _value_by_value(table)
 
 
 @function("scipy", "resample decimate")
 def along_each_row(call: Call) -> Value:
-    return Rows(derive(some_table(call.first(), call.site)))
+    return Rows(some_table(call.first(), call.site).derived())
 
 
 def _value_by_value(table: Table, marks: Marks = ()) -> Table:
-    return derive(table, marks)._replace(view=table.then(Derive()).view)
+    return table.derived(marks)._replace(view=table.then(Derive()).view)
 
 
 @row_method("add sub subtract mul multiply div divide truediv eq ne gt ge lt le equal not_equal")
@@ -70,15 +71,9 @@ def operator_method(call: Call, table: Table) -> Value:
     return binary(call.state, symbols[call.name[:2]], Rows(table), call.first(), call.site)
 
 
-@row_method("isin")
-def isin(call: Call, table: Table) -> Table:
-    return mask(table, "in" if isinstance(call.first(), Seq) else "", call.first())
-
-
-@row_method("isnull isna notnull notna isnan isfinite isinf duplicated between any all")
-def check_each(call: Call, table: Table) -> Table:
-    limits = Seq(Items.of(call.values))
-    return mask(table, "", limits)._replace(single=True)
+@row_method("logical_not invert")
+def logical_not(call: Call, table: Table) -> Table:
+    return inverted(table)
 
 
 @row_method("fillna fill_null fill_nan combine_first")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from cvlint.trace.values import Const, Splitter
+from cvlint.trace.models import Splitter
+from cvlint.trace.values import Const
 
 
 class Amount(NamedTuple):

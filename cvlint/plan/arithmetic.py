@@ -12,7 +12,8 @@ import libcst as cst
 from cvlint.plan.folds import Folds
 from cvlint.plan.skipping import may_skip
 from cvlint.trace.events import Fit, Loop, Pass, Split, Via
-from cvlint.trace.values import Dict, Seq, Trait, truth
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Dict, Seq, truth
 from cvlint.trace.winners import GRID_PARAMETERS
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cvlint.plan.amounts import Amount
 from cvlint.trace.events import Via
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 
 if TYPE_CHECKING:
     from cvlint.plan.folds import Folds

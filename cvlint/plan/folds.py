@@ -10,8 +10,10 @@ from cvlint.plan import amounts
 from cvlint.plan.amounts import UNKNOWN, Amount, Division
 from cvlint.trace.counts import MOST_CLASSES, Counts, counts_of, rows_in
 from cvlint.trace.events import Split, Via
+from cvlint.trace.models import Scheme
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Rows, Scheme, Trait
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Rows
 
 if TYPE_CHECKING:
     from cvlint.trace.evaluation import Evaluation

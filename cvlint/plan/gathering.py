@@ -9,7 +9,7 @@ from cvlint.plan.arithmetic import Training, call_path
 from cvlint.plan.plan import Plan
 from cvlint.trace.events import Fit, Pass, Split, Via
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace

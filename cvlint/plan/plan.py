@@ -11,7 +11,7 @@ from cvlint.plan import wording
 from cvlint.plan.arithmetic import FitCounter, Term, Training, call_path, total, where
 from cvlint.plan.folds import Folds
 from cvlint.trace.events import Split, Via
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site

@@ -20,9 +20,16 @@ TRAINING = re.compile(
 )
 
 
+def call_it_final(reports: Sequence[Report]) -> bool:
+    return any(FINAL.search(report.caption) for report in reports)
+
+
+def call_it_training(reports: Sequence[Report]) -> bool:
+    return any(TRAINING.search(report.caption) for report in reports)
+
+
 def call_it_tuning(reports: Sequence[Report]) -> bool:
-    texts = [report.caption for report in reports]
-    return any(map(TUNING.search, texts)) and not any(map(FINAL.search, texts))
+    return any(TUNING.search(report.caption) for report in reports) and not call_it_final(reports)
 
 
 def call_it_validation(reports: Sequence[Report]) -> bool:

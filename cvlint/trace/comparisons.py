@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.evidence.outputs import saved_numbers
 from cvlint.trace.events import Purpose, Score, Split
 from cvlint.trace.marks import Summary
-from cvlint.trace.values import Const, Scheme
+from cvlint.trace.models import Scheme
+from cvlint.trace.values import Const
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -74,7 +75,11 @@ def comparisons(trace: Trace) -> Iterator[Comparison]:
         )
         # Unknown models are rivals when a loop takes them from a collection.
         is_listed = score.passes and not score.passes[-1].loop.values and score.per_fold
-        if is_shown and not evaluation.split.is_hold_out and (score.model.core.site or is_listed):
+        # One hold-out for each model may be a separate experiment, unlike a mean over several.
+        is_folded = not evaluation.split.is_hold_out or (
+            evaluation.split.passes and trace.reports_of(score, Summary.MEAN)
+        )
+        if is_shown and is_folded and (score.model.core.site or is_listed):
             label = evaluation.labels and evaluation.labels.column.identity
             entrants = contests.setdefault((evaluation.rows.key, label, score.metric), {})
             core = score.model.core

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.trace.events import Fit, Split, Via
 from cvlint.trace.fitness import Reason
 from cvlint.trace.marks import StepKind, Summary, Varied
-from cvlint.trace.rowsets import Part, Range, find_fork, opposite_parts
+from cvlint.trace.overlap import find_fork, opposite_parts
+from cvlint.trace.rowsets import Part, Range
 from cvlint.trace.table import Order
 from cvlint.trace.traits import Trait
 
@@ -27,6 +28,7 @@ class Flaw(Enum):
     SWAPPED = auto()
     OVERLAPPING_SLICES = auto()
     OUT_OF_STEP = auto()
+    OTHER_ROWS = auto()
     SAME_REPEATS = auto()
 
 
@@ -59,9 +61,17 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
             )
             cure = "the order is X_train, X_test, y_train, y_test"
             yield Defect(Flaw.UNPACKED_IN_PAIRS, part.split, message, cure, fitted)
-    elif (
-        isinstance(ours, Part) and isinstance(theirs, Part) and ours.parent.key == theirs.parent.key
-    ):
+    elif not (isinstance(ours, Part) and isinstance(theirs, Part)):
+        return
+    elif ours.parent.key != theirs.parent.key:
+        if ours.split is theirs.split and (_is_drawn(ours, theirs) or _is_drawn(theirs, ours)):
+            message = (
+                "these positions count within one part of the rows, "
+                "but also pick from the whole, so features and labels no longer match"
+            )
+            cure = "index the features and the labels that were split"
+            yield Defect(Flaw.OTHER_ROWS, ours.split, message, cure, fitted)
+    else:
         if ours.split is not theirs.split and ours.split.is_independent_of(theirs.split):
             message = "the features and the labels are split apart, so their rows no longer match"
             yield Defect(Flaw.OUT_OF_STEP, theirs.split, message, "split them in one call", fitted)
@@ -73,6 +83,14 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
             )
             shuffled = Reason(order.site, "shuffled here")
             yield Defect(Flaw.OUT_OF_STEP, ours.split, message, "shuffle them together", shuffled)
+
+
+def _is_drawn(inner: Part, outer: Part) -> bool:
+    """Whether the first is cut from a shuffled part of what the second is cut from."""
+    drawn = inner.parent
+    if not (isinstance(drawn, Part) and drawn.split.is_shuffled_hold_out):
+        return False
+    return any(array.rows.key == outer.parent.key for array in drawn.split.arrays)
 
 
 def _out_of_step(ours: Order | None, theirs: Order | None) -> Order | None:

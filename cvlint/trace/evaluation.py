@@ -10,10 +10,9 @@ from cvlint.evidence.view import DataFile, View
 from cvlint.trace import fitness
 from cvlint.trace.counts import Counts, counts_of, rows_in
 from cvlint.trace.events import Purpose, Score, Split
-from cvlint.trace.metrics import CLASS_METRICS
-from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Side, shares_rows
+from cvlint.trace.overlap import shares_rows
+from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Side
 from cvlint.trace.table import Arrangement, Order, Table
-from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -117,10 +116,7 @@ class Evaluation:
 
     @cached_property
     def is_classification(self) -> bool:
-        traits = self.fit.model.core.traits
-        if traits & (Trait.CLASSIFIER | Trait.REGRESSOR | Trait.UNSUPERVISED):
-            return Trait.CLASSIFIER in traits
-        return any(score.metric and score.metric.startswith(CLASS_METRICS) for score in self.scores)
+        return any(score.is_classification for score in self.scores)
 
     @cached_property
     def is_inner(self) -> bool:
@@ -135,7 +131,9 @@ class Evaluation:
 
     @property
     def only_guides(self) -> bool:
-        """A fault in it cannot reach a reported result."""
+        """A fault in it reaches no result that is in sight."""
+        if self.score.is_presumed:
+            return True
         return all(score.purpose is not Purpose.RESULT for score in self.scores) and self.is_inner
 
     @cached_property

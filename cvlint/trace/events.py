@@ -8,8 +8,12 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.marks import Best, Marks, Measured, Prediction, Step, Winner, having
-from cvlint.trace.rowsets import Overlap, Part, RowSet, Side, overlap
-from cvlint.trace.values import Const, Model, Scheme, Splitter, Value, key_of, tick
+from cvlint.trace.metrics import CLASS_METRICS
+from cvlint.trace.models import Model, Scheme, Splitter
+from cvlint.trace.overlap import Overlap, overlap
+from cvlint.trace.rowsets import Part, RowSet, Side
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Const, Value, key_of, tick
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -38,6 +42,7 @@ class Pass(NamedTuple):
 class Via(Enum):
     HOLD_OUT = auto()  # train_test_split and its kin
     SLICES = auto()
+    BY_HAND = auto()  # a random mask, a sample, or lists of ids
     VALIDATION_SPLIT = auto()
     LOOP = auto()  # the code calls `.split` itself
     CROSS_VALIDATION = auto()
@@ -68,6 +73,8 @@ class Split:
     globally_seeded: bool = False
     # The names that its parts were unpacked into, each with whether it got test rows.
     names: list[tuple[str, bool]] = field(default_factory=list)
+    # Where this one deals out ids: the split of the rows that have them.
+    by_group: Split | None = None
     # Equal for splits that cut the same rows in the same way.
     partition: Hashable = field(init=False)
 
@@ -84,6 +91,10 @@ class Split:
     @property
     def is_hold_out(self) -> bool:
         return self.splitter.n_splits == 1
+
+    @property
+    def is_shuffled_hold_out(self) -> bool:
+        return self.via is Via.HOLD_OUT and bool(self.splitter.shuffle)
 
     def shuffles_like(self, other: Split) -> bool:
         mine, theirs = self.splitter, other.splitter
@@ -130,6 +141,10 @@ class Fit:
     # The scores that it watched while it trained.
     history: tuple[Score, ...] = ()
 
+    @property
+    def is_supervised(self) -> bool:
+        return self.labels is not None and not self.model.core.traits & Trait.UNSUPERVISED
+
     def continue_from(self, earlier: Fit | None) -> None:
         self.previous = None if earlier is None or earlier.is_interrupted else earlier
 
@@ -146,6 +161,7 @@ class Purpose(Enum):
     TUNING = auto()  # inside a search or an objective
     MONITOR = auto()  # watched during training
     TRAINING = auto()  # a loss that is minimised
+    PRESUMED = auto()  # the test rows are put to use, but no score is in sight
 
 
 @dataclass(eq=False)
@@ -185,6 +201,17 @@ class Score:
     @property
     def fold(self) -> int | None:
         return self.side.fold if isinstance(self.side, Part) else None
+
+    @property
+    def is_presumed(self) -> bool:
+        return self.purpose is Purpose.PRESUMED
+
+    @property
+    def is_classification(self) -> bool:
+        traits = self.model.core.traits
+        if traits & (Trait.CLASSIFIER | Trait.REGRESSOR | Trait.UNSUPERVISED):
+            return Trait.CLASSIFIER in traits
+        return bool(self.metric and self.metric.startswith(CLASS_METRICS))
 
     @property
     def is_surely_held_out(self) -> bool:
@@ -266,6 +293,14 @@ class Choice:
     escaped: bool = False
     time: int = field(default_factory=tick)
 
+    @property
+    def site_in_loop(self) -> Site:
+        """The comparison, or the loop's call of the helper that holds it."""
+        site, around = self.site, self.loop and self.loop.site.caller
+        while self.loop and site.caller and site.caller != around:
+            site = site.caller
+        return site
+
     def judged(self, score: Score) -> bool:
         """Whether a score, by whatever metric, is of one of the candidates on the same rows."""
         return any(
@@ -313,6 +348,8 @@ class Report:
     # It shows nothing else, so a saved output can be read as this value.
     alone: bool = False
     is_return: bool = False
+    # It is shown only when a candidate beats those before it.
+    is_record: bool = False
 
     @property
     def measured(self) -> list[Measured]:

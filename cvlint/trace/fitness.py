@@ -12,9 +12,11 @@ from cvlint.evidence.entities import looks_like_entity
 from cvlint.evidence.view import Name
 from cvlint.trace.counts import Counts
 from cvlint.trace.marks import StepKind
+from cvlint.trace.models import Scheme
 from cvlint.trace.table import Arrangement, Order, Table
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import Dict, Scheme, Unseen, constant
+from cvlint.trace.values import Dict, Unseen, constant
+from cvlint.trace.winners import tried_settings
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -50,6 +52,8 @@ class Disorder(NamedTuple):
     # What the rows are in order of, for the message.
     by: str
     by_time: bool = False
+    # They only drift in it, and are not sorted by it.
+    drifts: bool = False
 
 
 class Imbalance(NamedTuple):
@@ -65,6 +69,8 @@ def forecast(evaluation: Evaluation) -> Reason | None:
     declared = evaluation.trace.evidence.declared(evaluation.data_file)
     if declared.time:
         return Reason(evaluation.source, f"the configuration declares {declared.time} as its time")
+    if Trait.FORECASTS in evaluation.fit.model.traits:
+        return Reason(evaluation.fit.call, "this model continues a series")
     for step in labels.steps(StepKind.LEAD) if labels else ():
         return Reason(step.call, "the target is taken from a later row")
     steps = features.steps(StepKind.LAG, StepKind.ROLLING)
@@ -169,7 +175,11 @@ def _drift_in_data(evaluation: Evaluation) -> Disorder | None:
     what = drift.column or ("the target" if drift.of_target else "a feature")
     text = f"the rows are sorted by {what}" if drift.is_sorted else f"{what} drifts along the rows"
     is_slight = drift.weak or drift.circumstantial or (within_classes and not drift.is_sorted)
-    return Disorder(Reason(evaluation.source, f"{drift.source}: {text}", is_slight), what)
+    return Disorder(
+        Reason(evaluation.source, f"{drift.source}: {text}", is_slight),
+        what,
+        drifts=not drift.is_sorted,
+    )
 
 
 def imbalance(evaluation: Evaluation) -> Imbalance | None:
@@ -199,6 +209,9 @@ def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
         return None
     for part in fit.model.parts():
         weights = part.params.get("class_weight")
+        tried = tried_settings(part, None).get("class_weight")
+        if tried and all(tried):
+            return Imbalance(None, Reason(part.site, HINT, True))
         if constant(weights) or isinstance(weights, Dict) or Trait.SAMPLER in part.traits:
             return Imbalance(None, Reason(part.site, HINT, True))
     for step in fit.features.steps(StepKind.RESAMPLE):

@@ -10,7 +10,9 @@ from cvlint.evidence.view import Assign, Drop, Fill, Recode, UnknownColumns, Vie
 from cvlint.trace.events import Fit
 from cvlint.trace.heap import MISSING
 from cvlint.trace.marks import MAYBE, Marks, Step, Winner, having, merge, without
-from cvlint.trace.rowsets import Origin, RowSet, Subset, Union, shares_rows
+from cvlint.trace.models import Model
+from cvlint.trace.overlap import shares_rows
+from cvlint.trace.rowsets import Origin, RowSet, Subset, Union
 from cvlint.trace.table import Column, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.traits import Trait
@@ -19,7 +21,6 @@ from cvlint.trace.values import (
     Const,
     Dict,
     Items,
-    Model,
     OneOf,
     Records,
     Rows,
@@ -27,6 +28,7 @@ from cvlint.trace.values import (
     Text,
     Unknown,
     Value,
+    constant,
     marks_of,
     resolved,
 )
@@ -94,6 +96,9 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
             return one.copy(marks_of(other))
         if type(one) is Dict and type(other) is Unknown and not other.marks:
             return Dict(dict(one.entries), complete=False)
+        if type(one) is Seq and type(other) is Unknown and _are_names(one) and not other.marks:
+            names = tuple(tagged(name, (MAYBE,)) for name in one.items.values)
+            return Seq(Items(names, complete=False))
         if isinstance(one, Rows) and isinstance(other, Unknown):
             # Often the same rows, read from a cache. What is known of their use still holds.
             table = one.table.marked(other.marks)
@@ -102,6 +107,10 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
     if len(options) > MOST_OPTIONS or all(isinstance(option, PLAIN) for option in options):
         return Unknown(merge(marks_of(left), marks_of(right)))
     return OneOf(options)
+
+
+def _are_names(seq: Seq) -> bool:
+    return bool(seq.items.values) and all(isinstance(constant(v), str) for v in seq.items.values)
 
 
 def _options(value: Value) -> tuple[Value, ...]:
@@ -151,10 +160,10 @@ def join_tables(left: Table, right: Table) -> Table:
         if (
             not related
             and isinstance(loaded.rows, Origin)
-            and not loaded.marks
+            and (not loaded.marks or (loaded.is_synthetic and not made.is_synthetic))
             and having(made.marks, Step)
         ):
-            # One branch reads back what the other computes.
+            # One branch reads back what the other computes, or fills an empty array with its like.
             return made._replace(order=None, view=None)
 
     def marks(one: Marks, other: Marks) -> Marks:

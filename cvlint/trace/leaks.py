@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Step, StepKind, having, merge_all
-from cvlint.trace.rowsets import ClassRows, RowSet, shares_rows
+from cvlint.trace.overlap import reaches
+from cvlint.trace.rowsets import ClassRows, RowSet
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -20,7 +21,7 @@ class Leak(NamedTuple):
     score: Score
     # The step learned from the labels, and not from the features alone.
     supervised: bool
-    # Only tuning or monitoring is touched: the step never saw the rows that give the result.
+    # It touches only tuning, monitoring or a presumed score, and no result that is in sight.
     spares_result: bool
     # Further steps that are part of the same mistake.
     others: list[Step]
@@ -65,13 +66,15 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
     for score in sorted(alike.values(), key=lambda s: (s.purpose is not Purpose.RESULT, s.time)):
         rows = score.test.rows
         for step in feature_steps(score):
-            if step.kind not in LEARNING:
+            # A limit on a class's number picks classes, and not outliers.
+            picks_classes = step.kind is StepKind.TRIM and step.minor and score.is_classification
+            if step.kind not in LEARNING or picks_classes:
                 continue
             seen = step.seen
             if isinstance(seen, ClassRows) and reads_labels(step, score):
                 seen = seen.parent
             if (seen, rows.key) not in has_seen:
-                has_seen[seen, rows.key] = shares_rows(seen, rows)
+                has_seen[seen, rows.key] = reaches(seen, rows)
             if has_seen[seen, rows.key]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
@@ -84,7 +87,7 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
         for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
                 continue
-            is_spared = step in spared or _only_tunes(trace, step, score)
+            is_spared = step in spared or score.is_presumed or _only_tunes(trace, step, score)
             spares_result = is_spared and not (
                 score.is_a_result_of_folds and trace.reports_of(score)
             )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, TypeVar
 from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
-    from cvlint.evidence.view import View
+    from cvlint.evidence.view import Name, View
     from cvlint.source.site import Site
     from cvlint.trace.events import Choice, Fit, Loop, Score
+    from cvlint.trace.models import Model
     from cvlint.trace.rowsets import RowSet
     from cvlint.trace.table import Table
-    from cvlint.trace.values import Model
 
 # Keeps merging linear in a long notebook. The oldest marks go first.
 MOST_MARKS = 256
@@ -64,8 +64,10 @@ class StepKind(Enum):
     ENCODE = auto()  # learns only which categories there are
     SELECT = auto()  # learns from the labels
     TRIM = auto()  # removes rows by a statistic of a column
+    LIMIT = auto()  # in a mask: sets a column against a number
     RESAMPLE = auto()
     COPY = auto()
+    AUGMENT = auto()  # in labels: a loop adds each of its items more than once
     WINDOW = auto()
     LAG = auto()
     ROLLING = auto()  # a window that includes the row itself
@@ -120,8 +122,20 @@ class Statistic(Mark):
     ranks_columns: bool = False
     supervised: bool = False
     per_group: bool = False
-    # For a correlation matrix: naming one of its columns narrows `reads`.
+    # For a correlation matrix, or statistics by group: the columns that they are of.
     table: Table | None = None
+
+    def of_column(self, name: Name) -> Statistic:
+        if self.table is None:
+            return self
+        others = self.reads if self.per_group else self.reads[-1:]
+        table = None if self.per_group else self.table
+        return replace(self, reads=(*others, self.table.get(name).identity), table=table)
+
+
+def of_column(marks: Marks, name: Name) -> Marks:
+    """The marks of one column, out of those of a table of statistics."""
+    return marks and tuple([m.of_column(name) if type(m) is Statistic else m for m in marks])
 
 
 @dataclass(eq=False, slots=True)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.trace.counts import counts_of, rows_in
 from cvlint.trace.events import Split, Via
 from cvlint.trace.fitness import Reason
+from cvlint.trace.models import Scheme, Splitter
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Const, Rows, Scheme, Splitter
+from cvlint.trace.values import Const, Rows
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace

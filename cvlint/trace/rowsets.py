@@ -1,22 +1,20 @@
-"""Which rows a value holds, and whether two values share any."""
+"""Which rows a value holds."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from enum import Enum, auto
+from copy import copy
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cvlint.evidence.view import DataFile
     from cvlint.source.site import Site
     from cvlint.trace.events import Split
+    from cvlint.trace.row_tests import RowTest
     from cvlint.trace.table import Order
 
 
-class Overlap(Enum):
-    YES = auto()
-    NO = auto()
-    UNKNOWN = auto()
+MOST_BESIDE = 8
 
 
 class RowSet:
@@ -24,6 +22,8 @@ class RowSet:
 
     parent: RowSet | None = None
     size: int | None = None
+    # The same rows as other sources hold them, once their columns were put side by side.
+    beside: tuple[RowSet, ...] = ()
 
     def __init__(self, key: Hashable = None) -> None:
         self.key: Hashable = key or self
@@ -65,6 +65,13 @@ class RowSet:
             node = node.parent
         return True
 
+    def joined_with(self, others: Sequence[RowSet]) -> RowSet:
+        if not others:
+            return self
+        twin = copy(self)
+        twin.beside = (*self.beside, *others)[-MOST_BESIDE:]
+        return twin
+
     def under(self, parent: RowSet) -> RowSet:
         """The same choice of rows, made from other ones."""
         return Subset(parent, self)
@@ -92,10 +99,16 @@ class Origin(RowSet):
         self.synthetic = synthetic
 
 
+class Draws(Origin):
+    """Random numbers, spread evenly between 0 and 1."""
+
+
 class Subset(RowSet):
     """Some of the parent's rows. `most` says that few are missing, as after `dropna`."""
 
     parent: RowSet
+    # What the mask that picked them asked.
+    test: RowTest | None = None
 
     def __init__(
         self, parent: RowSet, by: Hashable = None, *, most: bool = False, opaque: bool = False
@@ -133,6 +146,10 @@ class Part(Side):
         self.split = split
         self.is_test = is_test
         self.fold = fold
+
+    @property
+    def opposite(self) -> Part:
+        return Part(self.parent, self.order, self.split, not self.is_test, self.fold)
 
     def under(self, parent: RowSet) -> RowSet:
         return Part(parent, self.order, self.split, self.is_test, self.fold)
@@ -201,92 +218,3 @@ class Union(RowSet):
         if other not in self._made_of:
             self._made_of[other] = all(member.is_within(other) for member in self.members)
         return self._made_of[other]
-
-
-def one_side(members: Sequence[RowSet]) -> Part | None:
-    """The part of a split that all of these lie in, as features and their labels do."""
-    parts = [member.part for member in members]
-    sides = {part and (part.split.partition, part.fold, part.is_test) for part in parts}
-    return parts[0] if len(sides) == 1 else None
-
-
-def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
-    if opposite_parts(left, right):
-        return Overlap.NO
-    if left.is_within(right) or right.is_within(left):
-        return Overlap.YES
-    if fork := find_fork(left, right):
-        return _overlap_below(*fork)
-    for one, other in ((left, right), (right, left)):
-        root = one.root
-        if isinstance(root, Union) and depth < 4:
-            answers = {overlap(member, other, depth + 1) for member in root.members}
-            if answers == {Overlap.NO}:
-                return Overlap.NO
-            if Overlap.YES in answers and _is_spread_evenly(list(one.lineage())[:-1]):
-                return Overlap.YES
-            return Overlap.UNKNOWN
-    loaded = all(isinstance(root, Origin) and root.name for root in (left.root, right.root))
-    return Overlap.NO if loaded else Overlap.UNKNOWN
-
-
-def shares_rows(left: RowSet | None, right: RowSet) -> bool:
-    return left is not None and overlap(left, right) is Overlap.YES
-
-
-def opposite_parts(left: RowSet, right: RowSet) -> Part | None:
-    """The part that holds `right`, if `left` lies on the other side of the same fold."""
-    sides = {
-        (node.split.partition, node.fold, node.is_test)
-        for node in left.lineage()
-        if isinstance(node, Part)
-    }
-    for node in right.lineage():
-        if isinstance(node, Part) and (node.split.partition, node.fold, not node.is_test) in sides:
-            return node
-    return None
-
-
-def find_fork(left: RowSet, right: RowSet) -> tuple[list[RowSet], list[RowSet]] | None:
-    """Both lineages below their nearest common ancestor, each ending at that ancestor's child."""
-    lefts = list(left.lineage())
-    depths = {node.key: depth for depth, node in enumerate(lefts)}
-    rights: list[RowSet] = []
-    for node in right.lineage():
-        if node.key in depths:
-            return (lefts[: depths[node.key]], rights) if rights and depths[node.key] else None
-        rights.append(node)
-    return None
-
-
-def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
-    left, right = lefts[-1], rights[-1]
-    if isinstance(left, Range) and isinstance(right, Range):
-        if (left.order and left.order.permutation) != (right.order and right.order.permutation):
-            return Overlap.UNKNOWN
-        if left.ends_before(right) or right.ends_before(left):
-            return Overlap.NO
-        same_end = left.start == right.start or left.stop == right.stop
-        return Overlap.YES if same_end and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
-    if isinstance(left, Part) and isinstance(right, Part):
-        if left.split.partition == right.split.partition:
-            if left.is_test and right.is_test:
-                return Overlap.UNKNOWN
-        elif not left.split.is_independent_of(right.split):
-            # One seed gives one permutation, and every test part starts at its top.
-            is_nested = left.is_test == right.is_test and left.split.shuffles_like(right.split)
-            return Overlap.YES if is_nested and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
-        lefts, rights = lefts[:-1], rights[:-1]
-    return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
-
-
-def _is_spread_evenly(nodes: list[RowSet]) -> bool:
-    """Whether these cuts leave rows from everywhere in what they were cut from."""
-    return all(
-        (isinstance(node, Subset) and node.most)
-        or (
-            isinstance(node, Part)
-            and (node.split.splitter.shuffle or (node.is_test and node.fold is None))
-        )
-        for node in nodes
-    )

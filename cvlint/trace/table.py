@@ -8,7 +8,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence.view import Name, Operation, Scalar, View
-from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, merge, merge_all
+from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, merge, merge_all, of_column
+from cvlint.trace.row_tests import RowTest
 from cvlint.trace.rowsets import RowSet
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Column(NamedTuple):
     is_time: bool = False
     # Changes when values are merged or filled in, so that earlier counts no longer hold.
     version: Hashable = None
+    # In a mask: what was asked of each row.
+    test: RowTest | None = None
 
     def marked(self, marks: Marks) -> Column:
         return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self
@@ -116,6 +119,8 @@ class Table(NamedTuple):
     is_item: bool = False
     # A data set or a loader holds its labels too.
     labels: Table | None = None
+    # With more than two arrays, those after the first. Which of them holds the labels is open.
+    others: tuple[Table, ...] = ()
 
     @property
     def every_column(self) -> list[Column]:
@@ -171,7 +176,9 @@ class Table(NamedTuple):
         if self.rest is None:
             # Made by code that cvlint did not follow, such as a one-hot encoding.
             return Column((self.rows.root, name))
-        return Column((self.rest.identity, name), self.rest.marks, self.rest.inputs)
+        return Column(
+            (self.rest.identity, name), of_column(self.rest.marks, name), self.rest.inputs
+        )
 
     def each(self, change: Callable[[Column], Column]) -> Table:
         columns = {name: change(column) for name, column in self.columns.items()}
@@ -192,6 +199,11 @@ class Table(NamedTuple):
     def holding(self, column: Column, name: Name = UNNAMED) -> Table:
         """The same rows with one column."""
         return self._replace(columns={name: column}, rest=None, absent=frozenset(), single=True)
+
+    def derived(self, marks: Marks = ()) -> Table:
+        """New values in every column, each computed from the old ones."""
+        changed = self.each(lambda old: computed([old], marks)._replace(certain=old.certain))
+        return changed._replace(view=None)
 
     def blended(self) -> Table:
         """The same rows with new columns, each of which may depend on all the old ones."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from cvlint.trace.marks import Best, Marks, Measured, Winner, merge
-from cvlint.trace.values import Const, Dict, Model, OneOf, Rows, Seq, Text, Unknown, Value, resolved
+from cvlint.trace.models import Model
+from cvlint.trace.values import Const, Dict, OneOf, Rows, Seq, Text, Unknown, Value, resolved
 
 MOST_DEPTH = 3
 

@@ -10,8 +10,8 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Split, UnpairedTest
 from cvlint.trace.leaks import Leak, find_leaks
 from cvlint.trace.marks import Best, Measured, Summary, Winner, having
+from cvlint.trace.models import Splitter
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import Splitter
 
 if TYPE_CHECKING:
     from cvlint.evidence.measures import Evidence
@@ -87,6 +87,14 @@ class Trace:
             if isinstance(mark, Measured) and (not summaries or mark.summary in summaries)
         ]
 
+    def is_used(self, score: Score) -> bool:
+        """Whether a score is shown, or takes part in a choice."""
+        return score in self._showings or score in self.candidates
+
+    @cached_property
+    def candidates(self) -> set[Score]:
+        return {score for choice in self.choices for score in choice.scores}
+
     def namings(self, choice: Choice) -> list[Report]:
         """Where the winner is named or saved, if its score is shown along with its rivals'."""
         named = [r for r in self._winners.get(choice, ()) if not r.is_inside(choice.loop)]
@@ -106,5 +114,5 @@ class Trace:
         return [
             (report, mark)
             for report, mark in self._showings.get(choice, ())
-            if isinstance(mark, Best) and not report.is_inside(choice.loop)
+            if isinstance(mark, Best) and (report.is_record or not report.is_inside(choice.loop))
         ]

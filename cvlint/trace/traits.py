@@ -20,6 +20,7 @@ class Trait(Flag):
     WARM_START_LEAKS = auto()
     BASELINE = auto()
     FROZEN = auto()  # keeps its fit when it is cloned
+    FORECASTS = auto()  # is fitted on one series, and continues it
     SORTS_ROWS = auto()  # a sampler that returns them class by class
     KEEPS_COLUMNS = auto()  # a transformer that leaves each column where it is
     ONE_HOT = auto()

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Summary, Varied
-from cvlint.trace.rowsets import Origin, Overlap, Part, Side, overlap, shares_rows
-from cvlint.trace.values import Const, Dict, Model, Seq, constant, contents
+from cvlint.trace.models import Model
+from cvlint.trace.overlap import Overlap, overlap, shares_rows
+from cvlint.trace.rowsets import Origin, Part, Side
+from cvlint.trace.values import Const, Dict, Seq, constant, contents
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -71,7 +73,12 @@ def _may_be_winner(score: Score, choice: Choice) -> bool:
         return False
     model, candidate = score.model.core, choice.scores[-1]
     if choice.among is Among.EPOCHS:
-        return not model.site or model.site == candidate.model.site
+        # The best weights may be loaded into a network that is built anew.
+        return (
+            not model.site
+            or model.site == candidate.model.site
+            or model.name == candidate.model.name
+        )
     if not model.name or candidate.model.core.name in (model.name, ""):
         return True
     # Another model won a wider contest on the same rows, and only that one needs a score.
@@ -82,10 +89,12 @@ def _may_be_winner(score: Score, choice: Choice) -> bool:
 def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
     """Whether the rows were cut in three, and the third part has not been looked at yet."""
     tested = choice.scores[-1].test.rows
-    cuts = [node for node in tested.lineage() if isinstance(node, Part) and node.split.is_hold_out]
+    splits = [node.split for node in tested.lineage() if isinstance(node, Part)]
+    cuts = [split for split in splits if split.is_hold_out and split in trace.splits]
     return len(cuts) > 1 and not any(
         score.is_on_hold_out and overlap(tested, score.test.rows) is Overlap.NO
         for score in trace.held_out
+        if not score.is_presumed
     )
 
 

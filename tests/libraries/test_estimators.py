@@ -17,11 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 LIBRARIES = ("sklearn", "imblearn", "xgboost", "lightgbm")
 REMOVED = ("sklearn.RandomizedLogisticRegression", "sklearn.Imputer")
-KEYS = [
-    key
-    for key in ESTIMATORS
-    if key.partition(".")[0] in LIBRARIES and key not in REMOVED
-]
+KEYS = [key for key in ESTIMATORS if key.partition(".")[0] in LIBRARIES and key not in REMOVED]
 TAKES_ITS_TASK = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
 # Their tags ask for a fit, which reads only the number of columns.
 LEARNS_ONLY_THE_WIDTH = {

@@ -8,7 +8,7 @@ from sklearn import model_selection
 
 from cvlint.libraries.grids import DEFAULT_DRAWS
 from cvlint.libraries.splitters import SPLITTERS
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -13,7 +13,7 @@ from cvlint.fix.reading.usage import is_unchanged
 from cvlint.source.site import Site
 from cvlint.trace.events import Split
 from cvlint.trace.marks import StepKind
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 Changes = list[tuple[Preparation, Columns]]
 

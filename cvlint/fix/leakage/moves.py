@@ -30,7 +30,7 @@ from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 
 def spoiled_by(trace: Trace, step: Step) -> list[Score]:

@@ -28,7 +28,8 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.reading.usage import PREDICTING, binding_of, destinations, indices, is_shown, member
 from cvlint.source.site import Site
 from cvlint.trace.events import Split, Via
-from cvlint.trace.values import Dict, Trait
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Dict
 from cvlint.trace.winners import GRID_PARAMETERS
 
 _PREFIX = "model__"

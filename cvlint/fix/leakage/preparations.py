@@ -38,7 +38,9 @@ from cvlint.fix.reading.usage import (
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
 from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.values import Dict, Model, Trait
+from cvlint.trace.models import Model
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Dict
 
 CANNOT_TRANSFORM = ("TSNE",)
 _LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")

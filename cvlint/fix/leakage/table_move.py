@@ -30,7 +30,7 @@ from cvlint.source.site import Site
 from cvlint.trace.counts import counts_of
 from cvlint.trace.marks import StepKind
 from cvlint.trace.table import Form
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 # SMOTE and its kin need six rare rows among the training rows of every fold.
 _FEWEST_TO_RESAMPLE = 12

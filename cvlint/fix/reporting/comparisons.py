@@ -15,8 +15,8 @@ from cvlint.fix.splits.seeding import is_drawn_repeatedly
 from cvlint.fix.splits.splitter_calls import give_splitter
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, UnpairedTest, Via
+from cvlint.trace.models import Scheme, Splitter
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Scheme, Splitter
 
 _PAIRED = {"ttest_ind": "ttest_rel", "mannwhitneyu": "wilcoxon", "ranksums": "wilcoxon"}
 

@@ -17,7 +17,7 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
 from cvlint.trace.marks import StepKind
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 # Scorers that need no more than `predict`, and no choice of an average.
 _SCORERS = {

@@ -30,8 +30,8 @@ from cvlint.source.site import Site
 from cvlint.trace.captions import TUNING, call_it_tuning
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Choice
+from cvlint.trace.models import Scheme
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Scheme
 
 _BESIDE = "also report a nested cross-validation"
 _INSTEAD = "report a nested cross-validation instead"

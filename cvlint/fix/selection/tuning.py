@@ -48,8 +48,10 @@ from cvlint.trace.captions import FINAL
 from cvlint.trace.events import Among, Choice, Score, Via
 from cvlint.trace.leaks import feature_steps, reads_labels
 from cvlint.trace.marks import StepKind, Winner, having
+from cvlint.trace.models import Model
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Const, Model, Trait, constant, key_of, marks_of
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import Const, constant, key_of, marks_of
 from cvlint.trace.winners import tried_settings
 
 

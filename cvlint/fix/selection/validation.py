@@ -18,9 +18,9 @@ from cvlint.fix.reading.usage import is_unchanged, passed_to, sees_only, squeeze
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Via
 from cvlint.trace.marks import StepKind
+from cvlint.trace.models import Scheme
 from cvlint.trace.table import Form
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Scheme
 
 _PER_ROW = ("weight", "group", "qid", "margin", "init_score", "baseline", "steps")
 

@@ -47,8 +47,8 @@ def mend_folds(trace: Trace, defect: Defect) -> Iterator[Fix]:
         Flaw.OVERLAPPING_SLICES: _make_slices_meet,
         Flaw.OUT_OF_STEP: _join_calls,
         Flaw.SAME_REPEATS: _vary_seed,
-    }[defect.flaw]
-    return offer(trace.document, partial(cure, trace, defect))
+    }.get(defect.flaw)
+    return offer(trace.document, partial(cure, trace, defect)) if cure else iter(())
 
 
 def _unpacked(split: Split) -> list[Site]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
+from cvlint.trace.models import Scheme, Splitter
 from cvlint.trace.rowsets import Origin
 from cvlint.trace.table import Arrangement
-from cvlint.trace.values import Scheme, Splitter
 
 
 class Design(NamedTuple):

@@ -15,9 +15,9 @@ from cvlint.libraries.splitters import SPLITTERS
 from cvlint.source.document import Document
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
+from cvlint.trace.models import Scheme
 from cvlint.trace.refusals import Cause, Refusal, refusals
 from cvlint.trace.trace import Trace
-from cvlint.trace.values import Scheme
 
 Spelling = tuple[Cause, Document, str]
 

@@ -30,7 +30,7 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
 from cvlint.trace.rowsets import Part
 from cvlint.trace.table import Form, Table
-from cvlint.trace.values import Trait
+from cvlint.trace.traits import Trait
 
 _RENUMBERS = r"reset_index|ignore_index|set_index|index_col|concat|merge|DataFrame\("
 

@@ -32,7 +32,7 @@ from cvlint.libraries.splitters import SPLITTERS
 from cvlint.source.site import Site
 from cvlint.trace.events import Split
 from cvlint.trace.marks import Varied, having
-from cvlint.trace.values import Scheme, Splitter
+from cvlint.trace.models import Scheme, Splitter
 
 USUAL_FOLDS = 5
 

@@ -65,8 +65,8 @@ from functools import partial
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.marks import Step, StepKind, having
+from cvlint.trace.models import Scheme
 from cvlint.trace.table import Column, Table
-from cvlint.trace.values import Scheme
 
 
 @rule("CV208", "future-in-features", Level.WARNING)
@@ -83,7 +83,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                         evidence=notes((evaluation.fit.call, "fitted on it here")),
                         help="build the feature from earlier rows only",
                         fixes=partial(fix.use_earlier_rows, trace, step),
-                        advice=not column.certain or step.name == "interpolation",
+                        advice=not column.certain or step.minor or evaluation.score.is_presumed,
                     )
 
 

@@ -55,29 +55,19 @@ Call `transform` on the test rows, with the step that was fitted on the training
 does this by itself.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule, trail
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.rowsets import Overlap, overlap, shares_rows
-from cvlint.trace.table import Table
-from cvlint.trace.traits import Trait
-
-LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
+from cvlint.trace.preparation import learned_from_test, likely_keeps_codes, skipped_scaling
 
 
 @rule("CV204", "inconsistent-preprocessing", Level.WARNING, supersedes=["CV201"])
 def check(trace: Trace) -> Iterator[Finding]:
-    skipped: set[Step] = set()
     for score in trace.held_out:
-        if score.fit is None or score.per_fold:
-            continue
-        train, test = score.fit.features, score.test
-        trained = train.steps(*LEARNED)
-        of_labels = score.truth.steps(StepKind.ENCODE, StepKind.SCALE) if score.truth else []
-        steps = (step for step in (*test.steps(*LEARNED), *of_labels) if step not in trained)
-        for step in _one_per_mistake(s for s in steps if _is_learned_from_test(s, train, test)):
+        for step in learned_from_test(score):
+            is_in_doubt = score.is_presumed or not score.is_surely_held_out
+            how = ": call transform, not fit_transform" if step.fit else ""
             yield Finding(
                 at=step.call,
                 subjects=[score],
@@ -86,49 +76,18 @@ def check(trace: Trace) -> Iterator[Finding]:
                     "so they are not prepared as the training rows were"
                 ),
                 evidence=trail(score),
-                help=(
-                    "reuse what was learned from the training rows"
-                    + (": call transform, not fit_transform" if step.fit else "")
-                ),
+                help=f"reuse what was learned from the training rows{how}",
                 fixes=partial(fix.reuse_training_step, trace, step, score),
-                # The same classes on both sides get the same codes.
-                advice=step.minor
-                or not score.is_surely_held_out
-                or (
-                    step.kind is StepKind.ENCODE
-                    and (step in of_labels or Trait.NUMBERS_CATEGORIES not in step.traits)
-                ),
+                advice=step.minor or is_in_doubt or likely_keeps_codes(step, score),
             )
-        is_seen = not (train.steps(StepKind.OPAQUE) or test.steps(StepKind.OPAQUE))
-        scaled = [step for step in trained if step.kind is StepKind.SCALE and not step.minor]
-        is_skipped = scaled and is_seen and score.split and not test.steps(StepKind.SCALE)
-        if is_skipped and scaled[0] not in skipped:
-            skipped.add(scaled[0])
+    first_scores = {skipped_scaling(score): score for score in reversed(trace.held_out)}
+    for scaling, score in first_scores.items():
+        if scaling:
             yield Finding(
                 at=score.call,
                 subjects=[score],
                 message="the model was fitted on scaled rows, but the test rows are not scaled",
-                evidence=notes((scaled[0].call, "the training rows are scaled here")),
+                evidence=notes((scaling.call, "the training rows are scaled here")),
                 help="put the test rows through the same step",
-                fixes=partial(fix.add_missing_step, trace, scaled[0], score),
+                fixes=partial(fix.add_missing_step, trace, scaling, score),
             )
-
-
-def _is_learned_from_test(step: Step, train: Table, test: Table) -> bool:
-    if step.seen is None:
-        return False
-    with_training = overlap(step.seen, train.rows)
-    if with_training is Overlap.UNKNOWN:
-        return shares_rows(step.seen, test.rows)
-    is_repeated = any(own.name == step.name for own in train.steps(step.kind))
-    allowed = (
-        (Overlap.YES, Overlap.UNKNOWN)
-        if is_repeated and step.kind is not StepKind.SELECT
-        else (Overlap.YES,)
-    )
-    return with_training is Overlap.NO and overlap(step.seen, test.rows) in allowed
-
-
-def _one_per_mistake(steps: Iterable[Step]) -> Iterable[Step]:
-    strongest_last = sorted(steps, key=lambda step: step.minor)[::-1]
-    return {step.fit or (step.kind, step.seen): step for step in strongest_last}.values()

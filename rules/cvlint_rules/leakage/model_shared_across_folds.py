@@ -58,8 +58,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.models import Scheme
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Scheme
 
 
 @rule("CV206", "model-shared-across-folds", Level.ERROR, supersedes=["CV205"])
@@ -83,5 +83,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     ),
                     help="build the model inside the fold loop",
                     fixes=partial(fix.rebuild_in_loop, trace, score),
+                    advice=score.is_presumed,
                 )
                 break

@@ -79,5 +79,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                     evidence=trail(score),
                     help="resample only the training rows, as an imbalanced-learn Pipeline does",
                     fixes=partial(fix.move_into_training, trace, step, score),
-                    advice=is_watched and bool(evaluation and evaluation.is_inner),
+                    advice=score.is_presumed
+                    or (is_watched and bool(evaluation and evaluation.is_inner)),
                 )

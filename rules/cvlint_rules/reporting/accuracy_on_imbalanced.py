@@ -50,7 +50,7 @@ from cvlint.trace.events import Purpose
 
 @rule("CV405", "accuracy-on-imbalanced", Level.ADVICE, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
-    results = [s for s in trace.held_out if s.purpose is not Purpose.MONITOR]
+    results = [s for s in trace.held_out if s.purpose in (Purpose.RESULT, Purpose.TUNING)]
     if trace.out_of_budget or any(score.metric != "accuracy" for score in results):
         return
     seen = set()

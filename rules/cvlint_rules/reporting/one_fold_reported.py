@@ -46,7 +46,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among, Via
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 from cvlint.trace.winners import is_scored_independently, mean_is_shown
 
 HELP = "report the mean over all folds"
@@ -91,5 +91,5 @@ def check(trace: Trace) -> Iterator[Finding]:
                 ),
                 help=HELP,
                 fixes=partial(fix.score_every_fold, trace, score),
-                advice=any(trace.reports_of(each) for each in evaluation.scores if each.fold == 0),
+                advice=any(trace.is_used(each) for each in evaluation.scores if each.fold == 0),
             )

@@ -51,8 +51,8 @@ from collections.abc import Iterator
 from cvlint import Finding, Level, Trace, notes, rule
 from cvlint.evidence.outputs import saved_numbers
 from cvlint.trace.marks import Summary
+from cvlint.trace.models import Scheme
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import Scheme
 
 # In smaller folds, equal scores are no surprise.
 FEWEST_TEST_ROWS = 20

@@ -52,99 +52,38 @@ Carve a validation split out of the training rows and stop on that.
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Site, Trace, fix, notes, rule
+from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import call_it_validation
-from cvlint.trace.events import Among, Choice, Fit, Purpose, Score, Via
-from cvlint.trace.rowsets import shares_rows
-from cvlint.trace.winners import is_scored_independently, later_results
+from cvlint.trace.tuning import is_in_folds, stopped_by_hand, stopped_by_library
 
-MESSAGE = (
-    "training stops on the same rows whose score is reported, which makes that score optimistic"
-)
+MESSAGE = "{} on the same rows whose score is reported, which makes that score optimistic"
 HELP = "stop on a validation split carved from the training rows"
 
 
 @rule("CV304", "early-stopping-on-test", Level.WARNING, supersedes=["CV301", "CV302", "CV303"])
 def check(trace: Trace) -> Iterator[Finding]:
-    if not trace.out_of_budget:
-        yield from _by_library(trace)
-        yield from _by_hand(trace)
-
-
-def _is_in_folds(score: Score) -> bool:
-    if score.split and score.split.via is not Via.SLICES:
-        return not score.split.is_hold_out
-    # Folds made by hand: a model that is built anew in a loop, on rows of unknown origin.
-    return bool(score.model.passes)
-
-
-def _by_library(trace: Trace) -> Iterator[Finding]:
-    for score in trace.held_out:
-        fit, reports = score.fit, trace.reports_of(score)
-        if not (fit and fit.stops_on and reports) or score.purpose is Purpose.TUNING:
-            continue
-        if _stops_on(fit, score) and not _has_third_split(trace, fit):
-            yield Finding(
-                at=fit.call,
-                subjects=[score],
-                message=MESSAGE,
-                evidence=notes((score.call, "scored on them here")),
-                help=HELP,
-                fixes=partial(fix.carve_validation_split, trace, score),
-                advice=_is_in_folds(score) or score.is_curve or call_it_validation(reports),
-            )
-
-
-def _stops_on(fit: Fit, score: Score) -> bool:
-    return any(shares_rows(rows, score.test.rows) for rows in fit.stops_on)
-
-
-def _has_third_split(trace: Trace, fit: Fit) -> bool:
-    """Whether this model, or a twin stopped on the same rows, is also scored on other rows."""
-    watched = [rows.key for rows in fit.stops_on]
-    return any(
-        score.purpose is Purpose.RESULT and not _stops_on(fit, score)
-        for score in trace.held_out
-        if score.fit and score.model.core.name == fit.model.core.name
-        if [rows.key for rows in score.fit.stops_on] == watched
-    )
-
-
-def _in_the_loop(choice: Choice) -> Site:
-    """The comparison, or the training loop's call of the stopper that holds it."""
-    site, around = choice.site, choice.loop and choice.loop.site.caller
-    while choice.loop and site.caller and site.caller != around:
-        site = site.caller
-    return site
-
-
-def _by_hand(trace: Trace) -> Iterator[Finding]:
-    for choice in trace.choices:
+    if trace.out_of_budget:
+        return
+    for score, fit in stopped_by_library(trace):
+        is_validation = score.is_curve or call_it_validation(trace.reports_of(score))
+        yield Finding(
+            at=fit.call,
+            subjects=[score],
+            message=MESSAGE.format("training stops"),
+            evidence=notes((score.call, "scored on them here")),
+            help=HELP,
+            fixes=partial(fix.carve_validation_split, trace, score),
+            advice=is_in_folds(score) or is_validation,
+        )
+    for choice, rescored, reports, _ in stopped_by_hand(trace):
         watched = choice.scores[-1]
-        if choice.among is not Among.EPOCHS or watched.purpose is Purpose.TUNING:
-            continue
-        rescored = [
-            score
-            for score in (*choice.scores, *later_results(trace, choice))
-            if choice in score.chosen_by
-            or (choice.stops and score.model.site == watched.model.site)
-            if shares_rows(watched.test.rows, score.test.rows)
-        ]
-        reports = [report for report, _ in trace.best_reports(choice)]
-        reports += [
-            r
-            for score in rescored
-            for r in trace.reports_of(score)
-            if not r.is_inside(choice.loop) and not r.lists_passes(choice)
-        ]
-        if reports and not is_scored_independently(trace, choice):
-            yield Finding(
-                at=_in_the_loop(choice),
-                subjects=[choice, *rescored],
-                message=MESSAGE
-                if choice.stops
-                else MESSAGE.replace("training stops", "the best epoch is picked"),
-                evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
-                help=HELP,
-                advice=not watched.fit or _is_in_folds(watched) or call_it_validation(reports),
-            )
+        yield Finding(
+            at=choice.site_in_loop,
+            subjects=[choice, *rescored],
+            message=MESSAGE.format(
+                "training stops" if choice.stops else "the best epoch is picked"
+            ),
+            evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
+            help=HELP,
+            advice=not watched.fit or is_in_folds(watched) or call_it_validation(reports),
+        )

@@ -51,7 +51,7 @@ from functools import partial
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.events import Among
 from cvlint.trace.marks import Winner
-from cvlint.trace.rowsets import shares_rows
+from cvlint.trace.overlap import shares_rows
 from cvlint.trace.winners import is_scored_independently, later_results, retypes_winner
 
 

@@ -56,16 +56,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import FINAL, call_it_validation
-from cvlint.trace.events import Among, Choice, Purpose, Report
-from cvlint.trace.rowsets import shares_rows
-from cvlint.trace.winners import (
-    is_scored_independently,
-    later_results,
-    leaves_test_rows,
-    mean_is_shown,
-    retypes_winner,
-)
+from cvlint.trace.captions import call_it_final, call_it_validation
+from cvlint.trace.events import Among
+from cvlint.trace.tuning import Outcome, picked_by_eye, tuned_on_test
 
 WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold or weight", Among.MODELS: "model"}
 HELP = "choose on a validation split or by cross-validation, and score the test rows once"
@@ -76,41 +69,33 @@ def check(trace: Trace) -> Iterator[Finding]:
     # Taking the best of one sweep twice is one mistake.
     by_sweep: dict[object, Finding] = {}
     for choice in trace.choices:
-        if choice.among in WHAT and choice.candidates != 1:
-            for finding in _from_choice(trace, choice):
-                key = (choice.loop, choice.scores[-1].call) if choice.loop else choice
-                first = by_sweep.setdefault(key, finding)
-                stronger = finding if first.advice and not finding.advice else first
-                by_sweep[key] = stronger._replace(subjects=[*first.subjects, *finding.subjects])
+        if (
+            choice.among in WHAT
+            and choice.candidates != 1
+            and (found := tuned_on_test(trace, choice))
+        ):
+            finding = _finding(trace, found)
+            key = (choice.loop, choice.scores[-1].call) if choice.loop else choice
+            first = by_sweep.setdefault(key, finding)
+            stronger = finding if first.advice and not finding.advice else first
+            by_sweep[key] = stronger._replace(subjects=[*first.subjects, *finding.subjects])
     yield from by_sweep.values()
-    yield from _from_sweeps_read_by_eye(trace)
+    for tried, score in picked_by_eye(trace):
+        yield Finding(
+            at=score.model.site or score.call,
+            subjects=[score],
+            message="this setting was picked on the same test rows that now score it",
+            evidence=notes(
+                (tried.call, "the sweep is scored here"), (score.call, "scored again here")
+            ),
+            help=HELP,
+        )
 
 
-def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
+def _finding(trace: Trace, outcome: Outcome) -> Finding:
+    choice, rescored, reports, is_named_only = outcome
     in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
-    if not (candidate.fit or candidate.model.site or candidate.is_on_test_part):
-        # Predictions from a file or from unseen code may well be out-of-fold ones.
-        return
-    rescored = [
-        score
-        for score in later_results(trace, choice)
-        if trace.reports_of(score)
-        and (choice in score.chosen_by or retypes_winner(trace, score, choice))
-        and (score.is_on_hold_out if in_folds else not score.per_fold)
-        and (score.is_on_test_part or not score.is_in_sample)
-        and shares_rows(choice.rows, score.test.rows)
-    ]
-    reports = [report for score in rescored for report in trace.reports_of(score)]
-    if not in_folds:
-        reports += [report for report, _ in trace.best_reports(choice)]
-    is_named_only = not reports and not in_folds
-    if is_named_only:
-        reports = trace.namings(choice)
-    if not reports or is_scored_independently(trace, choice):
-        return
-    if not in_folds and (leaves_test_rows(trace, choice) or mean_is_shown(trace, choice)):
-        return
-    yield Finding(
+    return Finding(
         at=choice.site,
         subjects=[choice, *(s for s in rescored if not s.is_in_sample or (s.fit and s.fit.choice))],
         message="the candidates are cross-validated on rows that include the later test rows"
@@ -120,46 +105,12 @@ def _from_choice(trace: Trace, choice: Choice) -> Iterator[Finding]:
             "and that score is reported"
         ),
         evidence=notes(
-            (candidate.call, "the candidates are scored here"),
-            (reports[0].site, "reported here"),
+            (candidate.call, "the candidates are scored here"), (reports[0].site, "reported here")
         ),
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=is_named_only
-        or not (candidate.is_surely_held_out or _are_called_test_rows(reports))
+        or not (candidate.is_surely_held_out or call_it_final(reports))
         or choice.among is Among.MODELS
         or (not in_folds and call_it_validation(reports)),
     )
-
-
-def _are_called_test_rows(reports: list[Report]) -> bool:
-    return any(FINAL.search(report.caption) for report in reports)
-
-
-def _from_sweeps_read_by_eye(trace: Trace) -> Iterator[Finding]:
-    results = [s for s in trace.held_out if s.purpose is Purpose.RESULT and s.is_on_hold_out]
-    chosen = {choice.loop for choice in trace.choices}
-    swept = {
-        each.loop: score for score in results for each in score.passes if each.loop not in chosen
-    }
-    for loop, tried in reversed(swept.items()):
-        choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
-        for score in later_results(trace, choice):
-            # Inside a further loop it is a baseline for something else that varies.
-            is_again = (
-                len(score.passes) < len(tried.passes) and score.test.rows.key == tried.test.rows.key
-            )
-            if score.is_in_sample or not (
-                is_again and trace.reports_of(score) and retypes_winner(trace, score, choice)
-            ):
-                continue
-            if not (is_scored_independently(trace, choice) or leaves_test_rows(trace, choice)):
-                yield Finding(
-                    at=score.model.site or score.call,
-                    subjects=[score],
-                    message="this setting was picked on the same test rows that now score it",
-                    evidence=notes(
-                        (tried.call, "the sweep is scored here"), (score.call, "scored again here")
-                    ),
-                    help=HELP,
-                )

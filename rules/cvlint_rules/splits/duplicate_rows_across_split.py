@@ -57,7 +57,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.marks import StepKind
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 
 
 @rule("CV108", "duplicate-rows-across-split", Level.WARNING, needs_data=True)
@@ -72,6 +72,8 @@ def check(trace: Trace) -> Iterator[Finding]:
             continue
         kinds = (StepKind.COPY, StepKind.WINDOW) if evaluation.is_shuffled else (StepKind.COPY,)
         steps = [step for step in features.steps(*kinds) if step in evaluation.fit.features.marks]
+        if labels and evaluation.fit.labels and evaluation.is_shuffled:
+            steps += [s for s in labels.steps(StepKind.AUGMENT) if s in evaluation.fit.labels.marks]
         for step in steps[:1]:
             what = "windows overlap" if step.kind is StepKind.WINDOW else "rows are copied"
             yield Finding(

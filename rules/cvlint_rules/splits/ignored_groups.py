@@ -58,7 +58,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 
 
 @rule("CV104", "ignored-groups", Level.WARNING, supersedes=["CV101", "CV102"], needs_data=True)

@@ -49,7 +49,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.metrics import NEEDS_SEVERAL_ROWS
-from cvlint.trace.values import Scheme
+from cvlint.trace.models import Scheme
 
 COSTLY_ROWS = 2000
 

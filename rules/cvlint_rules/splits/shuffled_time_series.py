@@ -68,8 +68,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.models import Scheme
 from cvlint.trace.rowsets import Part
-from cvlint.trace.values import Scheme
 
 
 @rule(

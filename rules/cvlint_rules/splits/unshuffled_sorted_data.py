@@ -61,7 +61,7 @@ def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         if disorder := evaluation.disorder:
             splitter, reason = evaluation.splitter, disorder.reason
-            state = "drift in" if "drifts" in reason.text else "are sorted by"
+            state = "drift in" if disorder.drifts else "are sorted by"
             exception = "; if this is a forecast, use TimeSeriesSplit" if disorder.by_time else ""
             yield Finding(
                 at=splitter.site,

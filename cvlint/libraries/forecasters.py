@@ -1,0 +1,39 @@
+"""Models of one series, which are asked for a number of steps and not given rows."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.conversion import some_table
+from cvlint.libraries.fitting import predictions
+from cvlint.libraries.frames import row_method
+from cvlint.libraries.indexing import take
+from cvlint.trace.models import Model
+from cvlint.trace.rowsets import Origin
+from cvlint.trace.table import Table, unknown_table
+from cvlint.trace.values import NONE, Rows, Slice, Unknown, Value, tuple_of
+
+# In statsmodels these take any range of dates, which may be those that the model was fitted on.
+MAY_LOOK_BACK = ("predict", "get_prediction")
+
+
+def forecast(call: Call, model: Model) -> Value:
+    """Which rows are forecast shows only when the forecast is set against their true values."""
+    may_look_back = call.name in MAY_LOOK_BACK and model.name.startswith("statsmodels")
+    horizon = (
+        model.fit.features if model.fit and may_look_back else unknown_table(Origin(call.site))
+    )
+    return Rows(predictions(call, model, model.fit, horizon))
+
+
+@function("darts", "from_dataframe from_series from_values from_times_and_values")
+def time_series(call: Call) -> Value:
+    position = int(call.short_name == "from_times_and_values")
+    given = call.get(position, "df", "pd_series", "values")
+    return Rows(some_table(given, call.site).blended())
+
+
+@row_method("split_after split_before")
+def split_in_time(call: Call, table: Table) -> Value:
+    point = Unknown()
+    slices = Slice(NONE, point, NONE), Slice(point, NONE, NONE)
+    return tuple_of(*(Rows(take(table, each, call.site)) for each in slices))

@@ -1,0 +1,97 @@
+"""Masks: the answers that a comparison, or a test such as `isin`, gives row by row."""
+
+from __future__ import annotations
+
+from cvlint.evidence.view import Compare
+from cvlint.libraries.call import Call
+from cvlint.libraries.frames import row_method
+from cvlint.libraries.hand_splits import membership, random_part
+from cvlint.libraries.state import State
+from cvlint.libraries.statistics import learned_steps
+from cvlint.source.site import Site
+from cvlint.trace.marks import Marks, Step, StepKind
+from cvlint.trace.row_tests import MISSING_VALUE, RowTest
+from cvlint.trace.rowsets import Draws
+from cvlint.trace.table import UNNAMED, Form, Table, computed
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    key_of,
+    truth,
+)
+
+ORDERINGS = frozenset({"<", "<=", ">", ">="})
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def compare(state: State, site: Site, table: Table, symbol: str, operand: Value) -> Table:
+    number = constant(operand)
+    if (
+        isinstance(table.rows, Draws)
+        and symbol in ORDERINGS
+        and isinstance(number, float)
+        and 0 < number < 1
+    ):
+        part = random_part(state, site, table, number if "<" in symbol else 1 - number, Unknown())
+        return _asking(_mask(table, symbol, operand), RowTest(None, "in", part))
+    masked = _mask(table, symbol, operand)
+    masked = masked.marked(_limits(site, table, [operand]) if symbol in ORDERINGS else ())
+    return _asking(masked, RowTest.of(table.column.identity, symbol, key_of(operand)))
+
+
+def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
+    """A bound of 0 or 1 only tells valid values from others."""
+    numbers = [n for n in map(constant, bounds) if isinstance(n, int | float)]
+    if not (table.single and any(abs(number) not in (0, 1) for number in numbers)):
+        return ()
+    return (
+        Step(StepKind.LIMIT, "a limit", site, table.rows, (table.column.identity,), minor=True),
+    )
+
+
+def _mask(table: Table, symbol: str, operand: Value) -> Table:
+    column = computed([table.column], learned_steps(operand, StepKind.LEARN, minor=True))
+    values = operand.items.values if isinstance(operand, Seq) else (operand,)
+    is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
+    masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)
+    if not (symbol and is_known and truth(operand) is not None):
+        return masked._replace(view=None, single=table.single)
+    test = Compare(symbol, tuple(map(constant, values)) if symbol == "in" else constant(operand))
+    column = column._replace(identity=(table.column.identity, test))
+    return masked.holding(column, table.name or UNNAMED).then(test if table.single else None)
+
+
+def _asking(mask: Table, test: RowTest) -> Table:
+    return mask.each(lambda column: column._replace(test=test))
+
+
+def inverted(mask: Table) -> Table:
+    column = mask.column
+    test = (column.test or RowTest(column.identity)).opposite
+    return _asking(mask.derived(), test)
+
+
+@row_method("isin in1d is_in")
+def isin(call: Call, table: Table) -> Table:
+    members = call.first()
+    test = membership(table, members.table) if isinstance(members, Rows) else None
+    masked = _mask(table, "in" if isinstance(members, Seq) else "", members)
+    return _asking(masked, test or RowTest(table.column.identity, "in", key_of(members)))
+
+
+@row_method("isnull isna notnull notna isnan")
+def is_missing(call: Call, table: Table) -> Table:
+    test = RowTest(table.column.identity, MISSING_VALUE, None, call.name.startswith("is"))
+    return _asking(_mask(table, "", NONE)._replace(single=True), test)
+
+
+@row_method("isfinite isinf duplicated between any all")
+def check_each(call: Call, table: Table) -> Table:
+    masked = _mask(table, "", Seq(Items.of(call.values)))._replace(single=True)
+    return masked.marked(_limits(call.site, table, call.args) if call.name == "between" else ())

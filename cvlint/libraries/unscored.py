@@ -1,0 +1,48 @@
+"""A split whose test rows are put to use, but not scored in sight, is presumed to be scored."""
+
+from __future__ import annotations
+
+from cvlint.libraries.call import Call
+from cvlint.libraries.fitting import make_score
+from cvlint.libraries.splitters import part_of
+from cvlint.libraries.state import State
+from cvlint.source.site import Site
+from cvlint.trace.events import Fit, Purpose, Split
+from cvlint.trace.marks import Prediction
+from cvlint.trace.models import Model
+from cvlint.trace.overlap import opposite_parts
+from cvlint.trace.table import Table
+from cvlint.trace.traits import Trait
+
+
+def presume_scores(state: State) -> None:
+    scored = {
+        split.partition for score in state.trace.scores if score.fit for split in score.splits
+    }
+    fits = {
+        part.key: fit for fit in state.trace.fits if fit.labels and (part := fit.features.rows.part)
+    }
+    for site, test, prediction in state.uses.values():
+        part = test.rows.part
+        if not (part and part.is_test) or part.split.partition in scored:
+            continue
+        training = part.opposite.key
+        if prediction:
+            fit = prediction.fit
+        elif training in fits or training not in state.uses:
+            fit = fits.get(training)
+        else:
+            fit = _unseen_fit(part.split, *state.uses[training][:2])
+        if (
+            fit
+            and opposite_parts(fit.features.rows, test.rows)
+            and not fit.model.core.traits & Trait.UNSUPERVISED
+        ):
+            scored.add(part.split.partition)
+            made = prediction or Prediction(site, fit.model, fit, test)
+            make_score(Call(state, site, [], {}), made, test, None, None).purpose = Purpose.PRESUMED
+
+
+def _unseen_fit(split: Split, site: Site, features: Table) -> Fit:
+    labels = split.arrays[1] if len(split.arrays) == 2 and split.arrays[1].single else None
+    return Fit(site, Model("", None), features, labels and part_of(labels, split, False, 0), ())

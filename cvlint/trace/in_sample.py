@@ -1,0 +1,91 @@
+"""Scores on rows that the model has seen, and whether they pass for a result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from cvlint.trace.captions import HELD_OUT, call_it_training
+from cvlint.trace.events import Fit, Purpose, Report, Score
+from cvlint.trace.marks import Prediction, StepKind, having
+from cvlint.trace.overlap import Overlap, overlap, shares_rows
+from cvlint.trace.rowsets import Origin, Range, Subset
+from cvlint.trace.traits import Trait
+
+if TYPE_CHECKING:
+    from cvlint.trace.trace import Trace
+
+
+def shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
+    """The reported scores of supervised fits that no caption calls training scores."""
+    for score in trace.scores:
+        fit, reports = score.fit, trace.reports_of(score)
+        is_result = reports and score.purpose is Purpose.RESULT
+        if fit and fit.is_supervised and is_result and not call_it_training(reports):
+            yield score, fit
+
+
+def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
+    """Those that pass for a result, each with whether the code calls its rows test rows."""
+    results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
+    tested_fits = {score.fit for score in results}
+    set_aside = {score.test.rows.key for score in results if score.split}
+    # A sweep's scores are no result of their own when only the best one is shown.
+    shown = (s for s in results if s not in trace.candidates or trace.reports_of(s))
+    tested_data = {s.fit.features.rows.root if s.fit else None for s in shown}
+    for score, fit in shown_results(trace):
+        if not score.is_in_sample or _is_from_unseen_code(score, fit):
+            continue
+        if fit in tested_fits and not _ignores_the_split(score, fit):
+            continue
+        reports = trace.reports_of(score)
+        is_claimed = score.is_on_test_part or score.test.rows.key in set_aside
+        is_claimed = is_claimed or any(map(_calls_it_held_out, reports))
+        has_test_score = any(
+            data is None or overlap(data, fit.features.rows.root) is not Overlap.NO
+            for data in tested_data
+        )
+        if is_claimed or not (has_test_score or _is_candid(trace, score, fit)):
+            yield score, fit, is_claimed
+
+
+def _is_candid(trace: Trace, score: Score, fit: Fit) -> bool:
+    """Where the rows were never set aside, calling them training rows is an honest claim."""
+    if trace.out_of_budget or any(report.is_return for report in trace.reports_of(score)):
+        return True
+    if "train" in score.call.statement.text.lower():
+        return True
+    # With no split anywhere, a regression's R² describes the fit and claims no more.
+    rows = score.test.rows
+    is_cut_out = isinstance(rows, Range) and rows.start and rows.key != fit.features.rows.key
+    return not (trace.splits or is_cut_out or fit.model.core.traits & Trait.CLASSIFIER)
+
+
+def _ignores_the_split(score: Score, fit: Fit) -> bool:
+    return score.is_on_test_part and fit.features.rows.key != score.test.rows.key
+
+
+def _is_from_unseen_code(score: Score, fit: Fit) -> bool:
+    """What unseen code makes of the training rows, or an unseen `fit` of its arguments, is open."""
+    cuts = takewhile(lambda node: node.key != fit.features.rows.key, score.test.rows.lineage())
+    is_remade = any(isinstance(node, Subset) and node.opaque for node in cuts)
+    root = fit.features.rows.root
+    is_known_data = isinstance(root, Origin) and bool(root.name or root.synthetic)
+    is_clear = is_known_data and not fit.features.steps(StepKind.OPAQUE)
+    return is_remade or not (fit.model.name or is_clear)
+
+
+def _calls_it_held_out(report: Report) -> bool:
+    is_alone = all(mark.score.is_in_sample for mark in report.measured)
+    return is_alone and bool(HELD_OUT.search(report.caption))
+
+
+def stacked_in_sample(score: Score) -> Iterator[tuple[Prediction, Fit]]:
+    """The predictions among a score's features that were made for rows that their model knew."""
+    rows = score.test.rows
+    for base in () if score.is_in_sample else having(score.test.marks, Prediction):
+        fit = base.fit
+        is_of_these = rows.is_within(base.inputs.rows)
+        if fit and fit.is_supervised and is_of_these and shares_rows(fit.features.rows, rows):
+            yield base, fit

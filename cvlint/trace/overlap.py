@@ -1,0 +1,141 @@
+"""Whether two sets of rows share any."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Subset, Union
+
+if TYPE_CHECKING:
+    from cvlint.trace.row_tests import RowTest
+
+
+class Overlap(Enum):
+    YES = auto()
+    NO = auto()
+    UNKNOWN = auto()
+
+
+def one_side(members: Sequence[RowSet]) -> Part | None:
+    """The part of a split that all of these lie in, as features and their labels do."""
+    parts = [member.part for member in members]
+    sides = {part and (part.split.partition, part.fold, part.is_test) for part in parts}
+    return parts[0] if len(sides) == 1 else None
+
+
+def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
+    if opposite_parts(left, right):
+        return Overlap.NO
+    if left.is_within(right) or right.is_within(left):
+        return Overlap.YES
+    if fork := find_fork(left, right):
+        return _overlap_below(*fork)
+    # A bare union goes first, since what was cut from one is forgotten in its members.
+    for one, other in (
+        ((right, left), (left, right)) if left.parent else ((left, right), (right, left))
+    ):
+        root = one.root
+        if isinstance(root, Union) and depth < 4:
+            answers = {overlap(member, other, depth + 1) for member in root.members}
+            if answers == {Overlap.NO}:
+                return Overlap.NO
+            if Overlap.YES in answers and _is_spread_evenly(list(one.lineage())[:-1]):
+                return Overlap.YES
+            return Overlap.UNKNOWN
+    loaded = all(isinstance(root, Origin) and root.name for root in (left.root, right.root))
+    return Overlap.NO if loaded else Overlap.UNKNOWN
+
+
+def shares_rows(left: RowSet | None, right: RowSet) -> bool:
+    return left is not None and overlap(left, right) is Overlap.YES
+
+
+def reaches(seen: RowSet | None, rows: RowSet) -> bool:
+    """Whether a step that saw these has seen any of the rows, in any of their columns."""
+    if seen is None:
+        return False
+    others = (other for node in rows.lineage() for other in node.beside)
+    return shares_rows(seen, rows) or any(other.is_within(seen) for other in others)
+
+
+def opposite_parts(left: RowSet, right: RowSet) -> Part | None:
+    """The part that holds `right`, if `left` lies on the other side of the same fold."""
+    sides = {
+        (node.split.partition, node.fold, node.is_test)
+        for node in left.lineage()
+        if isinstance(node, Part)
+    }
+    for node in right.lineage():
+        if isinstance(node, Part) and (node.split.partition, node.fold, not node.is_test) in sides:
+            return node
+    return None
+
+
+def find_fork(left: RowSet, right: RowSet) -> tuple[list[RowSet], list[RowSet]] | None:
+    """Both lineages below their nearest common ancestor, each ending at that ancestor's child."""
+    lefts = list(left.lineage())
+    depths = {node.key: depth for depth, node in enumerate(lefts)}
+    rights: list[RowSet] = []
+    for node in right.lineage():
+        if node.key in depths:
+            return (lefts[: depths[node.key]], rights) if rights and depths[node.key] else None
+        rights.append(node)
+    return None
+
+
+def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
+    left, right = lefts[-1], rights[-1]
+    if isinstance(left, Range) and isinstance(right, Range):
+        if (left.order and left.order.permutation) != (right.order and right.order.permutation):
+            return Overlap.UNKNOWN
+        if left.ends_before(right) or right.ends_before(left):
+            return Overlap.NO
+        same_end = left.start == right.start or left.stop == right.stop
+        return Overlap.YES if same_end and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
+    if isinstance(left, Part) and isinstance(right, Part):
+        if left.split.partition == right.split.partition:
+            if left.is_test and right.is_test:
+                return Overlap.UNKNOWN
+        elif not left.split.is_independent_of(right.split):
+            # One seed gives one permutation, and every test part starts at its top.
+            is_nested = left.is_test == right.is_test and left.split.shuffles_like(right.split)
+            return Overlap.YES if is_nested and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
+        lefts, rights = lefts[:-1], rights[:-1]
+    elif _are_picked_apart(lefts, rights):
+        return Overlap.NO
+    elif _meets_all(lefts, rights) or _meets_all(rights, lefts):
+        return Overlap.YES
+    return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
+
+
+def _tests(nodes: list[RowSet]) -> list[RowTest]:
+    return [node.test for node in nodes if isinstance(node, Subset) and node.test]
+
+
+def _are_picked_apart(lefts: list[RowSet], rights: list[RowSet]) -> bool:
+    return any(ours.excludes(theirs) for ours in _tests(lefts) for theirs in _tests(rights))
+
+
+def _meets_all(cuts: list[RowSet], others: list[RowSet]) -> bool:
+    """Whether the cuts are so even that they take some of whatever the others pick."""
+    parts = [node for node in cuts if isinstance(node, Part)]
+    if not (parts and _is_spread_evenly(cuts)):
+        return False
+    if all(part.is_test and part.fold is None for part in parts):
+        return True
+    unasked = [node for node in others if not any(test.operator for test in _tests([node]))]
+    return _is_spread_evenly(unasked)
+
+
+def _is_spread_evenly(nodes: list[RowSet]) -> bool:
+    """Whether these cuts leave rows from everywhere in what they were cut from."""
+    return all(
+        (isinstance(node, Subset) and node.most)
+        or (
+            isinstance(node, Part)
+            and (node.split.splitter.shuffle or (node.is_test and node.fold is None))
+        )
+        for node in nodes
+    )

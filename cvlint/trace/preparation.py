@@ -1,0 +1,60 @@
+"""Where the test rows are prepared otherwise than the training rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from cvlint.trace.events import Score
+from cvlint.trace.marks import Step, StepKind
+from cvlint.trace.overlap import Overlap, overlap, reaches
+from cvlint.trace.table import Table
+from cvlint.trace.traits import Trait
+
+LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
+
+
+def learned_from_test(score: Score) -> Iterable[Step]:
+    """The steps that saw the test rows and not the training rows, one for each mistake."""
+    if score.fit is None or score.per_fold:
+        return ()
+    steps = (*score.test.steps(*LEARNED), *_label_steps(score))
+    found = (step for step in steps if _saw_only_test(step, score.fit.features, score.test))
+    strongest_last = sorted(found, key=lambda step: step.minor)[::-1]
+    return {step.fit or (step.kind, step.seen): step for step in strongest_last}.values()
+
+
+def _label_steps(score: Score) -> list[Step]:
+    return score.truth.steps(StepKind.ENCODE, StepKind.SCALE) if score.truth else []
+
+
+def _saw_only_test(step: Step, train: Table, test: Table) -> bool:
+    if step.seen is None or reaches(step.seen, train.rows):
+        return False
+    if overlap(step.seen, train.rows) is Overlap.UNKNOWN:
+        return reaches(step.seen, test.rows) and step not in train.marks
+    is_repeated = step.kind is not StepKind.SELECT and any(
+        own.name == step.name and own is not step for own in train.steps(step.kind)
+    )
+    may_have = is_repeated and overlap(step.seen, test.rows) is Overlap.UNKNOWN
+    return may_have or reaches(step.seen, test.rows)
+
+
+def likely_keeps_codes(step: Step, score: Score) -> bool:
+    """The same classes get the same codes, and most encoders fail on other categories."""
+    is_silent = Trait.NUMBERS_CATEGORIES in step.traits and step not in _label_steps(score)
+    return step.kind is StepKind.ENCODE and not is_silent
+
+
+def skipped_scaling(score: Score) -> Step | None:
+    """The scaling that the training rows got, if the test rows got none."""
+    if not (score.fit and score.split) or score.per_fold or score.is_presumed:
+        return None
+    train, test = score.fit.features, score.test
+    is_given_test_rows = Trait.FORECASTS not in score.model.traits
+    if (
+        not is_given_test_rows
+        or train.steps(StepKind.OPAQUE)
+        or test.steps(StepKind.OPAQUE, StepKind.SCALE)
+    ):
+        return None
+    return next((step for step in train.steps(StepKind.SCALE) if not step.minor), None)
