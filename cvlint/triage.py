@@ -67,14 +67,8 @@ def _not_superseded(raised: Sequence[Raised]) -> Iterator[Raised]:
 
 def _site_in(path: Path, finding: Finding) -> Site | None:
     notes = [note.at for note in finding.evidence]
-    sites = [*_callers(finding.at), *notes, *(site for at in notes for site in _callers(at))]
+    sites = [*finding.at.call_path, *notes, *(site for at in notes for site in at.call_path)]
     return next((site for site in sites if site.chunk.document.path == path), None)
-
-
-def _callers(site: Site | None) -> Iterator[Site]:
-    while site is not None:
-        yield site
-        site = site.caller
 
 
 def _diagnostic(raised: Raised, site: Site) -> Diagnostic:

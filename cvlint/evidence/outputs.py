@@ -44,17 +44,28 @@ def saved_numbers(shown: Site, trail: Sequence[Site]) -> tuple[float, ...] | Non
     return _saved(shown, trail, reprs.numbers)
 
 
-def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None]) -> T | None:
-    cells = [_running_cell(site) for site in (*trail, shown)]
+def saved_supports(shown: Site, trail: Sequence[Site]) -> ClassCounts | None:
+    """The class sizes of the classification reports that one cell shows."""
+    found = reprs.supports("\n".join(_trusted_outputs(shown, trail)))
+    return found and replace(found, source="the saved report")
+
+
+def _trusted_outputs(shown: Site, trail: Sequence[Site]) -> Sequence[str]:
+    cells = [running_cell(site) for site in (*trail, shown)]
     outputs = cells[-1].outputs
-    if not outputs or sum(map(len, outputs)) > MAX_OUTPUT_LENGTH or not _ran_in_order(cells):
+    return outputs if sum(map(len, outputs)) <= MAX_OUTPUT_LENGTH and _ran_in_order(cells) else ()
+
+
+def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None]) -> T | None:
+    outputs = _trusted_outputs(shown, trail)
+    if not outputs:
         return None
     node = shown.node.value if isinstance(shown.node, cst.Expr) else shown.node
     if not _is_print(node):
         # Figures are drawn after the cell's result.
         results = [text for text in outputs if not text.startswith("<Figure")]
         value = results[-1].strip("\n") if results else ""
-        return parse(value) if value and reprs.values_in(value) == [value] else None
+        return parse(value) if value and reprs.is_whole(value) else None
     assert isinstance(node, cst.Call)
     template = " ".join(_template(it.value) for it in node.args if it.keyword is None)
     if template.count(_HOLE) != 1:
@@ -70,11 +81,9 @@ def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None])
     return parse(values[0]) if len(values) == 1 else None
 
 
-def _running_cell(site: Site) -> Cell:
+def running_cell(site: Site) -> Cell:
     """A function's body runs, and prints, in the cell that calls it."""
-    while site.caller is not None:
-        site = site.caller
-    return site.chunk.cell
+    return site.call_path[-1].chunk.cell
 
 
 def _ran_in_order(cells: Sequence[Cell]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from itertools import takewhile
 from typing import Any
 
 from cvlint.evidence.facts import ClassCounts
@@ -17,6 +18,10 @@ _OPENING = re.compile(r"(?:Counter|array|np\.\w+|torch\.Size)?[(\[{]")
 _BRACKET_OR_TEXT = re.compile(r"""[()\[\]{}]|'[^'\n]*'|"[^"\n]*\"""")
 _FOOTER = re.compile(r"(?:Name: (?P<name>.*?), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
 _ROW = re.compile(rf"(?P<label>\S+(?: \S+)*|\s\S+) {{3,}}(?P<value>{_NUMBER}|NaN)")
+_COUNT_FRAME = re.compile(r" +\S[^\n]*\n(?P<name>\w+) *(?P<rows>(?:\n\S+(?: +\d{1,15})+)+)")
+_REPORT_ROW = re.compile(
+    r" *(?P<label>\S.{0,80}?)(?: +[01]\.\d+){3} +(?P<support>\d{1,15})(?:\.0+)? *"
+)
 _WRAPPER = re.compile(r"\b(?:Counter|array|np\.\w+|torch\.Size)\(")
 _DTYPE = re.compile(r",\s*dtype=[\w<>|']+")
 
@@ -56,7 +61,12 @@ def is_doubtful(value: str) -> bool:
 
 def class_counts(value: str) -> ClassCounts | None:
     column = None
-    if series := _series(value):
+    if frame := _COUNT_FRAME.fullmatch(value):
+        # A column with gaps counts fewer than the group's rows.
+        lines = (line.split() for line in frame["rows"].splitlines()[1:])
+        column = frame["name"]
+        pairs = [(_label(label), max(map(int, counts))) for label, *counts in lines]
+    elif series := _series(value):
         column, dtype, rows = series
         if not dtype.lower().startswith("int"):
             return None
@@ -71,6 +81,24 @@ def class_counts(value: str) -> ClassCounts | None:
         return None
     counted = [(label, count) for label, count in pairs if count]
     return class_counts_of(counted, column) if counted else None
+
+
+def is_whole(value: str) -> bool:
+    """Whether the text is one value and nothing else."""
+    return values_in(value) == [value] or bool(_COUNT_FRAME.fullmatch(value))
+
+
+def supports(text: str) -> ClassCounts | None:
+    """The class sizes in the text's classification reports, if all of them agree."""
+    found = set()
+    for report in re.split(r"precision +recall +f1-score +support", text)[1:]:
+        lines = takewhile(str.strip, report.lstrip("\r\n").splitlines())
+        rows = [_REPORT_ROW.fullmatch(line) for line in lines]
+        if not all(rows):
+            return None
+        found.add(tuple((_label(row["label"]), int(row["support"])) for row in rows if row))
+    counted = [pair for pair in found.pop() if pair[1]] if len(found) == 1 else []
+    return class_counts_of(counted, None) if len(counted) > 1 else None
 
 
 def row_count(value: str) -> int | None:
@@ -150,8 +178,7 @@ def _series(value: str) -> tuple[str | None, str, list[tuple[str, str]]] | None:
         return None
     name = footer["name"]
     if "  " not in lines[0].rstrip():
-        header = lines.pop(0).rstrip()
-        name = header if name in (None, "count") else name
+        name = lines.pop(0).rstrip()
     rows = [row for line in lines if (row := _ROW.fullmatch(line))]
     # pandas pads every row to one width: a line of another width is someone else's.
     if len(rows) < max(len(lines), 1) or len({len(line) for line in lines}) > 1:

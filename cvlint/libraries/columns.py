@@ -18,7 +18,7 @@ from cvlint.evidence.view import (
     SetNames,
     UnknownColumns,
 )
-from cvlint.libraries.conversion import as_column, as_table
+from cvlint.libraries.conversion import as_column, as_table, some_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import MAYBE, Marks, Step, StepKind, Varied, Winner, having, merge, only
@@ -212,6 +212,8 @@ def assign(table: Table, key: Value, value: Value, site: Site) -> Table:
         source = value.table if isinstance(value, Rows) else None
         if source is None or source.rows.key != table.rows.key:
             column = column.marked(learned_steps(value, StepKind.LEARN, minor=True))
+        if isinstance(value, Seq):
+            column = column.marked(tuple(some_table(value, site).steps(StepKind.AUGMENT)))
         if source:
             column = column.marked(tuple(m for m in source.row_marks if m not in table.row_marks))
         view = source.view if source and source.single and source.rows is table.rows else None

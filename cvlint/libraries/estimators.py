@@ -26,8 +26,10 @@ def _add(
     step: StepKind | None = None,
     positional: str = "",
 ) -> None:
-    estimator = Estimator(traits, step, tuple(positional.split()))
-    ESTIMATORS.update({f"{library}.{name}": estimator for name in names.split()})
+    for name in names.split():
+        # scikit-learn's name for whatever cross-validates by itself.
+        own = Trait.FITS_INSIDE if name.endswith("CV") else Trait.NONE
+        ESTIMATORS[f"{library}.{name}"] = Estimator(traits | own, step, tuple(positional.split()))
 
 
 def _add_pair(library: str, stems: str, traits: Trait = Trait.NONE, positional: str = "") -> None:
@@ -55,7 +57,7 @@ _add("sklearn", "MLPRegressor", Trait.WARM_START_LEAKS | Trait.REGRESSOR)
 _add_pair("sklearn", "SGD PassiveAggressive GaussianProcess RadiusNeighbors")
 _add_pair("sklearn", "Dummy", Trait.BASELINE)
 _add_pair("sklearn", "Voting", Trait.TREES, "estimators")
-_add_pair("sklearn", "Stacking", positional="estimators")
+_add_pair("sklearn", "Stacking", Trait.FITS_INSIDE, "estimators")
 _add_pair("sklearn", "MultiOutput", positional="estimator")
 _add_pair("xgboost", "XGB XGBRF", Trait.TREES)
 _add_pair("lightgbm", "LGBM", Trait.TREES)
@@ -110,7 +112,8 @@ _add(
     StepKind.LEARN,
     "n_components",
 )
-_add("sklearn", "FastICA NMF FactorAnalysis SparsePCA TSNE Isomap", step=StepKind.LEARN)
+_add("sklearn", "FastICA NMF FactorAnalysis SparsePCA Isomap", step=StepKind.LEARN)
+_add("sklearn", "TSNE", Trait.FITS_ONLY_ONCE, StepKind.LEARN)
 _add("sklearn", "LatentDirichletAllocation LocallyLinearEmbedding Nystroem", step=StepKind.LEARN)
 _add("sklearn", "TfidfVectorizer TfidfTransformer", Trait.VECTORIZER, StepKind.LEARN)
 _add("sklearn", "CountVectorizer", Trait.VECTORIZER | Trait.LEARNS_LITTLE, StepKind.LEARN)
@@ -135,11 +138,10 @@ _add("sklearn", "GaussianRandomProjection SparseRandomProjection", step=StepKind
 _add("sklearn", "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe", step=StepKind.SELECT)
 _add("sklearn", "GenericUnivariateSelect TargetEncoder PLSSVD", step=StepKind.SELECT)
 _add("sklearn", "NeighborhoodComponentsAnalysis RandomizedLogisticRegression", step=StepKind.SELECT)
-_add("sklearn", "RFE RFECV", Trait.WRAPPER, StepKind.SELECT, "estimator")
-_add(
-    "sklearn", "SelectFromModel SequentialFeatureSelector", Trait.NONE, StepKind.SELECT, "estimator"
-)
-_add("mlxtend", "SequentialFeatureSelector", Trait.NONE, StepKind.SELECT, "estimator")
+_add("sklearn", "RFE RFECV", Trait.WRAPPER | Trait.FITS_INSIDE, StepKind.SELECT, "estimator")
+_add("sklearn", "SelectFromModel", Trait.NONE, StepKind.SELECT, "estimator")
+_add("sklearn", "SequentialFeatureSelector", Trait.FITS_INSIDE, StepKind.SELECT, "estimator")
+_add("mlxtend", "SequentialFeatureSelector", Trait.FITS_INSIDE, StepKind.SELECT, "estimator")
 _add("boruta", "BorutaPy", Trait.NONE, StepKind.SELECT, "estimator")
 _add("category_encoders", "TargetEncoder WOEEncoder MEstimateEncoder", step=StepKind.SELECT)
 _add("category_encoders", "JamesSteinEncoder LeaveOneOutEncoder", step=StepKind.SELECT)
@@ -203,3 +205,6 @@ BUILDERS = {
     "sklearn.make_column_transformer": "sklearn.ColumnTransformer",
     "sklearn.make_union": "sklearn.FeatureUnion",
 }
+# Layers, optimizers and callbacks keep their state too.
+STATEFUL_MODULES = ("keras.", "tensorflow.keras.", "tf_keras.", "torch.nn.", "torch.optim.")
+STATELESS_NAMES = ("Loss", ".to_categorical", ".pad_sequences")

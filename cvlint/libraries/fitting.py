@@ -202,7 +202,11 @@ def make_score(
             test = truth.blended()
     elif predicted.rows.is_within(test.rows):
         test = test._replace(rows=predicted.rows)
-    elif predicted.rows.parent and not test.rows.is_within(predicted.rows):
+    elif (
+        predicted.rows.parent
+        and not test.rows.is_within(predicted.rows)
+        and not (truth and truth.rows.key == test.rows.key)
+    ):
         # The predictions were stored elsewhere, and only some of them are scored.
         test = test._replace(rows=Subset(test.rows, opaque=True))
     marks = only(merge(fit.marks if fit else (), predicted.marks), Winner, Varied)

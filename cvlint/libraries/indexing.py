@@ -30,11 +30,12 @@ from cvlint.trace.marks import (
     without,
 )
 from cvlint.trace.row_tests import MISSING_VALUE, RowTest
-from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset
+from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
     NONE,
     Const,
+    Digest,
     Rows,
     Seq,
     Slice,
@@ -117,12 +118,25 @@ def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
     start, stop = key_of(key.start) or None, key_of(key.stop)
     if start is None and stop is None:
         return table
+    if not by_label and (member := _stacked_member(table.rows, start, stop)):
+        return some_rows(table, member)
     rows = Range(table.rows, table.order, site, (start, stop), includes_stop=by_label)
     rows.step = len(table.view.operations) if table.view else -1
     cut = some_rows(table, rows)._replace(order=table.order)
     if not by_label and all(b is NONE or _is_fixed(b) for b in (key.start, key.stop)):
         return cut._replace(view=table.then(TakeRows(constant(key.start), constant(key.stop))).view)
     return cut
+
+
+def _stacked_member(rows: RowSet, start: Hashable, stop: Hashable) -> RowSet | None:
+    """`both[:len(train)]` and `both[len(train):]` take apart again what was stacked."""
+    bound = start or stop
+    if not (isinstance(rows, Union) and isinstance(bound, Digest)) or (start and stop):
+        return None
+    first, *others = rows.members
+    if len(others) != 1 or bound.kind != "size" or bound.table.rows.key != first.key:
+        return None
+    return others[0] if start else first
 
 
 def _is_fixed(bound: Value) -> bool:

@@ -119,10 +119,7 @@ def fit_transform(call: Call, model: Model) -> Value:
 @model_method("inverse_transform")
 def inverse_transform(call: Call, model: Model) -> Value:
     table = _features(call)
-    undone = model.fit.steps if model.fit else ()
-    return Rows(
-        table.each(lambda c: c._replace(marks=tuple(m for m in c.marks if m not in undone)))
-    )
+    return Rows(table.unmarked(model.fit.steps if model.fit else ()))
 
 
 @model_method("fit_resample fit_sample")

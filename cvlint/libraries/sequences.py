@@ -11,7 +11,7 @@ from cvlint.libraries.conversion import is_made_up
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.results import Ranked, rank
 from cvlint.libraries.state import State
-from cvlint.trace.events import Pass
+from cvlint.trace.events import Loop, Pass
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import (
     MAYBE,
@@ -25,8 +25,7 @@ from cvlint.trace.marks import (
     only,
     without,
 )
-from cvlint.trace.rowsets import Union
-from cvlint.trace.table import Table
+from cvlint.trace.rowsets import Origin, Union
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
@@ -91,19 +90,23 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
         extend(state, seq, Items((value,), complete=False))
 
 
-def _of_row(value: Value, rows: Table) -> Value:
-    """What is collected for each row belongs to that row, however it was made."""
-    if (is_made_up(value) or (isinstance(value, Unknown) and not value.sources)) and not marks_of(
-        value
-    ):
-        return Unknown((), (rows,))
-    return value
+def _collected(value: Value, loop: Loop) -> Value:
+    is_blank = is_made_up(value) or (isinstance(value, Unknown) and not value.sources)
+    if loop.rows and is_blank and not marks_of(value):
+        # What is collected for each row belongs to that row, however it was made.
+        return Unknown((), (loop.rows,))
+    if not (isinstance(value, Rows) and isinstance(root := value.table.rows, Origin)):
+        return value
+    # An image or a recording that is loaded and scaled alone tells nothing about the others.
+    steps = value.table.steps(StepKind.SCALE) if root.born > loop.born else []
+    own = [step for step in steps if step.seen is root and not step.fit]
+    return Rows(value.table.unmarked(own)) if own else value
 
 
 def extend(state: State, seq: Seq, added: Items) -> None:
     loop = state.passes[-1].loop if state.passes else None
-    if loop and loop.rows and loop.born > seq.born:
-        added = added._replace(values=tuple(_of_row(value, loop.rows) for value in added.values))
+    if loop and loop.born > seq.born:
+        added = added._replace(values=tuple(_collected(value, loop) for value in added.values))
     if state.control:
         values = (v if isinstance(v, Rows) else tagged(v, state.control) for v in added.values)
         added = added._replace(values=tuple(values))

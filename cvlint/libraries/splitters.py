@@ -221,3 +221,11 @@ def random_split(call: Call) -> Value:
         parts.append(Rows(part_of(table, split, False, 0)))
         table = part_of(table, split, True, 0)
     return tuple_of(*parts, Rows(table))
+
+
+# They deal rows out by rules of their own.
+OWN_FOLDS = ("lightgbm.cv", "catboost.cv")
+CROSS_VALIDATORS = frozenset(
+    {"cross_val_score", "cross_validate", "cross_val_predict"}
+    | {"learning_curve", "validation_curve", "permutation_test_score"}
+)

@@ -58,7 +58,7 @@ def gather(tables: list[Table], site: Site) -> Table:
     if parent is None or any(table.rows.parent is not parent for table in tables):
         if are_same:
             return first._replace(rows=Subset(first.rows), view=None)
-        return stack([_without_own_steps(table) for table in tables], site)
+        return stack(tables, site)
     gathered = first._replace(rows=Subset(parent), view=None)
     gathered = gathered.marked(merge_all(table.marks for table in tables[1:]))
     if len(tables) > 1 and _slides(first.rows, tables[1].rows):
@@ -66,16 +66,6 @@ def gather(tables: list[Table], site: Site) -> Table:
         step = Step(StepKind.WINDOW, "a sliding window", first.rows.site, parent)
         return gathered._replace(order=first.rows.order).with_row_marks((step,))
     return gathered
-
-
-def _without_own_steps(item: Table) -> Table:
-    """What was learned from one image or recording alone tells nothing about the others."""
-    own = [step for step in item.steps(StepKind.SCALE) if step.seen is item.rows.root]
-    return (
-        item.each(lambda c: c._replace(marks=tuple(m for m in c.marks if m not in own)))
-        if own
-        else item
-    )
 
 
 def _slides(first: RowSet, second: RowSet) -> bool:
@@ -113,7 +103,7 @@ def stack(tables: list[Table], site: Site) -> Table:
         is_item=False,
         columns=columns,
         rest=rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None,
-        absent=frozenset.intersection(*(table.absent for table in tables)),
+        absent=frozenset.union(*(table.absent for table in tables)),
         order=None,
         view=None,
         row_marks=without(merge_all(table.row_marks for table in tables), Doubt),

@@ -9,7 +9,7 @@ from cvlint.libraries.frames import row_method
 from cvlint.libraries.offsets import Negated
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Subset
-from cvlint.trace.table import Column, Table
+from cvlint.trace.table import Table
 from cvlint.trace.values import Const, Handle, Rows, Value, constant
 
 
@@ -29,14 +29,9 @@ def shift(call: Call, table: Table) -> Table:
         return table
     if _looks_ahead(call):
         return table.derived((_step(call, table, StepKind.LEAD, "a negative shift"),))
-
-    def moved_back(column: Column) -> Column:
-        # Whatever read the present or the future may now read only the past.
-        cured = (StepKind.ROLLING, StepKind.LEAD, StepKind.PEEK)
-        marks = tuple(m for m in column.marks if not (isinstance(m, Step) and m.kind in cured))
-        return column._replace(marks=marks)
-
-    return table.each(moved_back).derived((_step(call, table, StepKind.LAG, "a lag"),))
+    # Whatever read the present or the future may now read only the past.
+    cured = table.steps(StepKind.ROLLING, StepKind.LEAD, StepKind.PEEK)
+    return table.unmarked(cured).derived((_step(call, table, StepKind.LAG, "a lag"),))
 
 
 @row_method("diff pct_change")

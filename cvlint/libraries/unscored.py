@@ -17,7 +17,10 @@ from cvlint.trace.traits import Trait
 
 def presume_scores(state: State) -> None:
     scored = {
-        split.partition for score in state.trace.scores if score.fit for split in score.splits
+        split.partition
+        for score in state.trace.scores
+        if score.fit and (score.split or score.is_on_test_part)
+        for split in score.splits
     }
     fits = {
         part.key: fit for fit in state.trace.fits if fit.labels and (part := fit.features.rows.part)

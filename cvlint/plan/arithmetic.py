@@ -85,16 +85,7 @@ class Training(NamedTuple):
     @property
     def key(self) -> Hashable:
         """Equal for the passes of one call."""
-        return call_path(self.fit.call), len(self.library_splits)
-
-
-def call_path(site: Site | None) -> tuple[Site, ...]:
-    """A site and the calls that led to it."""
-    sites = []
-    while site:
-        sites.append(site)
-        site = site.caller
-    return tuple(sites)
+        return self.fit.call.call_path, len(self.library_splits)
 
 
 def where(site: Site, trace: Trace) -> str:

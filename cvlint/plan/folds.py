@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from cvlint.libraries.splitters import OWN_FOLDS
 from cvlint.plan import amounts
 from cvlint.plan.amounts import UNKNOWN, Amount, Division
 from cvlint.trace.counts import MOST_CLASSES, Counts, counts_of, rows_in
@@ -19,9 +20,6 @@ if TYPE_CHECKING:
     from cvlint.trace.evaluation import Evaluation
     from cvlint.trace.table import Table
     from cvlint.trace.trace import Trace
-
-# They deal rows out by rules of their own.
-OWN_FOLDS = ("lightgbm.cv", "catboost.cv")
 
 
 class Folds:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from cvlint.plan.arithmetic import Training, call_path
+from cvlint.plan.arithmetic import Training
 from cvlint.plan.plan import Plan
 from cvlint.trace.events import Fit, Pass, Split, Via
 from cvlint.trace.rowsets import Part
@@ -19,10 +19,10 @@ PREDICTS = Trait.CLASSIFIER | Trait.REGRESSOR | Trait.KEEPS_WEIGHTS
 
 def plans(trace: Trace) -> list[Plan]:
     """One plan for each outermost split, in the order in which they run."""
-    continued = {call_path(fit.call) for fit in trace.fits if fit.previous}
+    continued = {fit.call.call_path for fit in trace.fits if fit.previous}
 
     def training_of(fit: Fit) -> Training:
-        passes = _own_passes(fit) if call_path(fit.call) in continued else fit.passes
+        passes = _own_passes(fit) if fit.call.call_path in continued else fit.passes
         return Training(fit, passes, _library_splits(fit))
 
     # By the call and its passes, since a branch or a checkpoint may have copied the fit.
@@ -40,7 +40,7 @@ def plans(trace: Trace) -> list[Plan]:
         if not _is_counted(training, is_scored=scoring is not None):
             continue
         for splits in _evaluations(training, list(scoring or ())):
-            key = (call_path(splits[0].call), splits[0].via)
+            key = (splits[0].call.call_path, splits[0].via)
             if key not in found:
                 found[key] = Plan(trace, splits[0])
             found[key].add(training, splits)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from cvlint.plan import wording
-from cvlint.plan.arithmetic import FitCounter, Term, Training, call_path, total, where
+from cvlint.plan.arithmetic import FitCounter, Term, Training, total, where
 from cvlint.plan.folds import Folds
 from cvlint.trace.events import Split, Via
 from cvlint.trace.traits import Trait
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from cvlint.source.site import Site
     from cvlint.source.span import Span
     from cvlint.trace.trace import Trace
-
-# Names of estimators whose own `fit` fits many models.
-FITS_INSIDE = ("CV", "RFE", "SequentialFeatureSelector", "StackingClassifier", "StackingRegressor")
 
 
 class Plan:
@@ -40,7 +37,7 @@ class Plan:
     @cached_property
     def sites(self) -> list[Site]:
         """The calls of the checked file that take part, the evaluating one first."""
-        sites = list(call_path(self.split.call))
+        sites = list(self.split.call.call_path)
         for split in self._depths:
             sites += [split.call, split.splitter.site]
             if split.via is Via.SEARCH and split.model and split.model.site:
@@ -99,7 +96,7 @@ class Plan:
         names = (
             part.short_name
             for part in parts
-            if part.short_name.endswith(FITS_INSIDE)
+            if Trait.FITS_INSIDE in part.traits
             and not (part.traits & Trait.SEARCH and part in searches)
         )
         return list(dict.fromkeys(names))

@@ -58,6 +58,14 @@ class Site:
             site = parent
         return site
 
+    @property
+    def call_path(self) -> tuple[Site, ...]:
+        """This site, then the calls and imports that led to it."""
+        path = [self]
+        while caller := path[-1].caller:
+            path.append(caller)
+        return tuple(path)
+
     def at(self, node: cst.CSTNode) -> Site:
         return Site(self.chunk, node, self.caller)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence import outputs
@@ -79,13 +80,28 @@ def _before_splits(rows: RowSet) -> RowSet:
     return next(node for node in rows.lineage() if not isinstance(node, Part))
 
 
+def _trail(rows: RowSet) -> list[Site]:
+    root = rows.root
+    return [root.site] if isinstance(root, Origin) and root.site else []
+
+
+def share_of(rows: RowSet) -> float | None:
+    """What splits have left of the rows that the evidence counts."""
+    shares = []
+    for node in rows.lineage():
+        if isinstance(node, Part):
+            tested = node.split.splitter.tested_share(None)
+            if tested is None:
+                return None
+            shares.append(tested if node.is_test else 1 - tested)
+    return prod(shares)
+
+
 def _shown(trace: Trace, table: Table, *kinds: str) -> Iterator[tuple[Site, list[Site], Table]]:
     rows = _before_splits(table.rows)
-    root = rows.root
-    trail = [root.site] if isinstance(root, Origin) and root.site else []
     for shown in reversed(trace.shown):
         if shown.kind in kinds and shown.table.rows.key == rows.key:
-            yield shown.site, trail, shown.table
+            yield shown.site, _trail(rows), shown.table
 
 
 def rows_in(trace: Trace, table: Table) -> int | None:
@@ -109,11 +125,48 @@ def counts_of(trace: Trace, labels: Table) -> Counts | None:
     found = labels.view and trace.evidence.class_counts(labels.view)
     site = root.site if isinstance(root, Origin) else None
     for shown_at, trail, shown in () if found else _shown(trace, labels, "classes"):
-        if shown.column.identity == column.identity and shown.column.version == column.version:
+        if _is_same_column(shown, labels):
             site, found = shown_at, outputs.saved_class_counts(shown_at, trail)
             if found:
                 break
     if not found:
-        return None
+        return _from_reports(trace, labels)
     facts = (found.source, found.labels, found.column, found.has_fractions)
     return Counts(found.counts, site, *facts, circumstantial=found.circumstantial)
+
+
+def _from_reports(trace: Trace, labels: Table) -> Counts | None:
+    """An estimate from the class sizes that a saved classification report gives for a part."""
+    by_cell: dict[int | None, list[tuple[Site, Table]]] = {}
+    for score in trace.scores if trace.document.is_notebook else ():
+        if score.metric == "classification_report" and score.truth:
+            for report in trace.reports_of(score):
+                by_cell.setdefault(outputs.running_cell(report.site).number, []).append(
+                    (report.site, score.truth)
+                )
+    rows = _before_splits(labels.rows)
+    for (site, truth), *others in by_cell.values():
+        is_same = _is_same_column(truth, labels) and _before_splits(truth.rows).key == rows.key
+        share = share_of(truth.rows)
+        if (
+            is_same
+            and share
+            and all(other.rows.key == truth.rows.key for _, other in others)
+            and (found := outputs.saved_supports(site, _trail(rows)))
+        ):
+            counts = Counts(
+                found.counts,
+                site,
+                f"estimated from {found.source}",
+                found.labels,
+                circumstantial=True,
+            )
+            return counts.scaled(1 / share)._replace(is_exact=False)
+    return None
+
+
+def _is_same_column(one: Table, other: Table) -> bool:
+    return (one.column.identity, one.column.version) == (
+        other.column.identity,
+        other.column.version,
+    )

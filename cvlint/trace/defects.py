@@ -64,7 +64,11 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
     elif not (isinstance(ours, Part) and isinstance(theirs, Part)):
         return
     elif ours.parent.key != theirs.parent.key:
-        if ours.split is theirs.split and (_is_drawn(ours, theirs) or _is_drawn(theirs, ours)):
+        if (
+            ours.split is theirs.split
+            and ours.split.via is Via.LOOP
+            and (_is_drawn(ours, theirs) or _is_drawn(theirs, ours))
+        ):
             message = (
                 "these positions count within one part of the rows, "
                 "but also pick from the whole, so features and labels no longer match"

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from functools import cached_property
-from math import ceil, prod
+from math import ceil
 from typing import TYPE_CHECKING
 
 from cvlint.evidence.view import DataFile, View
 from cvlint.trace import fitness
-from cvlint.trace.counts import Counts, counts_of, rows_in
+from cvlint.trace.counts import Counts, counts_of, rows_in, share_of
 from cvlint.trace.events import Purpose, Score, Split
 from cvlint.trace.overlap import shares_rows
-from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Side
+from cvlint.trace.rowsets import Origin, Range, RowSet, Side
 from cvlint.trace.table import Arrangement, Order, Table
 
 if TYPE_CHECKING:
@@ -87,14 +87,7 @@ class Evaluation:
     @cached_property
     def share(self) -> float | None:
         """What earlier splits left of the rows that the evidence counts."""
-        shares = []
-        for node in self.rows.lineage():
-            if isinstance(node, Part):
-                tested = node.split.splitter.tested_share(None)
-                if tested is None:
-                    return None
-                shares.append(tested if node.is_test else 1 - tested)
-        return prod(shares)
+        return share_of(self.rows)
 
     @cached_property
     def size(self) -> int | None:

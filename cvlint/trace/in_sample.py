@@ -46,7 +46,9 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
             data is None or overlap(data, fit.features.rows.root) is not Overlap.NO
             for data in tested_data
         )
-        if is_claimed or not (has_test_score or _is_candid(trace, score, fit)):
+        # The end of a series passes for a test period, whatever else the file scores.
+        is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)
+        if is_claimed or is_backtest or not (has_test_score or _is_candid(trace, score, fit)):
             yield score, fit, is_claimed
 
 
@@ -57,9 +59,12 @@ def _is_candid(trace: Trace, score: Score, fit: Fit) -> bool:
     if "train" in score.call.statement.text.lower():
         return True
     # With no split anywhere, a regression's R² describes the fit and claims no more.
+    return not (trace.splits or _is_cut_out(score, fit) or fit.model.core.traits & Trait.CLASSIFIER)
+
+
+def _is_cut_out(score: Score, fit: Fit) -> bool:
     rows = score.test.rows
-    is_cut_out = isinstance(rows, Range) and rows.start and rows.key != fit.features.rows.key
-    return not (trace.splits or is_cut_out or fit.model.core.traits & Trait.CLASSIFIER)
+    return isinstance(rows, Range) and bool(rows.start) and rows.key != fit.features.rows.key
 
 
 def _ignores_the_split(score: Score, fit: Fit) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from typing import TYPE_CHECKING
 
+from cvlint.trace.values import tick
+
 if TYPE_CHECKING:
     from cvlint.evidence.view import DataFile
     from cvlint.source.site import Site
@@ -92,6 +94,7 @@ class Origin(RowSet):
     ) -> None:
         # Loading one file, or one `shared` data set, twice gives the same rows.
         super().__init__(("file", file.path) if file else name if shared else None)
+        self.born = tick()
         self.site = site
         self.name = name
         self.size = size

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.evidence.view import Name, Operation, Scalar, View
-from cvlint.trace.marks import MOST_MARKS, Marks, Step, StepKind, merge, merge_all, of_column
+from cvlint.trace.marks import MOST_MARKS, Mark, Marks, Step, StepKind, merge, merge_all, of_column
 from cvlint.trace.row_tests import RowTest
 from cvlint.trace.rowsets import RowSet
 
@@ -186,6 +186,9 @@ class Table(NamedTuple):
 
     def marked(self, marks: Marks) -> Table:
         return self.each(lambda column: column.marked(marks)) if marks else self
+
+    def unmarked(self, gone: Sequence[Mark]) -> Table:
+        return self.each(lambda c: c._replace(marks=tuple(m for m in c.marks if m not in gone)))
 
     def with_row_marks(self, marks: Marks) -> Table:
         return self._replace(row_marks=merge(self.row_marks, marks)) if marks else self

@@ -21,6 +21,8 @@ class Trait(Flag):
     BASELINE = auto()
     FROZEN = auto()  # keeps its fit when it is cloned
     FORECASTS = auto()  # is fitted on one series, and continues it
+    FITS_INSIDE = auto()  # its own `fit` fits many models
+    FITS_ONLY_ONCE = auto()  # a transformer that cannot be applied to new rows
     SORTS_ROWS = auto()  # a sampler that returns them class by class
     KEEPS_COLUMNS = auto()  # a transformer that leaves each column where it is
     ONE_HOT = auto()

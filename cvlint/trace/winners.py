@@ -73,12 +73,12 @@ def _may_be_winner(score: Score, choice: Choice) -> bool:
         return False
     model, candidate = score.model.core, choice.scores[-1]
     if choice.among is Among.EPOCHS:
+        if score.split is candidate.split and score.fold != candidate.fold:
+            return False
         # The best weights may be loaded into a network that is built anew.
-        return (
-            not model.site
-            or model.site == candidate.model.site
-            or model.name == candidate.model.name
-        )
+        trained = score.fit.model if score.fit else None
+        is_reloaded = not trained and model.name == candidate.model.name
+        return not model.site or is_reloaded or (trained or model).site == candidate.model.site
     if not model.name or candidate.model.core.name in (model.name, ""):
         return True
     # Another model won a wider contest on the same rows, and only that one needs a score.

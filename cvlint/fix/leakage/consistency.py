@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.leakage.preparations import CANNOT_TRANSFORM, role_of
+from cvlint.fix.leakage.preparations import role_of
 from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.names import origin, reaching, readers, scope_of, surely_precedes, variables
 from cvlint.fix.reading.syntax import assigned_to, callee, is_name, known, receiver, require
@@ -22,6 +22,7 @@ from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Score
 from cvlint.trace.marks import Step, StepKind, having
 from cvlint.trace.trace import Trace
+from cvlint.trace.traits import Trait
 
 
 def reuse_training_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
@@ -75,7 +76,7 @@ def _reuse_statistic(patch: Patch, step: Step, twin: Step) -> str:
 
 def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     call, ours, theirs = step.call, known(step.fit), known(twin.fit)
-    require(callee(call) in ("fit", "fit_transform") and step.name not in CANNOT_TRANSFORM)
+    require(callee(call) in ("fit", "fit_transform") and Trait.FITS_ONLY_ONCE not in step.traits)
     _require_still_fitted(trace, theirs, ours)
     source = known(receiver(call))
     if callee(call) == "fit":

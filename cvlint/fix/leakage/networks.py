@@ -13,7 +13,6 @@ from cvlint.fix.reading.names import binder, bound_in, definition, read_in, vari
 from cvlint.fix.reading.syntax import (
     are_siblings,
     callee,
-    callers,
     function_of,
     holds,
     known,
@@ -24,13 +23,10 @@ from cvlint.fix.reading.syntax import (
     walk,
 )
 from cvlint.fix.reading.usage import sources_of
+from cvlint.libraries.estimators import STATEFUL_MODULES, STATELESS_NAMES
 from cvlint.source.site import Site
 from cvlint.trace.events import Score
 from cvlint.trace.trace import Trace
-
-# Layers, optimizers and callbacks keep their state too.
-_STATEFUL = ("keras.", "tensorflow.keras.", "tf_keras.", "torch.nn.", "torch.optim.")
-_STATELESS = ("Loss", ".to_categorical", ".pad_sequences")
 
 
 def rebuild_in_loop(trace: Trace, score: Score) -> Iterator[Fix]:
@@ -57,12 +53,12 @@ def _is_above(statement: Site, loop: Site) -> bool:
 
 def _run_above(loop: Site, site: Site | None) -> Site | None:
     """The plain statement above a loop that runs a node, by itself or through calls."""
-    lines = (each.statement for each in callers(site))
+    lines = (each.statement for each in (site.call_path if site else ()))
     return next((line for line in lines if _is_above(line, loop) and _is_simple(line)), None)
 
 
 def _call_within(loop: Site, call: Site) -> Site:
-    return known(next((each for each in callers(call) if holds(loop, each)), None))
+    return known(next((each for each in call.call_path if holds(loop, each)), None))
 
 
 def _is_simple(statement: Site) -> bool:
@@ -76,7 +72,9 @@ def _is_call(statement: Site) -> bool:
 
 def _holds_state(value: Site) -> bool:
     names = (dotted_name(function_of(call)) or "" for call in filter(callee, walk(value)))
-    return any(name.startswith(_STATEFUL) and not name.endswith(_STATELESS) for name in names)
+    return any(
+        name.startswith(STATEFUL_MODULES) and not name.endswith(STATELESS_NAMES) for name in names
+    )
 
 
 def _with_its_state(start: Site, loop: Site, fit: Site) -> list[Site]:

@@ -42,7 +42,6 @@ from cvlint.trace.models import Model
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import Dict
 
-CANNOT_TRANSFORM = ("TSNE",)
 _LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")
 _WISHES = {
     StepKind.SCALE: "scaler",
@@ -170,11 +169,8 @@ def _works_on_new_rows(model: Model) -> bool:
     if model.traits & Trait.SAMPLER:
         # Fixed counts were worked out for all the rows.
         return not isinstance(model.params.get("sampling_strategy"), Dict)
-    is_known = model.name in ESTIMATORS and model.short_name not in (
-        *CANNOT_TRANSFORM,
-        "LabelEncoder",
-    )
-    return is_known and "prefit" not in model.params
+    is_known = model.name in ESTIMATORS and model.short_name != "LabelEncoder"
+    return is_known and Trait.FITS_ONLY_ONCE not in model.traits and "prefit" not in model.params
 
 
 def _uses_while_fitted(name: Site, learning: Site) -> list[Site]:

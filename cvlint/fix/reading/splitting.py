@@ -6,16 +6,12 @@ from cvlint.fix.reading.arguments import argument, keywords
 from cvlint.fix.reading.names import origin
 from cvlint.fix.reading.syntax import callee, elements, known, require
 from cvlint.fix.reading.usage import passed_to
+from cvlint.libraries.splitters import CROSS_VALIDATORS
 from cvlint.source.site import Site
 from cvlint.trace.events import Split, Via
 from cvlint.trace.rowsets import Range
 from cvlint.trace.table import Table
 from cvlint.trace.trace import Trace
-
-CROSS_VALIDATORS = frozenset(
-    {"cross_val_score", "cross_validate", "cross_val_predict"}
-    | {"learning_curve", "validation_curve", "permutation_test_score"}
-)
 
 
 def rows_given(call: Site) -> Site:

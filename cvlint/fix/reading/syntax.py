@@ -101,13 +101,6 @@ def between(like: Span, start: Position, end: Position) -> Span:
     return like._replace(start=start, end=end)
 
 
-def callers(site: Site | None) -> Iterator[Site]:
-    """A site, and the calls that led to it."""
-    while site:
-        yield site
-        site = site.caller
-
-
 def text_with(outer: Site, inner: Site, new: str) -> str:
     """A node's text, with other text in place of one of its parts."""
     span, text = outer.span, outer.chunk.document.text

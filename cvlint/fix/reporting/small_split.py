@@ -16,18 +16,9 @@ from cvlint.fix.splits.splitter_calls import shuffled_folds
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
 from cvlint.trace.marks import StepKind
+from cvlint.trace.metrics import PLAIN_SCORERS
 from cvlint.trace.rowsets import Part
 from cvlint.trace.traits import Trait
-
-# Scorers that need no more than `predict`, and no choice of an average.
-_SCORERS = {
-    "accuracy": None,
-    "r2": None,
-    "balanced_accuracy": "balanced_accuracy",
-    "mean_absolute_error": "neg_mean_absolute_error",
-    "mean_squared_error": "neg_mean_squared_error",
-    "root_mean_squared_error": "neg_root_mean_squared_error",
-}
 
 
 def cross_validate_instead(evaluation: Evaluation) -> Iterator[Fix]:
@@ -42,14 +33,14 @@ def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
     # The model has to take the rows just as they were split, and no step may have seen them all.
     for given, whole in zip((fit.features, fit.labels), split.arrays, strict=True):
         require(given and isinstance(given.rows, Part) and given.column == whole.column)
-    require(not fit.features.steps(*StepKind) and evaluation.score.metric in _SCORERS)
+    require(not fit.features.steps(*StepKind) and evaluation.score.metric in PLAIN_SCORERS)
     model = known(receiver(fit.call))
     inputs = [model, *positional(split.call)]
     require(all(each.chunk.document is patch.document for each in inputs))
     require(all(is_unchanged(each, at) for each in inputs))
     folds = patch.free_name("cv", "folds")
     scores = patch.free_name("scores", "fold_scores")
-    scorer = _SCORERS[known(evaluation.score.metric)]
+    scorer = PLAIN_SCORERS[known(evaluation.score.metric)]
     given_text = ", ".join([model.text, *map(repeatable, inputs[1:]), f"cv={folds}"])
     scoring = f", scoring={patch.quoted(scorer)}" if scorer else ""
     sign = "-" * (scorer or "").startswith("neg_")

@@ -12,7 +12,7 @@ from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import can_precede
 from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import means_the_same, origin, reaching, read_in, surely_precedes
-from cvlint.fix.reading.splitting import CROSS_VALIDATORS, is_given_folds, rows_given
+from cvlint.fix.reading.splitting import is_given_folds, rows_given
 from cvlint.fix.reading.syntax import (
     CannotFix,
     callee,
@@ -25,6 +25,7 @@ from cvlint.fix.reading.syntax import (
     require,
 )
 from cvlint.fix.reading.usage import repeatable, table_of
+from cvlint.libraries.splitters import CROSS_VALIDATORS
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via

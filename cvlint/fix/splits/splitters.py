@@ -14,7 +14,6 @@ from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import (
     assigned_to,
     callee,
-    callers,
     is_name,
     known,
     method_call_on,
@@ -158,7 +157,7 @@ def _require_all_seen(made: Site, splits: Sequence[Split], design: Design) -> No
     calls = (
         site for split in splits for site in (split.call, split.model.site if split.model else None)
     )
-    followed = {site for call in calls for site in callers(call)}
+    followed = {site for call in calls if call for site in call.call_path}
     for use in readers(variable):
         call = method_call_on(use) or passed_to(use)
         if call is None or call in followed or callee(call) in ("get_n_splits", "print", "format"):
