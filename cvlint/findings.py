@@ -46,7 +46,8 @@ def notes(*steps: tuple[Site | None, str]) -> list[Note]:
 def trail(score: Score) -> list[Note]:
     """Where a score's rows were split off, and where they were scored."""
     split = score.split.call if score.split and score.split.call != score.call else None
-    return notes((split, "split here"), (score.call, "scored here"))
+    use = "the test rows are used here" if score.is_presumed else "scored here"
+    return notes((split, "split here"), (score.call, use))
 
 
 class Finding(NamedTuple):

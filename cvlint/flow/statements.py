@@ -10,7 +10,7 @@ from cvlint.libraries.conversion import holds_scores
 from cvlint.libraries.reporting import PRINTING_METHODS, report
 from cvlint.trace.marks import Winner, only
 from cvlint.trace.tagging import tagged
-from cvlint.trace.values import NONE, Handle, Unknown, Value
+from cvlint.trace.values import NONE, Handle, Records, Unknown, Value
 
 
 @handles(STATEMENTS, cst.SimpleStatementLine)
@@ -23,14 +23,15 @@ def expression(machine: Machine, node: cst.Expr) -> None:
     """A console shows a score that a script computes and drops, and Keras prints its own."""
     scores, calls = len(machine.trace.scores), machine.calls
     value = machine.evaluate(node.value)
-    if machine.calls != calls or not (isinstance(value, Unknown) and holds_scores(value)):
+    if machine.calls != calls or not (isinstance(value, Unknown | Records) and holds_scores(value)):
         return
     called = node.value.func if type(node.value) is cst.Call else None
     prints = type(called) is cst.Attribute and called.attr.value in PRINTING_METHODS
     is_passed_on = (
         type(node.value) is cst.Call and node.value.args and len(machine.trace.scores) == scores
     )
-    if prints or not (is_passed_on or machine.trace.document.is_notebook):
+    is_in_console = not (machine.running or machine.trace.document.is_notebook)
+    if prints or (is_in_console and not is_passed_on):
         # A second value, since no saved output can be read as this one.
         report(machine, machine.site(node.value), [value, Unknown()])
 

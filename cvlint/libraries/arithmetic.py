@@ -10,14 +10,14 @@ from typing import Any
 from cvlint.evidence.view import COMPARISONS, Recode
 from cvlint.libraries.choosing import compare_scores
 from cvlint.libraries.columns import Names, OtherName
-from cvlint.libraries.conversion import holds_scores, some_table
+from cvlint.libraries.conversion import holds_scores, is_made_up, some_table
 from cvlint.libraries.masks import MIRRORED, ORDERINGS, compare, inverted
 from cvlint.libraries.offsets import Negated, Offset, parts
 from cvlint.libraries.reporting import text_of
 from cvlint.libraries.residuals import against_truth
 from cvlint.libraries.stacking import constant_rows, stack
 from cvlint.libraries.state import State
-from cvlint.libraries.statistics import learned_steps
+from cvlint.libraries.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
     Best,
@@ -70,6 +70,9 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     left, right = resolved(left), resolved(right)
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
+    if is_made_up(left) and rankings_in(right):
+        # An array of zeros in which the votes for each column add up.
+        return Unknown(merge(marks_of(left), marks_of(right)))
     if isinstance(left, Rows) or isinstance(right, Rows):
         return Rows(_on_rows(state, symbol, left, right, site))
     marks = merge(marks_of(left), marks_of(right))

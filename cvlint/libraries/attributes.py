@@ -111,5 +111,7 @@ def set_attribute(state: State, target: Value, name: str, value: Value, site: Si
             set_item(state, target, Const(name), value, site)
     elif isinstance(target, Model):
         state.heap.store(target, target.params, name, value)
+    elif isinstance(target, Handle) and name in target.fields:
+        state.heap.store(target, target.fields, name, value)
     elif isinstance(target, Unknown):
         target.set_child(name, value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from cvlint.libraries.state import State
@@ -108,6 +109,7 @@ def handle_method(kind: str, names: str) -> Callable[[Handler], Handler]:
     return listing(HANDLE_METHODS, f"{kind}.", names)
 
 
+@lru_cache(maxsize=4096)
 def table_key(dotted: str) -> str:
     """Where a library keeps a name changes between versions; the name itself does not."""
     if dotted in FUNCTIONS:

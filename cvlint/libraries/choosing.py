@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cvlint.libraries.state import State
 from cvlint.source.site import Site
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
@@ -32,7 +34,14 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     loop = _varying_loop(first, last)
     if loop:
         among = _varied_by(loop, scores)
-    elif last.is_curve and first.fit is last.fit:
+    elif last.is_curve and (
+        first.fit is last.fit
+        or (
+            (first.call, first.passes) == (last.call, last.passes)
+            and last.purpose is Purpose.RESULT
+            and not last.per_fold
+        )
+    ):
         among = _along_curve(last)
     elif first is last:
         is_raw = last.per_fold and all(mark.summary is Summary.RAW for mark in measured)
@@ -125,11 +134,17 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     if first.model is last.model and last.model.traits & Trait.KEEPS_WEIGHTS:
         return Among.EPOCHS
     if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
-        return Among.MODELS
+        swept = (
+            mark.loop.values for s in (first, last) for mark in having(s.model.core.marks, Varied)
+        )
+        return Among.SETTINGS if any(map(_are_numbers, swept)) else Among.MODELS
     if _only_seeds_vary(loop, first, last):
         return Among.SEEDS
-    is_numeric = loop.values and isinstance(loop.values[0], int | float)
-    return Among.SETTINGS if last.model.name or is_numeric else Among.MODELS
+    return Among.SETTINGS if last.model.name or _are_numbers(loop.values) else Among.MODELS
+
+
+def _are_numbers(values: Sequence[object]) -> bool:
+    return bool(values) and isinstance(values[0], int | float)
 
 
 def _only_seeds_vary(loop: Loop, first: Score, last: Score) -> bool:

@@ -22,7 +22,7 @@ from cvlint.libraries.conversion import as_column, as_table, some_table
 from cvlint.libraries.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import MAYBE, Marks, Step, StepKind, Varied, Winner, having, merge, only
-from cvlint.trace.table import UNNAMED, Column, Form, Table
+from cvlint.trace.table import UNNAMED, Column, Form, Table, computed
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -199,7 +199,8 @@ def rename_all(table: Table, key: Value) -> Table:
     if table.rest is None and len(old) == len(names):
         columns = dict(zip(names, old, strict=True))
     else:
-        columns = {name: table.get(name) for name in names}
+        source = table if table.rest else table._replace(rest=computed(old))
+        columns = {name: source.get(name) for name in names}
     renamed = table._replace(columns=columns, rest=None, absent=frozenset(), single=False)
     return renamed.then(SetNames(tuple(names)))
 

@@ -10,10 +10,10 @@ from cvlint.libraries.frames import row_method
 from cvlint.libraries.results import ScoreSeries, as_records
 from cvlint.libraries.row_methods import resampling
 from cvlint.libraries.stacking import side_by_side, stack
-from cvlint.libraries.statistics import learned_steps
+from cvlint.libraries.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
 from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, without
-from cvlint.trace.rowsets import Origin, Subset
+from cvlint.trace.rowsets import ClassRows, Origin, Range, Subset
 from cvlint.trace.table import Column, Entity, Form, Table, unknown_table
 from cvlint.trace.values import (
     Dict,
@@ -32,8 +32,7 @@ def holds_results(value: Value) -> bool:
     """Whether a value is about models or columns, and so no rows of data."""
     if isinstance(value, Rows):
         return holds_scores(value)
-    ranks = any(mark.ranks_columns for mark in having(marks_of(value), Statistic))
-    return ranks or holds_scores(value)
+    return bool(rankings_in(value)) or holds_scores(value)
 
 
 def with_entity(table: Table, site: Site) -> Table:
@@ -109,10 +108,31 @@ def _without_counts(table: Table) -> Table:
     return table.each(lambda column: column._replace(classes=None, distinct=None))
 
 
+def _thinned_class(tables: list[Table]) -> ClassRows | None:
+    """The class of which only some rows are picked by position, beside all of another."""
+    whole = {table.rows.column for table in tables if isinstance(table.rows, ClassRows)}
+    for table in tables:
+        rows, of_class = table.rows, table.rows.one_class
+        is_picked = isinstance(rows, Range) or (
+            type(rows) is Subset and not (rows.test or rows.most or rows.opaque)
+        )
+        if (
+            is_picked
+            and of_class
+            and of_class.column in whole
+            and not table.steps(StepKind.RESAMPLE)
+        ):
+            return of_class
+    return None
+
+
 def _stack_rows(tables: list[Table], call: Call) -> Table:
     stacked = stack(tables, call.site)
     if having(stacked.marks, Prediction):
         return stacked
+    if thinned := _thinned_class(tables):
+        step = Step(StepKind.RESAMPLE, call.short_name, call.site, thinned, minor=True)
+        return stacked.with_row_marks((step,))
     for table in tables:
         others = [other for other in tables if other is not table]
         if table.is_synthetic or table.rows.size == 0:
@@ -155,7 +175,7 @@ def merge(call: Call, table: Table) -> Table:
     )
 
 
-@row_method("pivot pivot_table melt stack unstack transpose crosstab")
+@row_method("pivot pivot_table melt stack unstack transpose")
 def reshape(call: Call, table: Table) -> Table:
     if call.name == "transpose" and len(call.values) > 0:
         return table._replace(view=None)

@@ -47,6 +47,11 @@ def load(call: Call) -> Value:
         if known.sorted_by_class:
             cause = f"{name} returns its rows sorted by class"
             order = Order(Arrangement.SORTED, call.site, target, cause=cause)
+    if name == "load_boston":
+        cause = "load_boston returns its rows town by town"
+        order = Order(
+            Arrangement.SORTED, call.site, Column(object()), "town", cause, is_slight=True
+        )
     as_frame = call.flag(None, "as_frame", name == "fetch_openml")
     features, labels = _tables(origin, target, order, Form.FRAME if as_frame else Form.ARRAY)
     returns_pair = call.flag(0 if name in BUNDLED else None, "return_X_y", False)

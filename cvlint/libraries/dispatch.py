@@ -40,6 +40,7 @@ from cvlint.libraries.residuals import as_metric
 from cvlint.libraries.results import RESULT_METHODS, Ranked
 from cvlint.libraries.sequences import LIST_METHODS
 from cvlint.libraries.splitters import splitter_method
+from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.strings import text_method
 
 # These enter their functions in the tables.
@@ -109,6 +110,8 @@ def call_function(call: Call, dotted: str) -> Value:
     if is_array_function and name in ROW_METHODS and call.values and not holds_scores(first):
         if isinstance(first, Seq) and any(isinstance(item, Model) for item in first.items.values):
             return first
+        if isinstance(first, Seq) and rankings_in(first) and not known_tables(first):
+            return Unknown(marks_of(first))
         if isinstance(first, Seq) and (
             known_tables(first) or name in ("array", "asarray", "tensor")
         ):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import some_table
 from cvlint.libraries.fitting import predictions
@@ -29,7 +30,9 @@ def forecast(call: Call, model: Model) -> Value:
 def time_series(call: Call) -> Value:
     position = int(call.short_name == "from_times_and_values")
     given = call.get(position, "df", "pd_series", "values")
-    return Rows(some_table(given, call.site).blended())
+    table = some_table(given, call.site)
+    names = call.get(2, "value_cols") if call.short_name == "from_dataframe" else None
+    return Rows((columns.select(table, names) if names else table).blended())
 
 
 @row_method("split_after split_before")

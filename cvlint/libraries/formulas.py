@@ -22,11 +22,13 @@ def from_formula(call: Call) -> Value:
     formula = call.constant(0, "formula")
     target, _, terms = formula.partition("~") if isinstance(formula, str) else ("", "", "")
     label_names, names = COLUMN_NAME.findall(target), COLUMN_NAME.findall(terms)
-    if len(label_names) != 1 or not names:
+    if len(label_names) != 1 or not names or "subset" in call.keywords or len(call.args) > 2:
         return Unknown()
     table = some_table(call.get(1, "data"), call.site)
     labels = columns.select(table, Const(label_names[0]))
-    features = columns.select(table, Seq(Items.of(map(Const, names))))
+    # Where the target is named on the right, a function lags it or a minus takes it out.
+    used = (Const(name) for name in names if name != label_names[0])
+    features = columns.select(table, Seq(Items.of(used)))
     plain = Call(call.state, call.site, [Rows(labels), Rows(features)], {})
     plain.name = f"statsmodels.{CLASSES[call.short_name]}"
     return construct(plain)

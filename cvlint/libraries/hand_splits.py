@@ -25,7 +25,7 @@ MOST_CHUNKS = 10
 
 def random_part(state: State, site: Site, table: Table, share: float, seed: Value | None) -> Part:
     """That share of the rows, drawn at random. The smaller side is the one that is tested."""
-    splitter = Splitter("this random draw", site, Scheme.RANDOM, None, False, True, 1, seed=seed)
+    splitter = Splitter("a random hold-out", site, Scheme.RANDOM, None, False, True, 1, seed=seed)
     splitter.test_size = round(min(share, 1 - share), 10)
     split = Split(site, splitter, Via.BY_HAND, table, passes=state.passes)
     split.globally_seeded = state.globally_seeded

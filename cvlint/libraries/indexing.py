@@ -16,16 +16,16 @@ from cvlint.libraries.columns import (
     select_at,
 )
 from cvlint.libraries.conversion import as_table
-from cvlint.libraries.statistics import learned_steps, selection_steps
+from cvlint.libraries.statistics import learned_steps, rankings_in, selection_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
     Marks,
     Prediction,
-    Statistic,
     Step,
     StepKind,
     Varied,
     having,
+    merge,
     only,
     without,
 )
@@ -78,7 +78,13 @@ def read(table: Table, accessor: str, key: Value, site: Site) -> Table:
 
 
 def names_columns(table: Table, key: Value) -> bool:
-    if isinstance(key, Rows | Slice):
+    if isinstance(key, Rows):
+        # A list from another file, or out of a table of rankings.
+        names = key.table
+        is_foreign = names.rows.root.key != table.rows.root.key and not names.picks_rows
+        is_listed = names.form is Form.LIST or bool(rankings_in(key))
+        return is_foreign and is_listed and table.form is Form.FRAME and not table.single
+    if isinstance(key, Slice):
         return False
     if isinstance(key, Text | OtherName | NamesAt):
         return not table.single
@@ -103,11 +109,7 @@ def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
         return take_by(table, key.table)
     picked = some_rows(table, Subset(table.rows, ("at", key_of(key))))._replace(is_item=is_item)
     # It may be a list of column names, from which a ranking picks.
-    return (
-        picked.marked(tuple(s for s in having(marks_of(key), Statistic) if s.ranks_columns))
-        if table.single
-        else picked
-    )
+    return picked.marked(rankings_in(key)) if table.single else picked
 
 
 def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
@@ -164,10 +166,13 @@ def take_by(table: Table, index: Table) -> Table:
         # A lookup, such as one value for each id: the result has the rows of the ids.
         column = computed([index.column], table.marks)
         return index.holding(column)._replace(single=table.single, view=None)
-    rows = table.rows
+    is_gathered = (
+        isinstance(node, Union) and node.key != table.rows.key and index.form is Form.INDEX
+    )
+    rows = Subset(table.rows, node) if is_gathered else table.rows
     for cut in reversed(cuts):
         rows = cut.under(rows)
-    if all(isinstance(cut, Part) for cut in cuts):
+    if not is_gathered and all(isinstance(cut, Part) for cut in cuts):
         taken = table._replace(rows=rows)
     else:
         taken = some_rows(table, rows)._replace(order=table.order)
@@ -206,7 +211,9 @@ def _filter(table: Table, mask: Table) -> Table:
         for step in having(column.marks, Step)
         if step.fit is None and step.kind in (StepKind.SCALE, StepKind.LEARN, StepKind.LIMIT)
     )
-    return filtered.with_row_marks(trims)
+    return filtered.with_row_marks(
+        merge(trims, rankings_in(Rows(mask)) if table.is_synthetic else ())
+    )
 
 
 def on_side(table: Table, part: Part) -> Table:
@@ -254,13 +261,19 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
             wide = [s for s in having(marks, Step) if s.seen and table.rows.is_within(s.seen)]
             marks = (*without(marks, Step), *wide, Step(StepKind.OPAQUE, "", site))
         return amend(table, column_key, marks, keeps_values(table, value.table))
-    return amend(table, column_key, learned_steps(value, StepKind.IMPUTE), None)
+    is_cap = any(test.operator in ("<", "<=") for test in _tests_in(key))
+    steps = learned_steps(value, StepKind.LEARN if is_cap else StepKind.IMPUTE)
+    return amend(table, column_key, steps, None)
+
+
+def _tests_in(key: Value) -> list[RowTest]:
+    masks = (item.table for item in contents(key) if isinstance(item, Rows))
+    return [test for mask in masks if (test := mask.column.test)]
 
 
 def _predicted_fills(key: Value, values: Table) -> Marks:
     """A model whose predictions go into the gaps of a column is an imputer."""
-    masks = [item.table.column.test for item in contents(key) if isinstance(item, Rows)]
-    if not any(test and test.operator == MISSING_VALUE for test in masks):
+    if not any(test.operator == MISSING_VALUE for test in _tests_in(key)):
         return ()
     fits = [made.fit for made in having(values.marks, Prediction) if made.fit]
     return tuple(

@@ -7,9 +7,9 @@ from cvlint.libraries.call import Call
 from cvlint.libraries.frames import row_method
 from cvlint.libraries.hand_splits import membership, random_part
 from cvlint.libraries.state import State
-from cvlint.libraries.statistics import learned_steps
+from cvlint.libraries.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
-from cvlint.trace.marks import Marks, Step, StepKind
+from cvlint.trace.marks import Marks, Step, StepKind, merge
 from cvlint.trace.row_tests import MISSING_VALUE, RowTest
 from cvlint.trace.rowsets import Draws
 from cvlint.trace.table import UNNAMED, Form, Table, computed
@@ -27,11 +27,15 @@ from cvlint.trace.values import (
 )
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
+# These only tell valid values from others: signs, shares, percentages and codes for a gap.
+VALIDITY_BOUNDS = frozenset({0, 1, 100, -1, -9, -99, -999, -9999})
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def compare(state: State, site: Site, table: Table, symbol: str, operand: Value) -> Table:
     number = constant(operand)
+    if table.form is Form.MASK and symbol in ("==", "!=") and number in (True, False):
+        return table if bool(number) == (symbol == "==") else inverted(table)
     if (
         isinstance(table.rows, Draws)
         and symbol in ORDERINGS
@@ -42,13 +46,12 @@ def compare(state: State, site: Site, table: Table, symbol: str, operand: Value)
         return _asking(_mask(table, symbol, operand), RowTest(None, "in", part))
     masked = _mask(table, symbol, operand)
     masked = masked.marked(_limits(site, table, [operand]) if symbol in ORDERINGS else ())
-    return _asking(masked, RowTest.of(table.column.identity, symbol, key_of(operand)))
+    return _asking(masked, RowTest.of(table.column, symbol, key_of(operand)))
 
 
 def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
-    """A bound of 0 or 1 only tells valid values from others."""
     numbers = [n for n in map(constant, bounds) if isinstance(n, int | float)]
-    if not (table.single and any(abs(number) not in (0, 1) for number in numbers)):
+    if not (table.single and not VALIDITY_BOUNDS.issuperset(numbers)):
         return ()
     return (
         Step(StepKind.LIMIT, "a limit", site, table.rows, (table.column.identity,), minor=True),
@@ -56,7 +59,8 @@ def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
 
 
 def _mask(table: Table, symbol: str, operand: Value) -> Table:
-    column = computed([table.column], learned_steps(operand, StepKind.LEARN, minor=True))
+    marks = merge(learned_steps(operand, StepKind.LEARN, minor=True), rankings_in(operand))
+    column = computed([table.column], marks)
     values = operand.items.values if isinstance(operand, Seq) else (operand,)
     is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
     masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)
@@ -87,7 +91,7 @@ def isin(call: Call, table: Table) -> Table:
 
 @row_method("isnull isna notnull notna isnan")
 def is_missing(call: Call, table: Table) -> Table:
-    test = RowTest(table.column.identity, MISSING_VALUE, None, call.name.startswith("is"))
+    test = RowTest.of(table.column, MISSING_VALUE)._replace(holds=call.name.startswith("is"))
     return _asking(_mask(table, "", NONE)._replace(single=True), test)
 
 

@@ -6,7 +6,7 @@ from cvlint.libraries.call import FUNCTIONS, Call, function, handle_method, tabl
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.fitting import score_predictions
 from cvlint.libraries.residuals import is_prediction
-from cvlint.trace.marks import Statistic, StepKind
+from cvlint.trace.marks import Statistic, StepKind, Varied, having
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -53,10 +53,11 @@ def _is_a_feature(column: Rows, truth: Value) -> bool:
     is_raw = (
         not is_prediction(column) and not table.steps(StepKind.OPAQUE) and not table.is_synthetic
     )
+    is_in_loop = table.rows.part is None and bool(having(table.marks, Varied))
     return (
         is_raw
         and isinstance(truth, Rows)
-        and truth.table.rows.key == table.rows.key
+        and (truth.table.rows.key == table.rows.key or (is_in_loop and not table.single))
         and not table.column.inputs
     )
 
@@ -86,6 +87,9 @@ def measure(call: Call) -> Value:
     average = call.constant(None, "average", "binary")
     if metric in ("f1", "precision", "recall") and average != "binary":
         metric = f"{metric}_{average if isinstance(average, str) else 'by_class'}"
+    if metric == "classification_report" and predicted is given[0]:
+        # Its supports then count the predictions.
+        metric += "_reversed"
     is_curve = metric.endswith("_curve")
     tables = some_table(predicted, call.site), as_table(truth, call.site)
     result = score_predictions(call, *tables, metric, is_curve)
@@ -109,6 +113,12 @@ def concordance(call: Call) -> Value:
     given = [call.get(1, "event_time", "survival_test"), call.get(2, "estimate")]
     inner = Call(call.state, call.site, [value or Unknown() for value in given], {})
     return Seq(Items((measure(inner.on(NONE, "lifelines.concordance_index")),), complete=False))
+
+
+@function("pandas", "crosstab")
+def crosstab(call: Call) -> Value:
+    sides = [is_prediction(value) for value in call.args[:2]]
+    return measure(call.on(NONE, "sklearn.confusion_matrix")) if sum(sides) == 1 else Unknown()
 
 
 @function("sksurv", "from_arrays")

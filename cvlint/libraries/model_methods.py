@@ -168,12 +168,14 @@ def fit_predict(call: Call, model: Model) -> Value:
 def score(call: Call, model: Model) -> Value:
     features = _features(call)
     truth = as_table(call.get(1, "y"), call.site) or features.labels
-    scoring = parameter(model, "scoring") if model.traits & Trait.SEARCH else None
-    metric = metric_names(scoring, model)[0] if call.name == "score" else None
+    scoring = (
+        parameter(model, "scoring") if model.traits & (Trait.SEARCH | Trait.KEEPS_WEIGHTS) else None
+    )
+    metric = metric_names(scoring, model)[0] if call.name == "score" or scoring else None
     return score_predictions(call, predictions(call, model, model.fit, features), truth, metric)
 
 
-@model_method("set_params compile add")
+@model_method("set_params add")
 def configure(call: Call, model: Model) -> Value:
     heap = call.state.heap
     settings = [

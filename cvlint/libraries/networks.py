@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from cvlint.libraries.call import Call, function, handle_method, words
 from cvlint.libraries.conversion import as_table, some_table
+from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.libraries.fitting import make_fit, saved_key
 from cvlint.libraries.indexing import some_rows, take
-from cvlint.libraries.model_methods import model_method
+from cvlint.libraries.model_methods import configure, model_method
 from cvlint.libraries.models import setting_marks
 from cvlint.libraries.stacking import side_by_side
 from cvlint.libraries.stopping import watch
@@ -17,8 +18,19 @@ from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Form, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import NONE, Handle, Rows, Unknown, Value, contents, marks_of
+from cvlint.trace.values import (
+    NONE,
+    Const,
+    Handle,
+    Rows,
+    Unknown,
+    Value,
+    constant,
+    contents,
+    marks_of,
+)
 
+ACCURACY = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
 # These change how the rows of a data set are served, and not which they are.
 KEEP_BATCHES = words(
     "batch shuffle prefetch cache repeat map with_format remove_columns rename_column"
@@ -89,7 +101,10 @@ def whole_sampler(call: Call) -> Value:
 @function("lightgbm", "train")
 @function("catboost", "train")
 def train_booster(call: Call) -> Value:
-    model = Model(call.name.replace("train", "Booster"), call.site, Trait.TREES)
+    traits = (
+        ESTIMATORS["catboost.CatBoost"].traits if call.name == "catboost.train" else Trait.TREES
+    )
+    model = Model(call.name.replace("train", "Booster"), call.site, traits)
     model.marks, model.passes = setting_marks(call.values[:1]), call.state.passes
     table = some_table(call.get(1, "dtrain", "train_set", "pool"), call.site)
     if len(call.args) > 3:
@@ -116,6 +131,28 @@ def backward(call: Call) -> Value:
             call.state.trace.fits.append(fit)
             call.state.heap.set(model, "fit", fit)
     return NONE
+
+
+@function("keras", "BinaryCrossentropy CategoricalCrossentropy SparseCategoricalCrossentropy")
+def cross_entropy(call: Call) -> Value:
+    return Const("crossentropy")
+
+
+@model_method("compile")
+def compile_network(call: Call, model: Model) -> Value:
+    """The loss and the metrics show a classifier, and what its `evaluate` gives."""
+    loss, metrics = call.get(1, "loss"), call.get(None, "metrics") or NONE
+    names = [str(constant(item)) for item in contents(metrics)]
+    heap = call.state.heap
+    if "crossentropy" in str(getattr(loss, "name", constant(loss))) and set(names) & ACCURACY:
+        model.traits |= Trait.CLASSIFIER
+        heap.store(
+            model,
+            model.params,
+            "scoring",
+            Const("accuracy") if ACCURACY.issuperset(names) else Unknown(),
+        )
+    return configure(call, model)
 
 
 @model_method("state_dict get_weights")

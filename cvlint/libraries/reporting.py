@@ -25,7 +25,8 @@ from cvlint.trace.values import (
 
 # Methods that report their arguments, whatever object they belong to.
 LOGGING_METHODS = words(
-    "info warning warn debug critical success log write writelines writerow writerows print "
+    "info warning warn error exception debug critical success log write "
+    "writelines writerow writerows print "
     "log_metric log_metrics add_scalar add_scalars report_scalar metric add_row markdown echo"
 )
 # Methods of models that print their own result.

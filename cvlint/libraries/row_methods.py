@@ -68,7 +68,11 @@ def drop_duplicates(call: Call, table: Table) -> Table:
     marks = tuple(
         m for m in table.row_marks if not (isinstance(m, Step) and m.kind is StepKind.COPY)
     )
-    kept = table._replace(rows=Subset(table.rows, most=not names), row_marks=marks, entity=None)
+    kept = table._replace(
+        rows=Subset(table.rows, most=not names and call.constant(1, "keep") is not False),
+        row_marks=marks,
+        entity=None,
+    )
     if "keep" in call.keywords or None in (names or ()):
         return some_rows(kept, kept.rows)
     return kept.then(DropCopies(names))

@@ -118,11 +118,7 @@ def extend(state: State, seq: Seq, added: Items) -> None:
 
 def _adds_twin(passes: tuple[Pass, ...], seq: Seq, label: Value) -> bool:
     """Whether a loop gives the label of one item to a second row, as when it augments them."""
-    if (
-        not passes
-        or passes[-1].loop.born < seq.born
-        or (isinstance(label, Const) and not label.marks)
-    ):
+    if not passes or passes[-1].loop.born < seq.born or isinstance(label, Const):
         return False
     items = seq.items.values
     if seq.appended == (label, passes, len(items)):

@@ -69,19 +69,19 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     return merge(without(marks, Statistic), steps)
 
 
-def _is_spread_by_column(found: Statistic) -> bool:
-    return found.name.removeprefix("nan") in ("var", "std", "mad") and not found.reads
+def rankings_in(value: Value) -> Marks:
+    return tuple(mark for mark in having(marks_of(value), Statistic) if mark.ranks_columns)
 
 
 def selection_steps(marks: Marks) -> Marks:
     """The steps that choosing columns by these marks amounts to."""
-    rankings = [s for s in having(marks, Statistic) if s.ranks_columns or _is_spread_by_column(s)]
+    rankings = [s for s in having(marks, Statistic) if s.ranks_columns or not s.reads]
     # Where one column of a correlation matrix is read, the matrix only supplies the names.
     narrowed = {s.call for s in rankings if s.reads}
     return tuple(
         Step(
             StepKind.SELECT if s.supervised else StepKind.LEARN,
-            f"a choice of columns by {s.name if s.ranks_columns else 'their spread'}",
+            f"a choice of columns by {'' if s.ranks_columns else 'their '}{s.name}",
             s.call,
             s.seen,
             s.reads,

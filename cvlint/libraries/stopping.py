@@ -9,8 +9,20 @@ from cvlint.libraries.splitters import part_of, record_split
 from cvlint.trace.events import Fit, Purpose, Via
 from cvlint.trace.marks import Prediction, having
 from cvlint.trace.models import Model, Scheme, Splitter
-from cvlint.trace.table import Table
-from cvlint.trace.values import Const, Dict, Handle, Seq, Value, constant, contents, resolved, truth
+from cvlint.trace.table import Form, Table
+from cvlint.trace.traits import Trait
+from cvlint.trace.values import (
+    Const,
+    Dict,
+    Handle,
+    Rows,
+    Seq,
+    Value,
+    constant,
+    contents,
+    resolved,
+    truth,
+)
 
 STOPPING_PARAMETERS = words(
     "early_stopping_rounds early_stopping_round early_stopping n_iter_no_change od_wait"
@@ -45,7 +57,8 @@ def _pairs(value: Value | None, call: Call) -> list[Watched]:
         table = some_table(value, call.site)
         return [(table, table.labels)]
     items = [resolved(item) for item in value.items.values]
-    is_pair = value.is_tuple or "validation_data" in call.keywords
+    are_sets = all(isinstance(item, Rows) and item.table.form is Form.BATCHES for item in items)
+    is_pair = (value.is_tuple or "validation_data" in call.keywords) and not are_sets
     if is_pair and len(items) > 1 and not all(isinstance(i, Seq) and i.is_tuple for i in items):
         features = as_inputs(items[0], call.site)
         return [(features, as_table(items[1], call.site) or features.labels)]
@@ -98,7 +111,7 @@ def watch(call: Call, model: Model, fit: Fit) -> None:
         for item in contents(options.get("callbacks", Const(None)))
         if isinstance(item, Handle) and str(constant(item.fields.get("monitor"))).startswith("val")
     ]
-    keeps_best = core.name.startswith("catboost") and truth(
+    keeps_best = Trait.KEEPS_BEST_ROUND in core.traits and truth(
         options.get("use_best_model", Const(True))
     )
     asks_to_stop = any(

@@ -12,6 +12,7 @@ from cvlint.libraries.iteration import batch_item
 from cvlint.libraries.results import read_results
 from cvlint.libraries.sequences import read_sequence, write_sequence
 from cvlint.libraries.state import State
+from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.summaries import size_of
 from cvlint.source.site import Site
 from cvlint.trace.marks import Statistic, Winner, merge, of_column, only
@@ -126,7 +127,9 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
         accessor, target = ACCESSORS[target.name], target.receiver
     if isinstance(target, Rows):
         table = target.table
-        if holds_scores(value) or (
+        if table.is_synthetic and not isinstance(value, Rows) and rankings_in(value):
+            table = table.with_row_marks(rankings_in(value))
+        elif holds_scores(value) or (
             not table.every_column and not accessor and isinstance(value, Rows)
         ):
             table = _stored_in_empty(table, key, value, site)

@@ -7,7 +7,7 @@ from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.frames import row_method
 from cvlint.libraries.residuals import as_metric, summed_up
 from cvlint.libraries.state import State
-from cvlint.libraries.statistics import LOCATION_AND_SCALE, statistic
+from cvlint.libraries.statistics import LOCATION_AND_SCALE, rankings_in, statistic
 from cvlint.trace.marks import Prediction, Statistic, having
 from cvlint.trace.table import Table, computed
 from cvlint.trace.values import NONE, Const, Digest, Rows, Unknown, Value, tuple_of
@@ -44,7 +44,15 @@ def summarise(call: Call, table: Table) -> Table | Value:
 @row_method("value_counts bincount Counter unique")
 def value_counts(call: Call, table: Table) -> Value:
     is_counted = call.name != "unique" or "return_counts" in call.keywords
-    return Digest("classes", table) if is_counted and len(table.every_column) == 1 else Unknown()
+    if not (is_counted and len(table.every_column) == 1):
+        return Unknown()
+    is_learned = call.name == "value_counts" and not having(table.marks, Prediction)
+    return Digest("classes", table, (statistic(call, table, "counts"),) if is_learned else ())
+
+
+@row_method("index")
+def position_in_list(call: Call, table: Table) -> Value:
+    return Unknown(rankings_in(call.first()))
 
 
 @row_method("size numel")

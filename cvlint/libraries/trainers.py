@@ -12,6 +12,7 @@ from cvlint.libraries.models import as_model
 from cvlint.libraries.networks import batches
 from cvlint.libraries.reporting import report
 from cvlint.libraries.splitters import part_of, unknown_splitter
+from cvlint.libraries.unseen import unknown_result
 from cvlint.trace.marks import Measured
 from cvlint.trace.models import Model
 from cvlint.trace.values import NONE, Const, Handle, Object, Rows, Unknown, Value
@@ -76,14 +77,16 @@ def lightning_fit(call: Call) -> Value:
     return NONE
 
 
-@handle_method("lightning", "test validate")
+@handle_method("lightning", "test validate predict")
 def lightning_score(call: Call) -> Value:
     module, given = call.get(0, "model"), call.get(1, "dataloaders", "test_dataloaders")
-    _set_up(call, call.name, call.get(4, "datamodule"), given)
+    _set_up(call, call.name, call.get(2 if call.name == "predict" else 4, "datamodule"), given)
     model = module or _fields(call).get("model")
     if module is None or call.get(2, "ckpt_path"):
         model = call.state.saved.entries.get(saved_key(BEST), model)
-    stage = "test" if call.name == "test" else "val"
+    stage = "val" if call.name == "validate" else call.name
+    if stage == "predict":
+        return _run(call, as_model(model), stage, _loader(call, stage, given))
     result = _run(call, as_model(model), "evaluate", _loader(call, stage, given))
     report(call.state, call.site, [Const(stage), result])
     return result
@@ -108,7 +111,7 @@ def transformers_trainer(call: Call) -> Value:
         model=as_model(call.get(0, "model")),
         callbacks=call.get(1, "args") or NONE,
         train=call.get(3, "train_dataset") or Unknown(),
-        watched=call.get(4, "eval_dataset") or NONE,
+        eval_dataset=call.get(4, "eval_dataset") or NONE,
     )
 
 
@@ -123,7 +126,10 @@ def transformers_train(call: Call) -> Value:
 def transformers_score(call: Call) -> Value:
     model, given = as_model(_fields(call)["model"]), call.get(0, "eval_dataset", "test_dataset")
     if given is None:
-        return Unknown(tuple(map(Measured, model.fit.history if model.fit else ())))
+        given = _fields(call)["eval_dataset"]
+        rows = some_table(given, call.site).rows
+        if watched := [s for s in (model.fit.history if model.fit else ()) if s.test.rows is rows]:
+            return Unknown(tuple(map(Measured, watched)))
     metrics = _run(call, model, "evaluate", given)
     if call.name == "evaluate":
         return metrics
@@ -140,6 +146,8 @@ def transformers_score(call: Call) -> Value:
 @function("fastai", "TabularPandas from_df from_data_frame")
 def fastai_loaders(call: Call) -> Value:
     """These split a frame for a learner, by default with a fifth of its rows drawn at random."""
+    if call.short_name == "TabularPandas" and "splits" not in call.keywords:
+        return unknown_result(call)
     is_old = call.short_name == "from_data_frame"
     table = some_table(call.get(2 if is_old else 0, "df"), call.site)
     split = random_part(call.state, call.site, table, 0.8, Unknown()).split

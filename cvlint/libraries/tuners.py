@@ -1,10 +1,11 @@
-"""Tuners that call an objective: Optuna, hyperopt, scikit-optimize, bayes_opt, KerasTuner."""
+"""Tuners that call an objective: Optuna, hyperopt, SciPy, KerasTuner and their like."""
 
 from __future__ import annotations
 
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import search_result
+from cvlint.libraries.unseen import unknown_result
 from cvlint.source.site import Site
 from cvlint.trace.events import Among, Choice, Loop, Pass, Purpose
 from cvlint.trace.marks import Best, Measured, Summary, Varied, Winner, having
@@ -26,7 +27,7 @@ def _optimise(
     outer, state.passes = state.passes, (*state.passes, Pass(loop, 0))
     first_score = len(state.trace.scores)
     args = [] if by_name else [Unknown((Varied(loop),))]
-    result = state.invoke(objective or Unknown(), call.site, args, is_open=True)
+    result = state.invoke(objective or Unknown(), call.site, args, is_open=by_name)
     state.passes = outer
     for score in state.trace.scores[first_score:]:
         if score.purpose is Purpose.RESULT:
@@ -37,7 +38,11 @@ def _optimise(
     scores = [score for score in dict.fromkeys(scores) if not score.is_in_sample]
     if not scores:
         return None
-    choice = Choice(call.site, tuple(scores), Among.SETTINGS, trials, loop)
+    fits = [score.fit for score in scores if score.fit]
+    refits = not fits or any(each.loop is loop for fit in fits for each in fit.passes)
+    choice = Choice(
+        call.site, tuple(scores), Among.SETTINGS if refits else Among.THRESHOLDS, trials, loop
+    )
     state.trace.choices.append(choice)
     return choice
 
@@ -67,11 +72,14 @@ def fmin(call: Call) -> Value:
     return Unknown((Winner(choice),) if choice else ())
 
 
+@function("scipy", "minimize minimize_scalar differential_evolution")
 @function("skopt", "gp_minimize forest_minimize gbrt_minimize dummy_minimize")
 def minimize(call: Call) -> Value:
     result = Tuner("study", call.site)
-    result.choice = _optimise(call, call.get(0, "func"), integer(call.get(None, "n_calls")), False)
-    return result
+    result.choice = _optimise(
+        call, call.get(0, "func", "fun"), integer(call.get(None, "n_calls")), False
+    )
+    return result if result.choice else unknown_result(call)
 
 
 @function("bayes_opt", "BayesianOptimization")
@@ -88,7 +96,9 @@ def maximize(call: Call) -> Value:
 
 @function("keras_tuner", "RandomSearch Hyperband BayesianOptimization GridSearch")
 def keras_tuner(call: Call) -> Value:
-    return Tuner("keras tuner", call.site)
+    objective = call.constant(1, "objective")
+    by_training = isinstance(objective, str) and not objective.startswith("val")
+    return Unknown() if by_training else Tuner("keras tuner", call.site)
 
 
 @handle_method("keras tuner", "search")

@@ -16,14 +16,11 @@ from cvlint.trace.traits import Trait
 
 
 def presume_scores(state: State) -> None:
-    scored = {
-        split.partition
-        for score in state.trace.scores
-        if score.fit and (score.split or score.is_on_test_part)
-        for split in score.splits
-    }
+    scores = [score for score in state.trace.scores if score.fit]
+    scored = {score.split.partition for score in scores if score.split}
+    scored |= {part.split.partition for s in scores for part in s.test.rows.parts if part.is_test}
     fits = {
-        part.key: fit for fit in state.trace.fits if fit.labels and (part := fit.features.rows.part)
+        part.key: fit for fit in state.trace.fits if fit.labels for part in fit.features.rows.parts
     }
     for site, test, prediction in state.uses.values():
         part = test.rows.part

@@ -25,6 +25,7 @@ def plans(trace: Trace) -> list[Plan]:
         passes = _own_passes(fit) if fit.call.call_path in continued else fit.passes
         return Training(fit, passes, _library_splits(fit))
 
+    dealt_by = {split.by_group: split for split in trace.splits}
     # By the call and its passes, since a branch or a checkpoint may have copied the fit.
     scored_by: dict[Hashable, dict[Split, None]] = {}
     for score in trace.held_out:
@@ -32,7 +33,7 @@ def plans(trace: Trace) -> list[Plan]:
             training = training_of(score.fit)
             known = scored_by.setdefault((training.key, training.passes), {})
             if score.split:
-                known[score.split] = None
+                known[dealt_by.get(score.split, score.split)] = None
 
     found: dict[Hashable, Plan] = {}
     for training in map(training_of, trace.fits):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from cvlint.trace.events import Report
+from cvlint.trace.events import Report, Score
 
 TUNING = re.compile(r"best|tun(ed|ing)|search|optim|highest|lowest", re.IGNORECASE)
 VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])", re.IGNORECASE)
@@ -32,7 +32,14 @@ def call_it_tuning(reports: Sequence[Report]) -> bool:
     return any(TUNING.search(report.caption) for report in reports) and not call_it_final(reports)
 
 
-def call_it_validation(reports: Sequence[Report]) -> bool:
+def calls_rows_test(score: Score) -> bool:
+    code = score.call.text
+    return bool(FINAL.search(code)) and not VALIDATION.search(code)
+
+
+def call_it_validation(reports: Sequence[Report], score: Score) -> bool:
     """Where there is no caption, as in a cell's last line, the reader sees the code instead."""
     texts = [report.caption.strip() or report.site.text for report in reports]
-    return any(map(VALIDATION.search, texts)) and not any(map(FINAL.search, texts))
+    return any(map(VALIDATION.search, [*texts, score.call.text])) and not any(
+        map(FINAL.search, texts)
+    )

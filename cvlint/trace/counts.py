@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MOST_CLASSES = 50
 # With more classes than this, a message gives the range of their sizes.
 MOST_LISTED = 20
+# Fewer rows in a report say too little about the shares of the classes.
+FEWEST_REPORTED = 60
 
 
 class Counts(NamedTuple):
@@ -153,6 +155,7 @@ def _from_reports(trace: Trace, labels: Table) -> Counts | None:
             and share
             and all(other.rows.key == truth.rows.key for _, other in others)
             and (found := outputs.saved_supports(site, _trail(rows)))
+            and sum(found.counts) >= FEWEST_REPORTED
         ):
             counts = Counts(
                 found.counts,

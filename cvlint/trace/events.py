@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.marks import Best, Marks, Measured, Prediction, Step, Winner, having
@@ -220,7 +221,7 @@ class Score:
             return self.split is not None
         return overlap(self.fit.features.rows, self.test.rows) is Overlap.NO
 
-    @property
+    @cached_property
     def is_in_sample(self) -> bool:
         if self.split or not self.fit:
             return False
@@ -253,8 +254,7 @@ class Score:
     @property
     def splits(self) -> list[Split]:
         tables = (self.test, self.truth, self.fit and self.fit.features)
-        nodes = (node for table in tables if table for node in table.rows.lineage())
-        parts = [node.split for node in nodes if isinstance(node, Part)]
+        parts = [part.split for table in tables if table for part in table.rows.parts]
         return [*parts, self.split] if self.split else parts
 
     @property

@@ -147,7 +147,7 @@ def _sorted_in_code(evaluation: Evaluation, order: Order) -> Disorder | None:
     assert order.column
     label = evaluation.labels.column if evaluation.labels else None
     name = str(order.name or "")
-    reason = Reason(order.site, order.cause)
+    reason = Reason(order.site, order.cause, order.is_slight)
     if label and label.comes_from(order.column.identity):
         if evaluation.splitter.stratified and not order.within_classes:
             return None

@@ -27,7 +27,7 @@ def shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
 
 
 def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
-    """Those that pass for a result, each with whether the code calls its rows test rows."""
+    """Those that pass for a result, each with whether it surely does."""
     results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
     tested_fits = {score.fit for score in results}
     set_aside = {score.test.rows.key for score in results if score.split}
@@ -48,18 +48,22 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
         )
         # The end of a series passes for a test period, whatever else the file scores.
         is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)
-        if is_claimed or is_backtest or not (has_test_score or _is_candid(trace, score, fit)):
+        if is_claimed or is_backtest:
             yield score, fit, is_claimed
+        elif not (has_test_score or _is_candid(trace, score, fit)):
+            # A reader of the code sees what it is, and a reader of a bare caption does not.
+            names_training = "train" in score.call.statement.text.lower()
+            if not names_training or (trace.splits and all(r.caption.strip() for r in reports)):
+                yield score, fit, bool(trace.splits) and not names_training
 
 
 def _is_candid(trace: Trace, score: Score, fit: Fit) -> bool:
     """Where the rows were never set aside, calling them training rows is an honest claim."""
     if trace.out_of_budget or any(report.is_return for report in trace.reports_of(score)):
         return True
-    if "train" in score.call.statement.text.lower():
-        return True
     # With no split anywhere, a regression's R² describes the fit and claims no more.
-    return not (trace.splits or _is_cut_out(score, fit) or fit.model.core.traits & Trait.CLASSIFIER)
+    predicts = score.is_classification and Trait.EXPLAINS not in fit.model.traits
+    return not (trace.splits or _is_cut_out(score, fit) or predicts)
 
 
 def _is_cut_out(score: Score, fit: Fit) -> bool:

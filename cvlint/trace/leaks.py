@@ -9,6 +9,7 @@ from cvlint.trace.events import Purpose, Score
 from cvlint.trace.marks import Step, StepKind, having, merge_all
 from cvlint.trace.overlap import reaches
 from cvlint.trace.rowsets import ClassRows, RowSet
+from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
@@ -37,16 +38,30 @@ def feature_steps(score: Score) -> list[Step]:
     steps = having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
     # What was done to the labels alone can stray into columns whose names are unknown.
     of_labels = labels.column.marks if labels and not features.single else ()
-    return [step for step in steps if step not in of_labels or step.reads != (label,)]
+    return [
+        step
+        for step in steps
+        if step not in of_labels or step.reads != (label,) or _scales_a_series(step, score)
+    ]
 
 
 def reads_labels(step: Step, score: Score) -> bool:
     labels = score.truth or (score.fit and score.fit.labels)
     if not labels:
         return False
-    read = (*step.reads, step.seen.column) if isinstance(step.seen, ClassRows) else step.reads
     label = labels.column
-    return any(label.identity == identity for identity in read)
+    if isinstance(step.seen, ClassRows) and label.comes_from(step.seen.column):
+        return True
+    return label.identity in step.reads and not _scales_a_series(step, score)
+
+
+def _scales_a_series(step: Step, score: Score) -> bool:
+    """Where the features are the target's own past, preparing it is preparing them."""
+    if step.kind not in (StepKind.SCALE, StepKind.IMPUTE) or len(step.reads) != 1 or not score.fit:
+        return False
+    return Trait.FORECASTS in score.model.traits or bool(
+        score.fit.features.steps(StepKind.WINDOW, StepKind.LAG)
+    )
 
 
 def fills_nothing(trace: Trace, step: Step) -> bool:
@@ -66,8 +81,8 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
     for score in sorted(alike.values(), key=lambda s: (s.purpose is not Purpose.RESULT, s.time)):
         rows = score.test.rows
         for step in feature_steps(score):
-            # A limit on a class's number picks classes, and not outliers.
-            picks_classes = step.kind is StepKind.TRIM and step.minor and score.is_classification
+            # A limit on a class's number or size picks classes, and not outliers.
+            picks_classes = step.kind is StepKind.TRIM and score.is_classification
             if step.kind not in LEARNING or picks_classes:
                 continue
             seen = step.seen

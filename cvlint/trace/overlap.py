@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Subset, Union
@@ -57,7 +58,27 @@ def reaches(seen: RowSet | None, rows: RowSet) -> bool:
     if seen is None:
         return False
     others = (other for node in rows.lineage() for other in node.beside)
-    return shares_rows(seen, rows) or any(other.is_within(seen) for other in others)
+    return (
+        shares_rows(seen, rows)
+        or _meets_draw(seen, rows)
+        or any(_is_cut_from(other, seen) for other in others)
+    )
+
+
+def _meets_draw(seen: RowSet, rows: RowSet) -> bool:
+    """Rows drawn at random take some of whatever a question to the data picks."""
+    picks, cuts = find_fork(seen, rows) or ([], [])
+    unasked = [node for node in picks if not any(test.is_of_data for test in _tests([node]))]
+    is_drawn = any(isinstance(node, Part) for node in cuts) and _is_spread_evenly(cuts)
+    return is_drawn and all(isinstance(node, Subset) and node.most for node in unasked)
+
+
+def _is_cut_from(rows: RowSet, whole: RowSet) -> bool:
+    """Unlike rows that are looked up in it, as in a table of word vectors."""
+    cuts = takewhile(lambda node: node.key != whole.key, rows.lineage())
+    return rows.is_within(whole) and all(
+        not isinstance(n, Subset) or n.most or n.test for n in cuts
+    )
 
 
 def opposite_parts(left: RowSet, right: RowSet) -> Part | None:
@@ -105,7 +126,7 @@ def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
         lefts, rights = lefts[:-1], rights[:-1]
     elif _are_picked_apart(lefts, rights):
         return Overlap.NO
-    elif _meets_all(lefts, rights) or _meets_all(rights, lefts):
+    elif _tests_every_row(lefts) or _tests_every_row(rights):
         return Overlap.YES
     return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
 
@@ -118,15 +139,11 @@ def _are_picked_apart(lefts: list[RowSet], rights: list[RowSet]) -> bool:
     return any(ours.excludes(theirs) for ours in _tests(lefts) for theirs in _tests(rights))
 
 
-def _meets_all(cuts: list[RowSet], others: list[RowSet]) -> bool:
-    """Whether the cuts are so even that they take some of whatever the others pick."""
+def _tests_every_row(cuts: list[RowSet]) -> bool:
+    """Whether these are the test rows of all folds together, which meet any others."""
     parts = [node for node in cuts if isinstance(node, Part)]
-    if not (parts and _is_spread_evenly(cuts)):
-        return False
-    if all(part.is_test and part.fold is None for part in parts):
-        return True
-    unasked = [node for node in others if not any(test.operator for test in _tests([node]))]
-    return _is_spread_evenly(unasked)
+    are_all = all(part.is_test and part.fold is None for part in parts)
+    return bool(parts) and are_all and _is_spread_evenly(cuts)
 
 
 def _is_spread_evenly(nodes: list[RowSet]) -> bool:

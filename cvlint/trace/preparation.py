@@ -45,16 +45,13 @@ def likely_keeps_codes(step: Step, score: Score) -> bool:
     return step.kind is StepKind.ENCODE and not is_silent
 
 
-def skipped_scaling(score: Score) -> Step | None:
-    """The scaling that the training rows got, if the test rows got none."""
+def one_sided_scaling(score: Score) -> Step | None:
+    """The scaling that only the training rows got, or only the test rows."""
     if not (score.fit and score.split) or score.per_fold or score.is_presumed:
         return None
-    train, test = score.fit.features, score.test
-    is_given_test_rows = Trait.FORECASTS not in score.model.traits
-    if (
-        not is_given_test_rows
-        or train.steps(StepKind.OPAQUE)
-        or test.steps(StepKind.OPAQUE, StepKind.SCALE)
-    ):
+    sides = score.fit.features, score.test
+    if Trait.FORECASTS in score.model.traits or any(side.steps(StepKind.OPAQUE) for side in sides):
         return None
-    return next((step for step in train.steps(StepKind.SCALE) if not step.minor), None)
+    trained, tested = (side.steps(StepKind.SCALE) for side in sides)
+    steps = [step for step in trained or tested if not step.minor and (trained or step.fit)]
+    return steps[0] if steps and not (trained and tested) else None

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from cvlint.trace.table import Column
 
 _OPPOSITES = {"!=": "==", ">=": "<", ">": "<="}
 MISSING_VALUE = "is missing"
@@ -17,11 +20,17 @@ class RowTest(NamedTuple):
     # A constant, or an unknown value that stands for itself.
     operand: Hashable = None
     holds: bool = True
+    # The column is as it was loaded, and the operand a constant, so no split has a say in it.
+    is_of_data: bool = False
 
     @staticmethod
-    def of(column: Hashable, operator: str, operand: Hashable) -> RowTest:
+    def of(column: Column, operator: str, operand: Hashable = None) -> RowTest:
         holds = operator not in _OPPOSITES
-        return RowTest(column, _OPPOSITES.get(operator, operator), operand, holds)
+        is_loaded = isinstance(column.identity, tuple) and column.version is None
+        is_of_data = is_loaded and isinstance(operand, int | float | str | None)
+        return RowTest(
+            column.identity, _OPPOSITES.get(operator, operator), operand, holds, is_of_data
+        )
 
     @property
     def opposite(self) -> RowTest:

@@ -50,6 +50,11 @@ class RowSet:
         return next((node for node in self.lineage() if isinstance(node, Part)), None)
 
     @property
+    def parts(self) -> list[Part]:
+        """Every split that these rows came out of, latest first."""
+        return [node for node in self.lineage() if isinstance(node, Part)]
+
+    @property
     def one_class(self) -> ClassRows | None:
         """The rows of one class that these were taken from, since the last split."""
         cuts = (node for node in self.lineage() if isinstance(node, ClassRows | Part))

@@ -23,6 +23,8 @@ class Trait(Flag):
     FORECASTS = auto()  # is fitted on one series, and continues it
     FITS_INSIDE = auto()  # its own `fit` fits many models
     FITS_ONLY_ONCE = auto()  # a transformer that cannot be applied to new rows
+    EXPLAINS = auto()  # is mostly fitted to describe its rows, and not to predict others
+    KEEPS_BEST_ROUND = auto()  # by the rows that it watches, without being asked to
     SORTS_ROWS = auto()  # a sampler that returns them class by class
     KEEPS_COLUMNS = auto()  # a transformer that leaves each column where it is
     ONE_HOT = auto()

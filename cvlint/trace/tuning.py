@@ -16,6 +16,7 @@ from cvlint.trace.winners import (
 )
 
 if TYPE_CHECKING:
+    from cvlint.source.site import Site
     from cvlint.trace.trace import Trace
 
 
@@ -46,12 +47,26 @@ def tuned_on_test(trace: Trace, choice: Choice) -> Outcome | None:
     namings = []
     if not in_folds:
         reports += [report for report, _ in trace.best_reports(choice)]
-        namings = [] if reports else trace.namings(choice)
+        # A threshold that is only named has not been applied to anything.
+        namings = [] if reports or choice.among is Among.THRESHOLDS else trace.namings(choice)
     if not (reports or namings) or is_scored_independently(trace, choice):
         return None
     if not in_folds and (leaves_test_rows(trace, choice) or mean_is_shown(trace, choice)):
         return None
     return Outcome(choice, rescored, reports or namings, not reports)
+
+
+def best_shown(trace: Trace, choice: Choice) -> list[tuple[Report, Site]]:
+    """Where a winner's own score is reported, and where the code took it."""
+    shown = [(report, best.at) for report, best in trace.best_reports(choice)]
+    if shown or choice.among is not Among.THRESHOLDS:
+        return shown
+    # The best weight or threshold is applied to the same predictions once more.
+    judged = {score.prediction for score in choice.scores}
+    again = (
+        s for s in later_results(trace, choice) if s.prediction in judged and choice in s.chosen_by
+    )
+    return [(report, score.call) for score in again for report in trace.reports_of(score)]
 
 
 def picked_by_eye(trace: Trace) -> Iterator[tuple[Score, Score]]:
@@ -94,7 +109,7 @@ def _has_third_split(trace: Trace, fit: Fit) -> bool:
     """Whether this model, or a twin stopped on the same rows, is also scored on other rows."""
     watched = [rows.key for rows in fit.stops_on]
     return any(
-        score.purpose is Purpose.RESULT and not _stops_on(fit, score)
+        score.purpose in (Purpose.RESULT, Purpose.PRESUMED) and not _stops_on(fit, score)
         for score in trace.held_out
         if score.fit and score.model.core.name == fit.model.core.name
         if [rows.key for rows in score.fit.stops_on] == watched

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from cvlint.trace.captions import calls_rows_test
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Summary, Varied
 from cvlint.trace.models import Model
-from cvlint.trace.overlap import Overlap, overlap, shares_rows
-from cvlint.trace.rowsets import Origin, Part, Side
+from cvlint.trace.overlap import Overlap, opposite_parts, overlap, shares_rows
+from cvlint.trace.rowsets import Origin, Side
 from cvlint.trace.values import Const, Dict, Seq, constant, contents
 
 if TYPE_CHECKING:
@@ -40,6 +41,9 @@ def is_scored_independently(trace: Trace, choice: Choice) -> bool:
     """Whether the winner gets a score on rows that had no say in the choice, or may get one."""
     if trace.out_of_budget or (choice.escaped and not _uses_the_only_hold_out(choice)):
         return True
+    beside = (mark.score for report, _ in trace.best_reports(choice) for mark in report.measured)
+    if any(_is_outer_test(score, choice) for score in beside):
+        return True
     if choice.search and any(
         score.per_fold and score.fit and score.fit.choice and score.fit.choice.site == score.call
         for score in trace.scores
@@ -57,13 +61,22 @@ def is_scored_independently(trace: Trace, choice: Choice) -> bool:
     )
 
 
+def _is_outer_test(score: Score, choice: Choice) -> bool:
+    """Whether its rows were set aside before those of the choice were cut from the rest."""
+    part = opposite_parts(choice.rows, score.test.rows)
+    return bool(part and part.is_test and score.is_on_hold_out)
+
+
 def _uses_the_only_hold_out(choice: Choice) -> bool:
-    """Whether a whole data set was cut in two, which leaves no rows for unseen code to test on."""
-    side = choice.scores[-1].side
-    if side is None or choice.is_cross_validated:
+    """Whether no rows are left for unseen code to test on, or these are called test rows."""
+    candidate = choice.scores[-1]
+    side = candidate.side
+    if choice.is_cross_validated or (
+        side and any(isinstance(node, Side) for node in side.parent.lineage())
+    ):
         return False
-    is_first_cut = not any(isinstance(node, Side) for node in side.parent.lineage())
-    return is_first_cut and isinstance(root := side.root, Origin) and bool(root.name)
+    is_whole = side and isinstance(root := side.root, Origin) and root.name
+    return bool(is_whole) or (candidate.fit is not None and calls_rows_test(candidate))
 
 
 def _may_be_winner(score: Score, choice: Choice) -> bool:
@@ -89,7 +102,7 @@ def _may_be_winner(score: Score, choice: Choice) -> bool:
 def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
     """Whether the rows were cut in three, and the third part has not been looked at yet."""
     tested = choice.scores[-1].test.rows
-    splits = [node.split for node in tested.lineage() if isinstance(node, Part)]
+    splits = [part.split for part in tested.parts]
     cuts = [split for split in splits if split.is_hold_out and split in trace.splits]
     return len(cuts) > 1 and not any(
         score.is_on_hold_out and overlap(tested, score.test.rows) is Overlap.NO
@@ -100,6 +113,9 @@ def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
 
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:
     """Whether the best score stands beside the mean or the spread of all."""
+    if choice.scores[-1].purpose is Purpose.TUNING:
+        # One run of an objective stands for all trials, so its mean is over something else.
+        return False
     return any(
         not report.is_inside(choice.loop)
         and len({m.score for m in report.measured} & set(choice.scores))

@@ -59,7 +59,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule, trail
-from cvlint.trace.preparation import learned_from_test, likely_keeps_codes, skipped_scaling
+from cvlint.trace.preparation import learned_from_test, likely_keeps_codes, one_sided_scaling
 
 
 @rule("CV204", "inconsistent-preprocessing", Level.WARNING, supersedes=["CV201"])
@@ -80,14 +80,18 @@ def check(trace: Trace) -> Iterator[Finding]:
                 fixes=partial(fix.reuse_training_step, trace, step, score),
                 advice=step.minor or is_in_doubt or likely_keeps_codes(step, score),
             )
-    first_scores = {skipped_scaling(score): score for score in reversed(trace.held_out)}
+    first_scores = {one_sided_scaling(score): score for score in reversed(trace.held_out)}
     for scaling, score in first_scores.items():
         if scaling:
+            is_in_test = scaling in score.test.marks
+            scaled, raw = ("test", "training") if is_in_test else ("training", "test")
             yield Finding(
                 at=score.call,
                 subjects=[score],
-                message="the model was fitted on scaled rows, but the test rows are not scaled",
-                evidence=notes((scaling.call, "the training rows are scaled here")),
-                help="put the test rows through the same step",
-                fixes=partial(fix.add_missing_step, trace, scaling, score),
+                message="the test rows are scaled, but the model was fitted on unscaled rows"
+                if is_in_test
+                else "the model was fitted on scaled rows, but the test rows are not scaled",
+                evidence=notes((scaling.call, f"the {scaled} rows are scaled by this")),
+                help=f"put the {raw} rows through the same step",
+                fixes=tuple if is_in_test else partial(fix.add_missing_step, trace, scaling, score),
             )

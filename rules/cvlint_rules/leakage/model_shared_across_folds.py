@@ -59,7 +59,6 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.models import Scheme
-from cvlint.trace.rowsets import Part
 
 
 @rule("CV206", "model-shared-across-folds", Level.ERROR, supersedes=["CV205"])
@@ -69,7 +68,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not (split and site and score.fit) or split.splitter.scheme is Scheme.TIME:
             continue
         for earlier in score.fit.chain():
-            parts = [node for node in earlier.features.rows.lineage() if isinstance(node, Part)]
+            parts = earlier.features.rows.parts
             if any(part.split is split and part.fold != score.fold for part in parts):
                 yield Finding(
                     at=site,

@@ -97,5 +97,7 @@ def _no_effect(trace: Trace, leak: Leak) -> str | None:
 
 
 def _likewise(leak: Leak) -> list[Note]:
+    if not leak.others:
+        return []
     places = {step.call.statement: step.call for step in (*leak.others[:MOST_NOTES], leak.step)}
     return [Note(call, "and likewise here") for call in places.values() if call != leak.step.call]

@@ -65,7 +65,9 @@ from cvlint.trace.marks import StepKind
 def check(trace: Trace) -> Iterator[Finding]:
     for score in trace.held_out:
         for step in score.test.steps(StepKind.RESAMPLE):
-            if step.fit or reads_labels(step, score):
+            # All anomalies beside the last of the normal rows may be a test set, and no more.
+            is_meant = not step.minor or (score.fit and step in score.fit.features.marks)
+            if is_meant and (step.fit or reads_labels(step, score)):
                 evaluation = trace.evaluation_of(score)
                 is_watched = score.purpose is Purpose.MONITOR
                 yield Finding(

@@ -51,12 +51,11 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.in_sample import shown_results, stacked_in_sample, training_scores
-from cvlint.trace.traits import Trait
 
 
 @rule("CV205", "scored-on-training-rows", Level.ERROR)
 def check(trace: Trace) -> Iterator[Finding]:
-    for score, fit, is_claimed in training_scores(trace):
+    for score, fit, is_sure in training_scores(trace):
         yield Finding(
             at=score.call,
             subjects=[score],
@@ -64,7 +63,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             evidence=notes((fit.call, "fitted here"), (score.prediction.call, "predicted here")),
             help="fit on the training rows and score the others, or call it a training score",
             fixes=partial(fix.fit_on_training_rows, trace, score),
-            advice=not is_claimed and (not trace.splits or Trait.FORECASTS in fit.model.traits),
+            advice=not is_sure,
         )
     for score, _ in shown_results(trace):
         for base, fit in stacked_in_sample(score):

@@ -69,16 +69,18 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not leak.supervised:
             continue
         trims = step.kind is StepKind.TRIM
-        what = "the cut-off that removes rows comes from" if trims else step.learns_from
         # One number from all the labels, such as their mean, tells next to nothing about any.
         is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1
         is_one_number = is_one_number and not isinstance(step.seen, ClassRows)
         yield Finding(
             at=step.call,
             subjects=[score],
-            message=f"{what} the labels of rows that are later used for testing",
+            message="rows are removed by their target value, so the score leaves out those cases"
+            if trims
+            else f"{step.learns_from} the labels of rows that are later used for testing",
             evidence=trail(score),
-            help="do it on the training rows only, or make it a step of a Pipeline",
+            help="do it on the training rows only"
+            + ("" if trims else ", or make it a step of a Pipeline"),
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=trims
             or is_one_number

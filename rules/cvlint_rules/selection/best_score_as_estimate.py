@@ -52,13 +52,14 @@ from functools import partial
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.captions import call_it_tuning
 from cvlint.trace.events import Among
+from cvlint.trace.tuning import best_shown
 from cvlint.trace.winners import is_scored_independently
 
 
 @rule("CV301", "best-score-as-estimate", Level.WARNING)
 def check(trace: Trace) -> Iterator[Finding]:
     for choice in trace.choices:
-        shown = trace.best_reports(choice)
+        shown = best_shown(trace, choice)
         is_tuning = choice.among in (Among.SETTINGS, Among.THRESHOLDS, Among.MODELS)
         if not (shown and is_tuning and choice.is_cross_validated) or choice.candidates == 1:
             continue
@@ -67,7 +68,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         reports = [report for report, _ in shown]
         rivals = f"{choice.candidates:,} candidates" if choice.candidates else "a search"
         yield Finding(
-            at=shown[0][1].at,
+            at=shown[0][1],
             subjects=[choice],
             message=(
                 f"the best score of {rivals} is reported as the result, "
@@ -82,5 +83,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 "nested cross-validation or a hold-out"
             ),
             fixes=partial(fix.nest_search, trace, choice),
-            advice=choice.among is Among.MODELS or call_it_tuning(reports),
+            advice=choice.among is Among.MODELS
+            or not trace.best_reports(choice)
+            or call_it_tuning(reports),
         )

@@ -65,7 +65,7 @@ def check(trace: Trace) -> Iterator[Finding]:
     if trace.out_of_budget:
         return
     for score, fit in stopped_by_library(trace):
-        is_validation = score.is_curve or call_it_validation(trace.reports_of(score))
+        is_validation = score.is_curve or call_it_validation(trace.reports_of(score), score)
         yield Finding(
             at=fit.call,
             subjects=[score],
@@ -85,5 +85,5 @@ def check(trace: Trace) -> Iterator[Finding]:
             ),
             evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
             help=HELP,
-            advice=not watched.fit or is_in_folds(watched) or call_it_validation(reports),
+            advice=not watched.fit or is_in_folds(watched) or call_it_validation(reports, watched),
         )

@@ -112,5 +112,5 @@ def _finding(trace: Trace, outcome: Outcome) -> Finding:
         advice=is_named_only
         or not (candidate.is_surely_held_out or call_it_final(reports))
         or choice.among is Among.MODELS
-        or (not in_folds and call_it_validation(reports)),
+        or (not in_folds and call_it_validation(reports, candidate)),
     )

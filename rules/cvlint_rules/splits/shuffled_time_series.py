@@ -69,7 +69,6 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.trace.models import Scheme
-from cvlint.trace.rowsets import Part
 
 
 @rule(
@@ -80,7 +79,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         splitter = evaluation.splitter
         mixes = evaluation.is_shuffled or splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
         # The split that mixed these rows has the finding.
-        earlier = [node.split for node in evaluation.rows.lineage() if isinstance(node, Part)]
+        earlier = [part.split for part in evaluation.rows.parts]
         is_mixed = any(split.splitter.shuffle and split.is_hold_out for split in earlier)
         if (
             mixes
