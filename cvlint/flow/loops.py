@@ -12,7 +12,7 @@ from cvlint.flow.branches import Branch, control_marks, either, note_stop, nothi
 from cvlint.flow.effort import LONGEST_UNROLLED
 from cvlint.flow.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
 from cvlint.flow.scopes import Scope
-from cvlint.libraries.columns import doubtful
+from cvlint.libraries.columns import OtherName, doubtful
 from cvlint.libraries.dicts import write_dict
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.sequences import extend
@@ -106,9 +106,12 @@ def for_each(
         assign(machine, node.target, _varied(values[number], varied))
         return body()
 
-    number = 0
+    number, scores = 0, len(machine.trace.scores)
     while True:
         leaving = _run_pass(machine, loop, number, step)
+        if last == 0 and isinstance(values[0], OtherName) and len(machine.trace.scores) > scores:
+            # It stands for many columns, and a second pass shows a contest between them.
+            values, last = values * 2, 1
         if leaving not in (None, Exit.CONTINUE):
             return leaving, items
         is_idle = last == 1 and not loop.unrolled and machine.activity == activity

@@ -24,6 +24,7 @@ from cvlint.trace.marks import (
     Marks,
     Measured,
     Statistic,
+    Step,
     StepKind,
     Varied,
     having,
@@ -64,6 +65,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 # Constants beyond these sizes are of no use to a rule, and could take any time to compute.
 LONGEST_TEXT = 1000
 LARGEST_NUMBER = 10**15
+MOST_TESTS = 8
 
 
 def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
@@ -187,8 +189,19 @@ def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -
     form = Form.MASK if symbol in COMPARISONS else None
     if compared := against_truth(symbol, left, right, site):
         return compared
+    # It may scale the rows, by numbers whose origin cvlint cannot see.
+    is_division = symbol == "/" and isinstance(left, Rows) and not left.table.single
+    divided = (
+        (Step(StepKind.STATELESS, "a division", site),)
+        if is_division and not having(marks_of(right), Statistic)
+        else ()
+    )
     if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
-        return _combine(tables[0], tables[1], form)
+        combined = _combine(tables[0], tables[1], form)
+        if symbol == "&" and all(table.column.tests for table in tables):
+            tests = tables[0].column.tests + tables[1].column.tests
+            return combined.each(lambda column: column._replace(tests=tests[:MOST_TESTS]))
+        return combined.with_row_marks(divided)
     if len(tables) == 2 and _is_lookup(*tables):
         tables, other = tables[::-1], left
     table = tables[0]
@@ -196,7 +209,7 @@ def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -
         return compare(
             state, site, table, symbol if other is right else MIRRORED.get(symbol, symbol), other
         )
-    marks = learned_steps(other, StepKind.SCALE)
+    marks = merge(learned_steps(other, StepKind.SCALE), divided)
     if symbol in ("+", "-", "*", "/") and not (isinstance(other, Unknown) and other.sources):
         result = table.each(lambda column: column.marked(marks)._replace(samples=())).then(Recode())
         return result._replace(form=Form.ARRAY) if table.form is Form.MASK else result

@@ -9,6 +9,7 @@ from cvlint.libraries.conversion import as_table
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.row_methods import resampling, shuffled
 from cvlint.libraries.stacking import constant_rows
+from cvlint.trace.marks import Statistic, only
 from cvlint.trace.rowsets import Draws, Origin, Subset
 from cvlint.trace.table import Arrangement, Classes, Column, Form, Order, Table, vector
 from cvlint.trace.values import (
@@ -119,7 +120,10 @@ def random_numbers(call: Call) -> Value:
         shape = call.get(position.get(name, 2), "size")
     if shape is None:
         return Unknown(call.marks)
-    column = Column(object(), continuous=name not in ("poisson", "binomial", "randint", "integers"))
+    marks = only(call.marks, Statistic)
+    column = Column(
+        object(), marks, continuous=name not in ("poisson", "binomial", "randint", "integers")
+    )
     if name in ("randint", "integers"):
         low, high = integer(call.get(0, "low")), integer(call.get(1, "high") or Const(0))
         column = column._replace(distinct=None if low is None or high is None else abs(high - low))

@@ -53,7 +53,7 @@ def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
             return value.child(name)
         return value if name in ACCESSORS else item_of_results(value, Const(name))
     if isinstance(value, Rows):
-        if holds_scores(value):
+        if holds_scores(value) and name not in ACCESSORS:
             return Unknown(marks_of(value))
         return _rows_attribute(state, value, name, site)
     found: Value | None = None

@@ -68,7 +68,12 @@ def data_frame(call: Call) -> Value:
 @function("polars", "Series")
 def series(call: Call) -> Value:
     data = call.get(0, "data", "values")
-    if data is None or holds_results(data) or isinstance(data, Dict):
+    if (
+        data is None
+        or holds_results(data)
+        or isinstance(data, Dict)
+        or (not isinstance(data, Rows) and having(marks_of(data), Statistic))
+    ):
         return ScoreSeries(call.marks)
     table = some_table(data, call.site)
     name = constant(call.get(None, "name"))
@@ -129,7 +134,9 @@ def _thinned_class(tables: list[Table]) -> ClassRows | None:
 def _stack_rows(tables: list[Table], call: Call) -> Table:
     stacked = stack(tables, call.site)
     if having(stacked.marks, Prediction):
-        return stacked
+        # Several predictions of the same rows are still those rows.
+        is_repeat = len({table.rows.key for table in tables}) == 1
+        return stacked._replace(rows=tables[0].rows) if is_repeat else stacked
     if thinned := _thinned_class(tables):
         step = Step(StepKind.RESAMPLE, call.short_name, call.site, thinned, minor=True)
         return stacked.with_row_marks((step,))
@@ -175,7 +182,7 @@ def merge(call: Call, table: Table) -> Table:
     )
 
 
-@row_method("pivot pivot_table melt stack unstack transpose")
+@row_method("pivot melt stack unstack transpose")
 def reshape(call: Call, table: Table) -> Table:
     if call.name == "transpose" and len(call.values) > 0:
         return table._replace(view=None)

@@ -9,7 +9,8 @@ from cvlint.libraries.conversion import holds_scores, is_made_up
 from cvlint.libraries.sequences import any_of
 from cvlint.libraries.state import State
 from cvlint.trace.heap import MISSING
-from cvlint.trace.marks import Winner, only
+from cvlint.trace.marks import Statistic, Winner, only
+from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -50,6 +51,9 @@ def read_dict(state: State, mapping: Dict, key: Value) -> Value:
 
 
 def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
+    if isinstance(key, Rows):
+        # Keys in the order of a statistic pass it on to the numbers that they are given.
+        value = tagged(value, only(key.table.marks, Statistic))
     earlier = mapping.entries.get(key) if isinstance(key, Unknown) else None
     if (
         earlier

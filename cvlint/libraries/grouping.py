@@ -13,7 +13,9 @@ from cvlint.libraries.statistics import LOCATION_AND_SCALE, learned_steps, stati
 from cvlint.trace.marks import Statistic, Step, StepKind, having
 from cvlint.trace.rowsets import Origin, Subset
 from cvlint.trace.table import Arrangement, Column, Form, Order, Table, unknown_table
+from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
+    Const,
     Dict,
     Digest,
     Handle,
@@ -77,6 +79,16 @@ def aggregate(call: Call) -> Value:
     return Rows(unknown_table(Origin(call.site), marks, Form.FRAME)._replace(order=None))
 
 
+@row_method("pivot_table")
+def pivot_table(call: Call, table: Table) -> Value:
+    values, index = call.get(0, "values"), call.get(1, "index")
+    marks: tuple[Statistic, ...] = ()
+    if isinstance(values, Const) and isinstance(index, Const) and "columns" not in call.keywords:
+        by = _identities([columns.select(table, index)])
+        marks = (statistic(call, columns.select(table, values), "mean", by),)
+    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME)._replace(order=None))
+
+
 @handle_method("groupby", "size")
 def size(call: Call) -> Value:
     _, keys = _grouped(call)
@@ -98,7 +110,7 @@ def transform(call: Call) -> Value:
         if result.table.rows is table.rows:
             return result
         if call.name == "apply" and result.table.order and result.table.order.permutation:
-            return sample(call)
+            return tagged(sample(call), tuple(result.table.steps(StepKind.RESAMPLE)))
     if call.name == "transform":
         return Rows(table.derived(learned_steps(result, StepKind.LEARN)))
     if statistics := having(marks_of(result), Statistic):

@@ -1,4 +1,4 @@
-"""Subscripts on rows: `X[...]`, `.loc[...]` and `.iloc[...]`."""
+"""Reading rows and columns: `X[...]`, `.loc[...]` and `.iloc[...]`."""
 
 from __future__ import annotations
 
@@ -8,28 +8,22 @@ from cvlint.evidence.view import Compare, Filter, Reorder, TakeRows, UnknownRows
 from cvlint.libraries.columns import (
     NamesAt,
     OtherName,
-    amend,
-    assign,
     doubtful,
-    keeps_values,
     select,
     select_at,
 )
 from cvlint.libraries.conversion import as_table
-from cvlint.libraries.statistics import learned_steps, rankings_in, selection_steps
+from cvlint.libraries.statistics import rankings_in, selection_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
-    Marks,
-    Prediction,
     Step,
     StepKind,
     Varied,
     having,
     merge,
     only,
-    without,
 )
-from cvlint.trace.row_tests import MISSING_VALUE, RowTest
+from cvlint.trace.row_tests import RowTest
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -43,7 +37,6 @@ from cvlint.trace.values import (
     Unknown,
     Value,
     constant,
-    contents,
     key_of,
     marks_of,
     resolved,
@@ -183,18 +176,17 @@ def take_by(table: Table, index: Table) -> Table:
 
 def _filter(table: Table, mask: Table) -> Table:
     column = mask.column
-    test = column.test or RowTest(column.identity)
+    test = column.test
     if isinstance(test.operand, Part):
         return on_side(table, test.operand if test.holds else test.operand.opposite)
     by: Hashable = column.identity
     is_known = isinstance(by, tuple) and isinstance(by[-1], Compare)
-    if is_known and test.operator == "==" and test.holds:
-        rows: Subset = ClassRows(table.rows, by, test.column)
+    is_class = test.operator == "==" and test.holds
+    rows = ClassRows(table.rows, by, test.column) if is_class else Subset(table.rows, by)
+    if is_class and is_known:
         table = table.each(
             lambda c: c._replace(samples=(test.operand,)) if c.identity == test.column else c  # type: ignore[arg-type]
         )
-    else:
-        rows = Subset(table.rows, by)
     rows.test = test
     filtered = some_rows(table, rows)._replace(order=table.order)
     if mask.view and mask.single and mask.rows is table.rows:
@@ -232,51 +224,3 @@ def without_rows(table: Table, gone: Table) -> Table:
         left.test = rows.test.opposite
     kept = some_rows(table, left)._replace(order=table.order)
     return kept.with_row_marks(tuple(gone.steps(StepKind.TRIM)))
-
-
-def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> Table:
-    key, value = resolved(key), resolved(value)
-    column_key: Value | None = None
-    if isinstance(key, Seq) and key.is_tuple and len(key.items.values) > 1:
-        row_key, column_key = key.items.values[:2]
-        if accessor == "loc" and isinstance(row_key, Slice) and row_key.start is row_key.stop:
-            return assign(table, column_key, value, site)
-        is_whole = isinstance(row_key, Slice) and row_key.start is row_key.stop
-        if (
-            is_whole
-            and table.is_synthetic
-            and isinstance(value, Rows)
-            and not having(value.table.marks, Prediction)
-        ):
-            # An empty array that is filled column by column holds the rows of those columns.
-            return value.table.blended()._replace(form=Form.ARRAY)
-    elif not accessor and names_columns(table, key):
-        return assign(table, key, value, site)
-    if isinstance(value, Rows) and (fills := _predicted_fills(key, value.table)):
-        return amend(table, column_key, fills, None)
-    if isinstance(value, Rows):
-        marks = value.table.marks
-        if value.table.rows.key != table.rows.key:
-            # Only some rows went through these steps, but one may have learned from them all.
-            wide = [s for s in having(marks, Step) if s.seen and table.rows.is_within(s.seen)]
-            marks = (*without(marks, Step), *wide, Step(StepKind.OPAQUE, "", site))
-        return amend(table, column_key, marks, keeps_values(table, value.table))
-    is_cap = any(test.operator in ("<", "<=") for test in _tests_in(key))
-    steps = learned_steps(value, StepKind.LEARN if is_cap else StepKind.IMPUTE)
-    return amend(table, column_key, steps, None)
-
-
-def _tests_in(key: Value) -> list[RowTest]:
-    masks = (item.table for item in contents(key) if isinstance(item, Rows))
-    return [test for mask in masks if (test := mask.column.test)]
-
-
-def _predicted_fills(key: Value, values: Table) -> Marks:
-    """A model whose predictions go into the gaps of a column is an imputer."""
-    if not any(test.operator == MISSING_VALUE for test in _tests_in(key)):
-        return ()
-    fits = [made.fit for made in having(values.marks, Prediction) if made.fit]
-    return tuple(
-        Step(StepKind.IMPUTE, "filling with predictions", fit.call, fit.features.rows)
-        for fit in fits
-    )

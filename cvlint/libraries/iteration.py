@@ -5,7 +5,7 @@ from __future__ import annotations
 from cvlint.libraries.columns import Names
 from cvlint.libraries.conversion import holds_scores
 from cvlint.libraries.indexing import some_rows
-from cvlint.trace.rowsets import Subset
+from cvlint.trace.rowsets import ClassRows
 from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.values import (
     Const,
@@ -32,7 +32,13 @@ def iterate(value: Value) -> Items:
     if isinstance(value, Rows) and not holds_scores(value):
         return _iterate_rows(value.table)
     if isinstance(value, Handle) and isinstance(frame := value.fields.get("frame"), Rows):
-        groups = (some_rows(frame.table, Subset(frame.table.rows)) for _ in range(2))
+        key = value.fields.get("by0")
+        by = (
+            key.table.column.identity
+            if isinstance(key, Rows) and "by1" not in value.fields
+            else None
+        )
+        groups = (some_rows(frame.table, ClassRows(frame.table.rows, None, by)) for _ in range(2))
         return Items(tuple(tuple_of(Unknown(), Rows(group)) for group in groups), complete=False)
     # The same value twice, so that an unknown loader holds the same rows in every epoch.
     item = value.child("item") if isinstance(value, Unknown) else Unknown(marks_of(value))

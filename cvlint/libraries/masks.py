@@ -72,13 +72,11 @@ def _mask(table: Table, symbol: str, operand: Value) -> Table:
 
 
 def _asking(mask: Table, test: RowTest) -> Table:
-    return mask.each(lambda column: column._replace(test=test))
+    return mask.each(lambda column: column._replace(tests=(test,)))
 
 
 def inverted(mask: Table) -> Table:
-    column = mask.column
-    test = (column.test or RowTest(column.identity)).opposite
-    return _asking(mask.derived(), test)
+    return _asking(mask.derived(), mask.column.test.opposite)
 
 
 @row_method("isin in1d is_in")

@@ -118,7 +118,14 @@ def concordance(call: Call) -> Value:
 @function("pandas", "crosstab")
 def crosstab(call: Call) -> Value:
     sides = [is_prediction(value) for value in call.args[:2]]
-    return measure(call.on(NONE, "sklearn.confusion_matrix")) if sum(sides) == 1 else Unknown()
+    if sum(sides) == 1:
+        return measure(call.on(NONE, "sklearn.confusion_matrix"))
+    # A test of independence ranks one column by the other.
+    tables = [value.table for value in call.args[:2] if isinstance(value, Rows)]
+    reads = tuple(table.column.identity for table in tables)
+    if len(tables) < 2 or any(sides):
+        return Unknown()
+    return Unknown((Statistic("crosstab", call.site, tables[0].rows, reads, ranks_columns=True),))
 
 
 @function("sksurv", "from_arrays")

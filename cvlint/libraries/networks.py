@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cvlint.libraries import storage
 from cvlint.libraries.call import Call, function, handle_method, words
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.estimators import ESTIMATORS
@@ -12,11 +13,10 @@ from cvlint.libraries.models import setting_marks
 from cvlint.libraries.stacking import side_by_side
 from cvlint.libraries.stopping import watch
 from cvlint.trace.events import Fit, Purpose
-from cvlint.trace.marks import Measured, Prediction, Step, StepKind, Winner, having, merge, only
+from cvlint.trace.marks import Measured, Prediction, Step, StepKind, having, merge
 from cvlint.trace.models import Model
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Form, Table
-from cvlint.trace.tagging import tagged
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     NONE,
@@ -160,29 +160,20 @@ def weights(call: Call, model: Model) -> Value:
     return model.copy()
 
 
-def _store(call: Call, path: Value | None, value: Value) -> Value:
-    saved = call.state.saved
-    copy = value.copy() if isinstance(value, Model) else value
-    kept = tagged(copy, only(call.state.control, Winner))
-    call.state.heap.store(saved, saved.entries, saved_key(path), kept)
-    return NONE
-
-
 @model_method("save save_weights save_model")
 def save_model(call: Call, model: Model) -> Value:
-    return _store(call, call.first(), model)
+    return storage.save(call, saved_key(call.first()), model)
 
 
 @function("torch", "save")
 def save(call: Call) -> Value:
-    return _store(call, call.get(1, "f"), call.first())
+    return storage.save(call, saved_key(call.get(1, "f")), call.first())
 
 
 @function("torch", "load")
 @function("keras", "load_model")
 def load(call: Call) -> Value:
-    stored = call.state.saved.entries.get(saved_key(call.first()), Unknown())
-    return stored.copy() if isinstance(stored, Model) else stored
+    return storage.saved(call, saved_key(call.first())) or Unknown()
 
 
 @model_method("load_state_dict set_weights load_weights apply reset_parameters")
@@ -193,6 +184,14 @@ def restore(call: Call, model: Model) -> Value:
     heap.set(model, "fit", sources[-1].fit if sources else None)
     heap.set(model, "marks", merge(model.marks, setting_marks([given])))
     return NONE
+
+
+@model_method("children modules named_children named_modules")
+def layers(call: Call, model: Model) -> Value:
+    """Whoever walks over the layers may reset them."""
+    if model.fit:
+        model.fit.is_interrupted = True
+    return Unknown()
 
 
 @handle_method("scaler", "scale")

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from cvlint.evidence.view import DataFile, View
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.frames import row_method
 from cvlint.libraries.paths import path_of
+from cvlint.libraries.storage import saved
 from cvlint.trace.rowsets import Origin, Subset
-from cvlint.trace.table import Form, Table, unknown_table
-from cvlint.trace.values import NONE, Const, Dict, External, Rows, Seq, Unknown, Value
+from cvlint.trace.table import Form, unknown_table
+from cvlint.trace.values import Const, Dict, External, Rows, Seq, Unknown, Value, marks_of
 
 PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source")
 SECOND_PARAMETER = {"read_csv": "sep", "read_table": "sep", "read_excel": "sheet_name"}
@@ -60,22 +60,10 @@ def read(call: Call) -> Value:
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)
     if isinstance(names := given.get("names"), Seq) and "index_col" not in given:
         table = columns.rename_all(table, names)
-    written = _written(call, path) if path and not options.keys() - {"index_col"} else None
+    written = saved(call, path) if path and not options.keys() - {"index_col"} else None
     if isinstance(written, Rows):
         # The program reads back what it has just saved, with all that was done to it.
         table = written.table._replace(form=table.form)
+    elif written and marks_of(written):
+        return written
     return Rows(table._replace(view=View(file) if file else None))
-
-
-def _written(call: Call, path: str) -> Value | None:
-    """A hosted notebook may read its working folder by an absolute path."""
-    saved = call.state.saved.entries
-    return saved.get(path) or (saved.get(PurePosixPath(path).name) if path[0] == "/" else None)
-
-
-@row_method("to_csv to_excel to_parquet to_pickle to_feather")
-def write(call: Call, table: Table) -> Value:
-    call.state.note_use(call.site, table)
-    if path := path_of(call.first()):
-        call.state.heap.store(call.state.saved, call.state.saved.entries, path, Rows(table))
-    return NONE

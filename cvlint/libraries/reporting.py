@@ -98,8 +98,6 @@ def draw(call: Call) -> Value:
 @function("pprint", "pprint pp")
 @function("rich", "print")
 @function("json", "dump")
-@function("joblib", "dump")
-@function("pickle", "dump")
 @function("yaml", "dump safe_dump")
 @function("numpy", "savetxt")
 def show(call: Call) -> Value:

@@ -8,6 +8,7 @@ from cvlint.libraries.call import Call, Handler, function, listing
 from cvlint.libraries.choosing import choose
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
+from cvlint.libraries.statistics import rankings_in
 from cvlint.trace.events import Among, Choice, Loop, Pass, UnpairedTest
 from cvlint.trace.join import join_all
 from cvlint.trace.marks import (
@@ -200,7 +201,8 @@ def rank(call: Call) -> Value:
     item, choice = _judged(call)
     receiver = call.receiver
     if choice is None:
-        return receiver
+        # Names that are sorted along with their importances are chosen by them.
+        return tagged(receiver, rankings_in(receiver)) if isinstance(receiver, Seq) else receiver
     if isinstance(receiver, Records):
         ranked: Value = Records(dict(receiver.entries))
         in_place = call.flag(None, "inplace", False)

@@ -40,7 +40,12 @@ def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
 
 def resampling(call: Call, table: Table) -> Marks:
     """Drawing from the rows of one value resamples, if that column turns out to be the label."""
-    rows = table.rows.one_class
+    rows, grouping = table.rows.one_class, call.state.grouping
+    if "frac" in call.keywords and (grouping or call.state.passes):
+        # The same share of every class keeps the balance.
+        return ()
+    if len(grouping) == 1:
+        return (Step(StepKind.RESAMPLE, call.short_name, call.site, table.rows, grouping),)
     return (
         (Step(StepKind.RESAMPLE, call.short_name, call.site, rows, (rows.column,)),) if rows else ()
     )
@@ -131,7 +136,9 @@ def sample(call: Call, table: Table) -> Table | Value:
     if (call.constant(None, "frac") == 1 or call.constant(None, "fraction") == 1) and not replaces:
         return shuffled(table, call, seed)
     share = call.constant(None, "frac")
-    is_plain = not (replaces or table.rows.one_class or "weights" in call.keywords)
+    is_plain = not (
+        replaces or table.rows.one_class or call.state.grouping or "weights" in call.keywords
+    )
     if is_plain and isinstance(share, float) and 0.5 <= share < 1:
         # So large a sample is mostly the training rows.
         part = random_part(call.state, call.site, table, share, seed)

@@ -88,13 +88,17 @@ def collect(call: Call) -> Value:
     if isinstance(value, Rows) and value.table.form is Form.FRAME and not value.table.single:
         return call.state.attribute(value, "columns", call.site)
     if isinstance(value, Rows):
+        if call.short_name == "list" and value.table.form is Form.FRAME:
+            return Rows(value.table._replace(form=Form.LIST))
         return Unknown() if call.short_name in ("set", "sorted") else value
     if not isinstance(value, Seq | Dict):
         return value
     if call.short_name in ("reversed", "sorted"):
         items = iterate(value)
         return Seq(
-            items._replace(values=items.values[::-1]) if call.short_name == "reversed" else items
+            items._replace(
+                values=items.values[::-1] if call.short_name == "reversed" else items.values
+            )
         )
     if isinstance(value, Range):
         return Range(value.items, value.numbers)

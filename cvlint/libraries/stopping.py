@@ -6,6 +6,7 @@ from cvlint.libraries.call import Call, function, words
 from cvlint.libraries.conversion import as_inputs, as_table, some_table
 from cvlint.libraries.fitting import make_score, predictions, saved_key
 from cvlint.libraries.splitters import part_of, record_split
+from cvlint.libraries.storage import save
 from cvlint.trace.events import Fit, Purpose, Via
 from cvlint.trace.marks import Prediction, having
 from cvlint.trace.models import Model, Scheme, Splitter
@@ -123,5 +124,4 @@ def watch(call: Call, model: Model, fit: Fit) -> None:
         if callback.kind == "checkpoint":
             best = model.copy()
             best.fit = Fit(**{**vars(fit), "stops_on": deciding})
-            saved = call.state.saved
-            call.state.heap.store(saved, saved.entries, saved_key(callback.fields["path"]), best)
+            save(call, saved_key(callback.fields["path"]), best)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cvlint.libraries import columns, indexing
 from cvlint.libraries.call import Call
 from cvlint.libraries.combining import concatenate, with_entity
-from cvlint.libraries.conversion import holds_scores, is_plain, reveal
+from cvlint.libraries.conversion import holds_scores, is_made_up, is_plain, reveal
 from cvlint.libraries.dicts import read_dict, write_dict
 from cvlint.libraries.grouping import narrowed
 from cvlint.libraries.iteration import batch_item
@@ -14,6 +14,7 @@ from cvlint.libraries.sequences import read_sequence, write_sequence
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.summaries import size_of
+from cvlint.libraries.writing import write
 from cvlint.source.site import Site
 from cvlint.trace.marks import Statistic, Winner, merge, of_column, only
 from cvlint.trace.models import Model
@@ -134,9 +135,13 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
         ):
             table = _stored_in_empty(table, key, value, site)
         else:
-            table = with_entity(indexing.write(table, accessor, key, value, site), site)
+            table = with_entity(write(table, accessor, key, value, site), site)
         state.heap.set(target, "table", table)
-        if target.owner and target.table.single and not isinstance(value, Rows):
+        if (
+            target.owner
+            and target.table.single
+            and (is_made_up(value) or not isinstance(value, Rows))
+        ):
             frame, name = target.owner
             state.heap.set(frame, "table", columns.assign(frame.table, name, target, site))
     elif isinstance(target, Dict):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.frames import row_method
+from cvlint.libraries.models import ranking
 from cvlint.libraries.residuals import as_metric, summed_up
 from cvlint.libraries.state import State
 from cvlint.libraries.statistics import LOCATION_AND_SCALE, rankings_in, statistic
-from cvlint.trace.marks import Prediction, Statistic, having
+from cvlint.trace.marks import Prediction, Statistic, having, only
+from cvlint.trace.models import Model
 from cvlint.trace.table import Table, computed
 from cvlint.trace.values import NONE, Const, Digest, Rows, Unknown, Value, tuple_of
 
@@ -89,6 +91,29 @@ def permutation_importance(call: Call) -> Value:
     return univariate_ranking(call.on(call.receiver, call.name, call.args[1:]))
 
 
-@row_method("info describe plot hist boxplot to_string to_markdown memory_usage")
+@row_method("describe")
+def describe(call: Call, table: Table) -> Value:
+    return Unknown((Statistic("summary", call.site, table.rows, (table.column.identity,)),))
+
+
+@row_method("to_dict")
+def to_dict(call: Call, table: Table) -> Value:
+    statistics = only(table.marks, Statistic)
+    return Unknown(statistics, () if statistics else (table,))
+
+
+@function("statsmodels", "variance_inflation_factor")
+def inflation_factor(call: Call) -> Value:
+    rows = some_table(call.first(), call.site).rows
+    return Unknown((Statistic("variance inflation", call.site, rows, ranks_columns=True),))
+
+
+@function("shap", "Explainer TreeExplainer LinearExplainer")
+def explainer(call: Call) -> Value:
+    model = call.first()
+    return ranking(model, "SHAP values") if isinstance(model, Model) else Unknown()
+
+
+@row_method("info plot hist boxplot to_string to_markdown memory_usage")
 def inspect(call: Call, table: Table) -> Value:
     return Unknown()

@@ -12,6 +12,7 @@ from cvlint.libraries.models import as_model
 from cvlint.libraries.networks import batches
 from cvlint.libraries.reporting import report
 from cvlint.libraries.splitters import part_of, unknown_splitter
+from cvlint.libraries.storage import saved
 from cvlint.libraries.unseen import unknown_result
 from cvlint.trace.marks import Measured
 from cvlint.trace.models import Model
@@ -83,7 +84,7 @@ def lightning_score(call: Call) -> Value:
     _set_up(call, call.name, call.get(2 if call.name == "predict" else 4, "datamodule"), given)
     model = module or _fields(call).get("model")
     if module is None or call.get(2, "ckpt_path"):
-        model = call.state.saved.entries.get(saved_key(BEST), model)
+        model = saved(call, saved_key(BEST)) or model
     stage = "val" if call.name == "validate" else call.name
     if stage == "predict":
         return _run(call, as_model(model), stage, _loader(call, stage, given))

@@ -29,6 +29,7 @@ from cvlint.trace.values import (
     key_of,
     marks_of,
     resolved,
+    tuple_of,
 )
 
 
@@ -213,6 +214,17 @@ def factorize(call: Call, table: Table) -> Value:
         StepKind.ENCODE, "factorize", call.site, table.rows, traits=Trait.NUMBERS_CATEGORIES
     )
     return Seq(Items.of([Rows(table.marked((step,)).then(Recode())), Unknown()]), is_tuple=True)
+
+
+@function("scipy", "boxcox yeojohnson")
+def power_transform(call: Call) -> Value:
+    table = some_table(call.first(), call.site)
+    if call.get(1, "lmbda"):
+        return Rows(table.then(Recode()))
+    step = Step(
+        StepKind.LEARN, f"the exponent of {call.short_name}", call.site, table.rows, minor=True
+    )
+    return tuple_of(Rows(table.marked((step,)).then(Recode())), Unknown())
 
 
 @row_method("zscore scale minmax_scale robust_scale maxabs_scale quantile_transform normalize")

@@ -37,9 +37,10 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
     for score, fit in shown_results(trace):
         if not score.is_in_sample or _is_from_unseen_code(score, fit):
             continue
-        if fit in tested_fits and not _ignores_the_split(score, fit):
-            continue
         reports = trace.reports_of(score)
+        is_fitted_on_test = score.is_on_test_part and any(map(_calls_it_held_out, reports))
+        if fit in tested_fits and not (_ignores_the_split(score, fit) or is_fitted_on_test):
+            continue
         is_claimed = score.is_on_test_part or score.test.rows.key in set_aside
         is_claimed = is_claimed or any(map(_calls_it_held_out, reports))
         has_test_score = any(

@@ -14,7 +14,9 @@ from cvlint.trace.traits import Trait
 if TYPE_CHECKING:
     from cvlint.trace.trace import Trace
 
-LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT, StepKind.TRIM)
+# These are a mistake only where they go by the labels.
+BY_LABELS = (StepKind.TRIM, StepKind.TYPED_FILL)
+LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT, *BY_LABELS)
 
 
 class Leak(NamedTuple):
@@ -34,7 +36,8 @@ def feature_steps(score: Score) -> list[Step]:
         return []
     features, labels = score.fit.features, score.fit.labels
     label = labels.column.identity if labels and labels.single else None
-    columns = [c for c in features.every_column if c.identity != label or features.single]
+    may_hold_it = features.single or features.steps(StepKind.WINDOW)
+    columns = [c for c in features.every_column if c.identity != label or may_hold_it]
     steps = having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
     # What was done to the labels alone can stray into columns whose names are unknown.
     of_labels = labels.column.marks if labels and not features.single else ()
@@ -107,18 +110,20 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
                 score.is_a_result_of_folds and trace.reports_of(score)
             )
             supervised = step.kind is StepKind.SELECT or reads_labels(step, score)
-            yield Leak(step, score, supervised, spares_result, others)
+            if supervised or step.kind not in BY_LABELS:
+                yield Leak(step, score, supervised, spares_result, others)
 
 
 def _mistakes(trace: Trace, touched: dict[Step, list[Score]]) -> Iterable[list[Step]]:
     """Filling or scaling column after column by hand is one mistake."""
     groups: dict[object, list[Step]] = {}
     for step in sorted(touched, key=lambda step: (fills_nothing(trace, step), step.minor)):
+        is_typed = step.kind is StepKind.TYPED_FILL
         is_plain = step.fit is None and not reads_labels(step, touched[step][0])
         key = (
-            (step.kind, step.seen, touched[step][0], step.call.chunk.document)
-            if is_plain
-            else (step.fit or step.call.statement, step.kind, step.seen, step.name)
+            (step.kind, is_plain and step.seen, touched[step][0], step.call.chunk.document)
+            if is_plain or is_typed
+            else (step.fit or step.call.statement, step.kind, step.name)
         )
         groups.setdefault(key, []).append(step)
     return groups.values()

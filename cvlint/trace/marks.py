@@ -64,6 +64,7 @@ class StepKind(Enum):
     ENCODE = auto()  # learns only which categories there are
     SELECT = auto()  # learns from the labels
     TRIM = auto()  # removes rows by a statistic of a column
+    TYPED_FILL = auto()  # a constant for the gaps of one group
     LIMIT = auto()  # in a mask: sets a column against a number
     RESAMPLE = auto()
     COPY = auto()
@@ -79,6 +80,7 @@ class StepKind(Enum):
 
 _LEARNING_BY_HAND = {
     StepKind.IMPUTE: "the value that fills the gaps comes from",
+    StepKind.TYPED_FILL: "the value that fills the gaps depends on",
     StepKind.SCALE: "the scaling is computed from",
     StepKind.SELECT: "the columns are chosen using",
     StepKind.LEARN: "{} depends on",

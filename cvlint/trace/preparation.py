@@ -54,4 +54,7 @@ def one_sided_scaling(score: Score) -> Step | None:
         return None
     trained, tested = (side.steps(StepKind.SCALE) for side in sides)
     steps = [step for step in trained or tested if not step.minor and (trained or step.fit)]
-    return steps[0] if steps and not (trained and tested) else None
+    other = score.test if trained else score.fit.features
+    scaled = score.fit.features if trained else score.test
+    may_match = len(other.steps(StepKind.STATELESS)) > len(scaled.steps(StepKind.STATELESS))
+    return steps[0] if steps and not (trained and tested) and not may_match else None

@@ -45,14 +45,24 @@ class Column(NamedTuple):
     is_time: bool = False
     # Changes when values are merged or filled in, so that earlier counts no longer hold.
     version: Hashable = None
-    # In a mask: what was asked of each row.
-    test: RowTest | None = None
+    # In a mask: all that a row has to pass.
+    tests: tuple[RowTest, ...] = ()
 
     def marked(self, marks: Marks) -> Column:
         return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self
 
     def doubted(self) -> Column:
         return self._replace(certain=False) if self.certain else self
+
+    @property
+    def test(self) -> RowTest:
+        """All that a mask asks, as one test."""
+        if len(self.tests) == 1:
+            return self.tests[0]
+        return RowTest(
+            self.identity,
+            is_of_data=bool(self.tests) and all(test.is_of_data for test in self.tests),
+        )
 
     def comes_from(self, identity: Hashable) -> bool:
         return self.identity == identity or identity in self.inputs

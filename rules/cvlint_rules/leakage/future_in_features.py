@@ -11,8 +11,9 @@ In a forecast, a feature made by `shift` or `diff` with a negative period, a cen
 or `interpolate`, or a rolling statistic of the target that includes the current row.
 
 Left alone: a negative shift that builds the target, and a window that is shifted first or has
-`closed="left"`. It is advice for `interpolate`, and where cvlint cannot tell whether the column was
-kept.
+`closed="left"`, or is paired with a later row's label. It is advice for `interpolate`, where cvlint
+cannot tell whether the column was kept, and for another column than the target where it cannot
+follow the split.
 
 ## Example
 
@@ -63,42 +64,23 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.marks import Step, StepKind, having
-from cvlint.trace.models import Scheme
-from cvlint.trace.table import Column, Table
+from cvlint.trace.lookahead import looking_ahead
+from cvlint.trace.marks import StepKind
 
 
 @rule("CV208", "future-in-features", Level.WARNING)
 def check(trace: Trace) -> Iterator[Finding]:
-    for evaluation in trace.evaluations:
-        if evaluation.labels is None:
-            continue
-        for column in evaluation.fit.features.every_column:
-            for step in having(column.marks, Step):
-                if fault := _fault(evaluation, evaluation.labels, column, step):
-                    yield Finding(
-                        at=step.call,
-                        message=f"{step.name} {fault}",
-                        evidence=notes((evaluation.fit.call, "fitted on it here")),
-                        help="build the feature from earlier rows only",
-                        fixes=partial(fix.use_earlier_rows, trace, step),
-                        advice=not column.certain or step.minor or evaluation.score.is_presumed,
-                    )
-
-
-def _fault(evaluation: Evaluation, labels: Table, column: Column, step: Step) -> str | None:
-    if step.kind not in (StepKind.LEAD, StepKind.PEEK, StepKind.ROLLING):
-        return None
-    label = labels.column.identity
-    # Beside a target from later rows, a doubtful column is likely another target that was dropped.
-    looks_ahead = bool(labels.steps(StepKind.LEAD))
-    is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
-    if column.identity == label or not (column.certain or is_likely):
-        return None
-    if step.kind is StepKind.ROLLING:
-        includes_it = label in step.reads and not looks_ahead
-        return "over the target includes the very value that is predicted" if includes_it else None
-    is_in_time = evaluation.forecast or evaluation.splitter.scheme is Scheme.TIME
-    is_fault = step.kind is StepKind.LEAD or is_in_time
-    return "puts values from later rows among the features" if is_fault else None
+    for score, fit, step, is_sure in looking_ahead(trace):
+        fault = (
+            "over the target includes the very value that is predicted"
+            if step.kind is StepKind.ROLLING
+            else "puts values from later rows among the features"
+        )
+        yield Finding(
+            at=step.call,
+            message=f"{step.name} {fault}",
+            evidence=notes((fit.call, "fitted on it here")),
+            help="build the feature from earlier rows only",
+            fixes=partial(fix.use_earlier_rows, trace, step),
+            advice=not is_sure or score.is_presumed,
+        )

@@ -9,7 +9,7 @@ The score can move either way.
 ## What is reported
 
 A transformer or category encoder fitted again on the test rows, test rows filled or scaled with
-their own statistics, and test rows that skip a step that the training rows got.
+their own statistics, and scaling that only the training rows or only the test rows get.
 
 Left alone: stateless steps such as `Normalizer`, and an unlabelled file that is predicted but never
 scored. It is advice for an encoder of the labels, for one whose output would change shape with

@@ -68,7 +68,7 @@ MOST_NOTES = 4
 def check(trace: Trace) -> Iterator[Finding]:
     for leak in trace.leaks:
         step, score = leak.step, leak.score
-        if leak.supervised or step.kind is StepKind.TRIM:
+        if leak.supervised:
             continue
         effect = _no_effect(trace, leak)
         yield Finding(

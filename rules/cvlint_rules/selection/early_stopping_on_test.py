@@ -8,11 +8,11 @@ luckiest point on a noisy curve and then reports that point.
 ## What is reported
 
 Early stopping or a best checkpoint, by a library's option, a callback or a hand-written loop, that
-watches the rows whose score is reported as the result. CatBoost keeps its best round by default, so
-its `eval_set` counts.
+watches the rows whose score is reported as the result. CatBoost and TabNet keep their best round by
+default, so their `eval_set` counts.
 
 Left alone: an `eval_set` or `validation_data` that only monitors, a third split, a tuning
-objective, and a checkpoint that is never reloaded. It is advice when the report calls it a
+objective, and a checkpoint that is never reloaded. It is advice when the code calls it a
 validation score, and for stopping per fold behind an out-of-fold score.
 
 ## Example

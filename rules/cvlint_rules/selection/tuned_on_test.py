@@ -13,7 +13,7 @@ scored on the same rows counts too.
 
 Left alone: a choice made on a separate validation split, and a table of a few fixed models from
 which the code picks none. It is advice when the code only picks among a few fixed models or only
-names the winner, when the report calls it a validation score, and where cvlint cannot follow the
+names the winner, when the code calls it a validation score, and where cvlint cannot follow the
 split.
 
 ## Example

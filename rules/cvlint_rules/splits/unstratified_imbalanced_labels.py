@@ -14,7 +14,8 @@ or more between folds.
 
 Left alone: regression, balanced labels, a rare class with plenty of rows, and an integer `cv` with
 a classifier, which stratifies already. It is advice when the counts are unknown and only
-`class_weight` or a resampler points to imbalance.
+`class_weight` or a resampler points to imbalance, and when they are estimated from a notebook's
+saved classification report.
 
 ## Example
 

@@ -1,0 +1,70 @@
+"""Values that a program saves to a file and reads back."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.frames import row_method
+from cvlint.libraries.paths import path_of
+from cvlint.libraries.reporting import show
+from cvlint.trace.marks import Winner, only
+from cvlint.trace.models import Model
+from cvlint.trace.table import Table
+from cvlint.trace.tagging import tagged
+from cvlint.trace.values import NONE, Rows, Unknown, Value, contents
+
+
+def save(call: Call, key: object, value: Value) -> Value:
+    """What is saved stays as it is now, whatever happens to the original."""
+    state = call.state
+    for item in contents(value):
+        if isinstance(item, Rows):
+            state.note_use(call.site, item.table)
+    copy = tagged(_copy(value), only(state.control, Winner))
+    state.heap.store(state.saved, state.saved.entries, key, copy)
+    return NONE
+
+
+def _copy(value: Value) -> Value:
+    if isinstance(value, Rows):
+        return Rows(value.table)
+    return value.copy() if isinstance(value, Model) else value
+
+
+def saved(call: Call, key: object) -> Value | None:
+    entries = call.state.saved.entries
+    if key not in entries and isinstance(key, str) and key.startswith("/"):
+        # A hosted notebook may read its working folder by an absolute path.
+        key = PurePosixPath(key).name
+    return _copy(entries[key]) if key in entries else None
+
+
+def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
+    path = path_of(place)
+    # Under a path that is not known, it is never read back.
+    return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value or NONE)
+
+
+@row_method("to_csv to_excel to_parquet to_pickle to_feather")
+def write_table(call: Call, table: Table) -> Value:
+    return _save_at(call, call.first(), Rows(table))
+
+
+@function("numpy", "save")
+def write_array(call: Call) -> Value:
+    return _save_at(call, call.get(0, "file"), call.get(1, "arr"), ".npy")
+
+
+@function("joblib", "dump")
+@function("pickle", "dump")
+def dump(call: Call) -> Value:
+    show(call)
+    return _save_at(call, call.get(1, "filename", "file"), call.first())
+
+
+@function("joblib", "load")
+@function("pickle", "load")
+def load_dumped(call: Call) -> Value:
+    path = path_of(call.first())
+    return (saved(call, path) if path else None) or Unknown(call.marks)
