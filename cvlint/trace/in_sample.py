@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from cvlint.trace.captions import HELD_OUT, call_it_training
 from cvlint.trace.events import Fit, Purpose, Report, Score
 from cvlint.trace.marks import Prediction, StepKind, having
 from cvlint.trace.overlap import Overlap, overlap, shares_rows
-from cvlint.trace.rowsets import Origin, Range, Subset
+from cvlint.trace.rowsets import Origin, Range, RowSet, Subset
 from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
     # A sweep's scores are no result of their own when only the best one is shown.
     shown = (s for s in results if s not in trace.candidates or trace.reports_of(s))
     tested_data = {s.fit.features.rows.root if s.fit else None for s in shown}
+    split_data = {split.features.rows.root for split in trace.splits}
     for score, fit in shown_results(trace):
         if not score.is_in_sample or _is_from_unseen_code(score, fit):
             continue
@@ -43,28 +44,31 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
             continue
         is_claimed = score.is_on_test_part or score.test.rows.key in set_aside
         is_claimed = is_claimed or any(map(_calls_it_held_out, reports))
-        has_test_score = any(
-            data is None or overlap(data, fit.features.rows.root) is not Overlap.NO
-            for data in tested_data
-        )
+        has_test_score, is_split = (_may_hold(data, fit) for data in (tested_data, split_data))
         # The end of a series passes for a test period, whatever else the file scores.
         is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)
         if is_claimed or is_backtest:
             yield score, fit, is_claimed
-        elif not (has_test_score or _is_candid(trace, score, fit)):
+        elif not (has_test_score or _is_candid(trace, score, fit, is_split)):
             # A reader of the code sees what it is, and a reader of a bare caption does not.
             names_training = "train" in score.call.statement.text.lower()
-            if not names_training or (trace.splits and all(r.caption.strip() for r in reports)):
-                yield score, fit, bool(trace.splits) and not names_training
+            if not names_training or (is_split and all(r.caption.strip() for r in reports)):
+                yield score, fit, is_split and not names_training
 
 
-def _is_candid(trace: Trace, score: Score, fit: Fit) -> bool:
+def _may_hold(data: Iterable[RowSet | None], fit: Fit) -> bool:
+    """One file may hold experiments on several data sets."""
+    root = fit.features.rows.root
+    return any(each is None or overlap(each, root) is not Overlap.NO for each in data)
+
+
+def _is_candid(trace: Trace, score: Score, fit: Fit, is_split: bool) -> bool:
     """Where the rows were never set aside, calling them training rows is an honest claim."""
     if trace.out_of_budget or any(report.is_return for report in trace.reports_of(score)):
         return True
-    # With no split anywhere, a regression's R² describes the fit and claims no more.
+    # With no split of the data, a regression's R² describes the fit and claims no more.
     predicts = score.is_classification and Trait.EXPLAINS not in fit.model.traits
-    return not (trace.splits or _is_cut_out(score, fit) or predicts)
+    return not (is_split or _is_cut_out(score, fit) or predicts)
 
 
 def _is_cut_out(score: Score, fit: Fit) -> bool:

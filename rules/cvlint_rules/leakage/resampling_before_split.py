@@ -8,8 +8,8 @@ will never meet.
 
 ## What is reported
 
-An imbalanced-learn sampler, or resampling by hand that draws or cuts the rows of one class, before a
-split or a cross-validation, or applied to the test rows.
+An imbalanced-learn sampler, or resampling by hand that draws or cuts the rows of one class,
+before a split or a cross-validation, or applied to the test rows.
 
 Left alone: a sampler in an imbalanced-learn `Pipeline`, and resampling the training rows of a
 hold-out or of one fold.
