@@ -59,7 +59,7 @@ def read_snapshot(root: Path) -> Snapshot | None:
         for answers in snapshot.values():
             for questions in answers.values():
                 for question, answer in questions.items():
-                    decode(question, answer)
+                    decode(question, answer, only_check=True)
     except Unavailable as error:
         raise SnapshotError(f"{path}: {error}") from None
     except json.JSONDecodeError as error:
@@ -102,7 +102,7 @@ def encode(answer: object) -> Any:
     return fields
 
 
-def decode(question: str, answer: Any) -> object:
+def decode(question: str, answer: Any, only_check: bool = False) -> object:
     if question == UNUSABLE:
         return _checked(answer, str)
     if answer is None:
@@ -111,19 +111,21 @@ def decode(question: str, answer: Any) -> object:
     if measure == "columns":
         return _checked(answer, tuple[str | int, ...])
     if measure == "class_counts":
-        answer = {**answer, "counts": _expanded(answer["counts"])}
+        # A few bytes can stand for millions of classes, so they are listed only when asked for.
+        runs = _runs(answer["counts"])
+        counts = [] if only_check else [count for count, times in runs for _ in range(times)]
+        answer = {**answer, "counts": counts}
     types = get_type_hints(_FACTS[measure])
     return _FACTS[measure](**{name: _checked(value, types[name]) for name, value in answer.items()})
 
 
-def _expanded(runs: str) -> list[int]:
-    counts: list[int] = []
-    for run in runs.split(" "):
-        count, _, times = run.partition("*")
-        if int(count) < 1 or not 0 < int(times or 1) <= MAX_CLASSES - len(counts):
-            raise ValueError(run)
-        counts += [int(count)] * int(times or 1)
-    return counts
+def _runs(text: str) -> list[tuple[int, int]]:
+    """Each count, and how many classes have it."""
+    parts = (run.partition("*") for run in text.split(" "))
+    runs = [(int(count), int(times or 1)) for count, _, times in parts]
+    if min(map(min, runs)) < 1 or sum(times for _, times in runs) > MAX_CLASSES:
+        raise ValueError(text)
+    return runs
 
 
 def _checked(value: Any, expected: Any) -> Any:

@@ -186,3 +186,10 @@ def test_numbers_in_a_workbooks_first_row_are_masked_unless_the_code_spells_them
     assert "90417733" not in text
     there = project.evidence(code, snapshot=read_snapshot(project.root), read_data=False)
     assert there.columns(view) == ("<column 1>", 2019) and count(there) == 1
+
+
+def test_many_answers_of_very_many_classes_are_checked_without_listing_them(tmp_path):
+    answers = {f"class_counts {n}": {"counts": "1*100000000"} for n in range(500)}
+    content = {"version": 1, "files": {"a.py": {"data.csv": answers}}}
+    (tmp_path / SNAPSHOT_NAME).write_text(json.dumps(content))
+    assert read_snapshot(tmp_path) == content["files"]
