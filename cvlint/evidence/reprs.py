@@ -18,7 +18,9 @@ _OPENING = re.compile(r"(?:Counter|array|np\.\w+|torch\.Size)?[(\[{]")
 _BRACKET_OR_TEXT = re.compile(r"""[()\[\]{}]|'[^'\n]*'|"[^"\n]*\"""")
 _FOOTER = re.compile(r"(?:Name: (?P<name>.*?), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
 _ROW = re.compile(rf"(?P<label>\S+(?: \S+)*|\s\S+) {{3,}}(?P<value>{_NUMBER}|NaN)")
-_COUNT_FRAME = re.compile(r" +\S[^\n]*\n(?P<name>\w+) *(?P<rows>(?:\n\S+(?: +\d{1,15})+)+)")
+_COUNT_FRAME = re.compile(
+    r" +\S[^\n]*\n(?P<name>\w+) *(?P<rows>(?:\n\S+(?: \S+)*+(?:  +\d{1,15})+)+)"
+)
 _REPORT_ROW = re.compile(
     r" *(?P<label>\S.{0,80}?)(?: +[01]\.\d+){3} +(?P<support>\d{1,15})(?:\.0+)? *"
 )
@@ -63,7 +65,7 @@ def class_counts(value: str) -> ClassCounts | None:
     column = None
     if frame := _COUNT_FRAME.fullmatch(value):
         # A column with gaps counts fewer than the group's rows.
-        lines = (line.split() for line in frame["rows"].splitlines()[1:])
+        lines = (re.split("  +", line) for line in frame["rows"].splitlines()[1:])
         column = frame["name"]
         pairs = [(_label(label), max(map(int, counts))) for label, *counts in lines]
     elif series := _series(value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import partial
 
 import libcst as cst
@@ -106,11 +106,18 @@ def for_each(
         assign(machine, node.target, _varied(values[number], varied))
         return body()
 
-    number, scores = 0, len(machine.trace.scores)
+    trace = machine.trace
+    # A column name or a row stands for many, and a second pass shows a contest between them.
+    events: Sized = trace.scores if isinstance(values[0], OtherName) else trace.splits
+    number, before = 0, len(events)
     while True:
         leaving = _run_pass(machine, loop, number, step)
-        if last == 0 and isinstance(values[0], OtherName) and len(machine.trace.scores) > scores:
-            # It stands for many columns, and a second pass shows a contest between them.
+        if (
+            last == 0
+            and isinstance(values[0], OtherName | Rows)
+            and items.length is None
+            and len(events) > before
+        ):
             values, last = values * 2, 1
         if leaving not in (None, Exit.CONTINUE):
             return leaving, items

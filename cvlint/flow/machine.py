@@ -13,7 +13,7 @@ import libcst as cst
 
 from cvlint.flow.effort import Effort
 from cvlint.flow.scopes import Class, Frame, Function, Imported, Module, Scope
-from cvlint.libraries.dispatch import is_known_name
+from cvlint.libraries.dispatch import customary, is_known_name
 from cvlint.libraries.state import State
 from cvlint.source.modules import Modules
 from cvlint.source.site import Site
@@ -121,7 +121,7 @@ class Machine(State):
             return BUILTINS[name]
         module = self.frame.scope.module
         # A name that nothing defines is still one value.
-        return self.from_stars(module, name) or module.names.setdefault(name, Unknown())
+        return self.from_stars(module, name) or module.names.setdefault(name, customary(name))
 
     def tables(self) -> dict[str, Table]:
         visible: dict[Any, Value] = {}

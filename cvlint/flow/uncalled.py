@@ -14,7 +14,7 @@ from cvlint.source.site import Site
 from cvlint.trace.events import Report
 from cvlint.trace.marks import DEFAULT
 from cvlint.trace.tagging import tagged
-from cvlint.trace.values import Const, Value
+from cvlint.trace.values import NONE, Const, Unknown, Value
 
 
 def run_uncalled(machine: Machine) -> None:
@@ -90,6 +90,11 @@ def _run_methods(machine: Machine, cls: Class, returned: list[tuple[Function, Re
     instance = instantiate(machine, cls, call)
     if not isinstance(instance, Instance):
         return
+    if any(isinstance(base, Class) for base in cls.bases):
+        # An inherited method, which is not run here, may fill these in.
+        instance.fields.update(
+            {name: Unknown() for name, field in instance.fields.items() if field is NONE}
+        )
     # Public methods in their own order, on one instance: load, then split, then train.
     for _, method in sorted(methods, key=lambda pair: pair[0].startswith("_")):
         is_static = "staticmethod" in method.decorators

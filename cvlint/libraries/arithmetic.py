@@ -72,6 +72,9 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     left, right = resolved(left), resolved(right)
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
+    for noise, data in ((left, right), (right, left)):
+        if symbol == "+" and is_made_up(noise) and isinstance(data, Unknown) and data.sources:
+            return Unknown(data.marks, data.sources)
     if is_made_up(left) and rankings_in(right):
         # An array of zeros in which the votes for each column add up.
         return Unknown(merge(marks_of(left), marks_of(right)))
@@ -198,6 +201,12 @@ def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -
     )
     if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
         combined = _combine(tables[0], tables[1], form)
+        if symbol == "-" and tables[1].single:
+            # A row that is taken out of its own window no longer counts in it.
+            own = tables[1].column.identity
+            return combined.unmarked(
+                [s for s in tables[0].steps(StepKind.ROLLING) if own in s.reads]
+            )
         if symbol == "&" and all(table.column.tests for table in tables):
             tests = tables[0].column.tests + tables[1].column.tests
             return combined.each(lambda column: column._replace(tests=tests[:MOST_TESTS]))

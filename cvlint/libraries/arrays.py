@@ -9,7 +9,7 @@ from cvlint.libraries.conversion import as_table
 from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.row_methods import resampling, shuffled
 from cvlint.libraries.stacking import constant_rows
-from cvlint.trace.marks import Statistic, only
+from cvlint.trace.marks import Statistic, Varied, merge, only
 from cvlint.trace.rowsets import Draws, Origin, Subset
 from cvlint.trace.table import Arrangement, Classes, Column, Form, Order, Table, vector
 from cvlint.trace.values import (
@@ -119,7 +119,10 @@ def random_numbers(call: Call) -> Value:
         }
         shape = call.get(position.get(name, 2), "size")
     if shape is None:
-        return Unknown(call.marks)
+        # Each pass of a loop draws another.
+        return Unknown(
+            merge(call.marks, tuple(Varied(each.loop) for each in call.state.passes[-1:]))
+        )
     marks = only(call.marks, Statistic)
     column = Column(
         object(), marks, continuous=name not in ("poisson", "binomial", "randint", "integers")
@@ -154,7 +157,7 @@ def choice(call: Call) -> Value:
     if isinstance(source, Rows) and not source.table.is_synthetic:
         table = source.table
         drawn = shuffled(some_rows(table, Subset(table.rows)), call, None)
-        return Rows(drawn.with_row_marks(resampling(call, table)))
+        return Rows(drawn.with_row_marks(resampling(call, table, shape)))
     if not isinstance(source, Seq | Rows):
         return Unknown()
     weights = call.get(3, "p")

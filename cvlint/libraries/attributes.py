@@ -13,12 +13,13 @@ from cvlint.libraries.models import model_attribute
 from cvlint.libraries.paths import PATH_ATTRIBUTES
 from cvlint.libraries.results import Ranked, ranking_of, read_results
 from cvlint.libraries.state import State
+from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.subscripts import ACCESSORS, item_of_results, owned_column, set_item
 from cvlint.libraries.tuners import Tuner, tuner_attribute
 from cvlint.source.site import Site
-from cvlint.trace.marks import Statistic, having
+from cvlint.trace.marks import Prediction, Statistic, having
 from cvlint.trace.models import Model, Splitter
-from cvlint.trace.table import Column, Form
+from cvlint.trace.table import ORIGINAL, Column, Form
 from cvlint.trace.values import (
     Const,
     Dict,
@@ -26,6 +27,7 @@ from cvlint.trace.values import (
     External,
     Handle,
     Items,
+    Keys,
     Method,
     Records,
     Rows,
@@ -46,6 +48,12 @@ def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
     if name in ("index", "columns", "shape") and holds_scores(value):
         ranking = ranking_of(value) if name == "index" else None
         return Ranked(Unknown(), ranking) if ranking else Unknown()
+    if isinstance(value, Digest) and name in ("index", "columns"):
+        return Keys(value)
+    if isinstance(value, Keys) and name == "values":
+        return value
+    if name == "feature_names" and isinstance(value, Unknown) and rankings_in(value):
+        return Unknown()
     if isinstance(value, Unknown) and name in FRAME_ATTRIBUTES and is_plain(value):
         value = reveal(value, site, Form.FRAME)
     if isinstance(value, Unknown):
@@ -90,8 +98,11 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
     if name == "values":
         return Rows(table if table.form is Form.INDEX else table._replace(form=Form.ARRAY))
     if name == "index":
-        marks = tuple(having(table.marks, Statistic))
+        is_picked = table.order != ORIGINAL or table.rows.parent
+        marks = tuple(having(table.marks, Statistic)) if is_picked else ()
         return Rows(table.holding(Column(object(), marks))._replace(form=Form.INDEX, view=None))
+    if name == "T" and having(table.marks, Prediction):
+        return rows
     if name in SAME_ROWS and (table.single or table.form is not Form.FRAME):
         return rows
     if name in NO_ROWS or name == "T":

@@ -80,9 +80,24 @@ def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) 
     if with_constant and len({score.passes[: len(state.passes)] for score in scores}) < 2:
         # A gap against a margin is a contest only between the passes of a running loop.
         is_contest = is_contest and bool(having(marks, Best))
+    if with_constant and len(scores) == 1 and (rival := _with_other_seed(state, *scores)):
+        marks, is_contest = (Measured(rival), *marks), True
     choice = choose(state, site, marks) if is_contest else None
     rest = without(marks, Measured, Best)
     return (*rest, Winner(choice)) if choice else rest
+
+
+def _with_other_seed(state: State, score: Score) -> Score | None:
+    """The same score one seed earlier. Holding both to a bar is looking for a lucky one."""
+    for earlier in reversed(state.trace.scores[-20:]):
+        if earlier.call == score.call and (loop := _varying_loop(earlier, score)):
+            is_running = any(each.loop is loop for each in state.passes)
+            return (
+                earlier
+                if is_running and _varied_by(loop, [earlier, score]) is Among.SEEDS
+                else None
+            )
+    return None
 
 
 def _along_curve(score: Score) -> Among:
@@ -101,14 +116,18 @@ def _varying_loop(first: Score, last: Score) -> Loop | None:
 def _same_rows(first: Score, last: Score) -> bool:
     if first.per_fold and first.side and last.side:
         return first.side.parent.key == last.side.parent.key
-    return first.test.rows.key == last.test.rows.key
+    pairs = (first.test, last.test), (first.prediction.inputs, last.prediction.inputs)
+    return any(
+        ours.rows.key == theirs.rows.key
+        for ours, theirs in pairs[: 1 + (first.fit is not last.fit)]
+    )
 
 
 def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     first, last = scores[0], scores[-1]
     if loop.split:
         return Among.FOLDS
-    if first.test.rows.root is not last.test.rows.root and not _same_rows(first, last):
+    if first.test.rows.root.key != last.test.rows.root.key and not _same_rows(first, last):
         return None
     if first.truth and last.truth and first.truth.name != last.truth.name:
         return None

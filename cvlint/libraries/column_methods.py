@@ -6,8 +6,9 @@ from cvlint.evidence.view import Expand, Rename
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call
 from cvlint.libraries.conversion import some_table
-from cvlint.libraries.frames import ROW_METHODS, row_method, store
+from cvlint.libraries.frames import row_method, store
 from cvlint.libraries.indexing import without_rows
+from cvlint.libraries.row_methods import query
 from cvlint.trace.marks import Statistic, having
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import (
@@ -40,7 +41,7 @@ def drop(call: Call, table: Table) -> Table | Value:
         gone = call.get(0, "labels", "index")
         if isinstance(gone, Rows):
             return without_rows(table, gone.table)
-        return ROW_METHODS["query"](call, table)
+        return query(call, table)
     return columns.drop(table, key, call.state.control)
 
 
@@ -52,7 +53,7 @@ def _are_names(values: list[Value]) -> bool:
 def delete(call: Call, table: Table) -> Table | Value:
     if call.constant(1, "axis") == 1:
         return columns.drop(table, Unknown(marks_of(call.first())))
-    return ROW_METHODS["query"](call, table)
+    return query(call, table)
 
 
 @row_method("pop")
@@ -97,7 +98,7 @@ def some_columns(call: Call, table: Table) -> Table | Value:
     if isinstance(names, Seq):
         return columns.select(table, names)
     if call.name in ("filter", "reindex") and call.args:
-        return ROW_METHODS["query"](call, table)
+        return query(call, table)
     return columns.doubtful(table)
 
 

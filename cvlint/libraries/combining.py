@@ -8,7 +8,7 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, holds_scores, some_table
 from cvlint.libraries.frames import row_method
 from cvlint.libraries.results import ScoreSeries, as_records
-from cvlint.libraries.row_methods import resampling
+from cvlint.libraries.row_methods import SAME_SHARE, resampling
 from cvlint.libraries.stacking import side_by_side, stack
 from cvlint.libraries.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
@@ -16,6 +16,7 @@ from cvlint.trace.marks import Prediction, Statistic, Step, StepKind, having, wi
 from cvlint.trace.rowsets import ClassRows, Origin, Range, Subset
 from cvlint.trace.table import Column, Entity, Form, Table, unknown_table
 from cvlint.trace.values import (
+    Const,
     Dict,
     Items,
     Rows,
@@ -119,7 +120,7 @@ def _thinned_class(tables: list[Table]) -> ClassRows | None:
     for table in tables:
         rows, of_class = table.rows, table.rows.one_class
         is_picked = isinstance(rows, Range) or (
-            type(rows) is Subset and not (rows.test or rows.most or rows.opaque)
+            type(rows) is Subset and rows.key is not rows and not rows.test
         )
         if (
             is_picked
@@ -137,6 +138,16 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
         # Several predictions of the same rows are still those rows.
         is_repeat = len({table.rows.key for table in tables}) == 1
         return stacked._replace(rows=tables[0].rows) if is_repeat else stacked
+    draws = [table.steps(StepKind.RESAMPLE) for table in tables]
+    if (
+        all(draws)
+        and len({steps[-1].name for steps in draws}) == 1
+        and draws[0][-1].name.startswith(SAME_SHARE)
+    ):
+        # The same share of every class keeps the balance.
+        return stacked._replace(
+            row_marks=tuple(m for m in stacked.row_marks if all(m is not s[-1] for s in draws))
+        )
     if thinned := _thinned_class(tables):
         step = Step(StepKind.RESAMPLE, call.short_name, call.site, thinned, minor=True)
         return stacked.with_row_marks((step,))
@@ -152,7 +163,7 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
             continue
         if not (isinstance(table.rows, Subset) and table.rows.opaque):
             copying = Step(StepKind.COPY, call.short_name, call.site, table.rows)
-            return stacked.with_row_marks((*resampling(call, table), copying))
+            return stacked.with_row_marks((*resampling(call, table, Const(1)), copying))
     return stacked
 
 

@@ -34,6 +34,7 @@ from cvlint.trace.values import (
     Const,
     Dict,
     Digest,
+    Keys,
     Object,
     OneOf,
     Rows,
@@ -137,7 +138,10 @@ def _from_data_set(value: Object, site: Site) -> Table:
         inputs = [t for t in tables[1:] if same_rows and not t.single]
         first = tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
         others = [t.rows for t in inputs if t.rows.key != first.rows.key]
-        return first._replace(rows=first.rows.joined_with(others))
+        labels = tables[1] if same_rows and len(tables) == 2 else None
+        return first._replace(
+            rows=first.rows.joined_with(others), labels=labels and labels._replace(view=None)
+        )
     return _through_unknown_code(tables, site)
 
 
@@ -193,7 +197,7 @@ def as_column(value: Value, site: Site) -> Column:
 
 def is_plain(value: Unknown) -> bool:
     """Whether nothing says that an unknown value is a score or a statistic."""
-    if isinstance(value, Digest):
+    if isinstance(value, Digest | Keys):
         return False
     is_blank = not (value.marks or value.revealed)
     return is_blank or not (holds_scores(value) or having(value.marks, Statistic))

@@ -63,6 +63,7 @@ from cvlint.trace.values import (
     NONE,
     Const,
     Dict,
+    External,
     Handle,
     Items,
     Records,
@@ -75,6 +76,7 @@ from cvlint.trace.values import (
 
 # Their functions of an array are modelled as that array's methods.
 ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
+CUSTOMARY_ALIASES = {"pd": "pandas", "np": "numpy", "plt": "matplotlib.pyplot"}
 DRAWING_LIBRARIES = words("matplotlib seaborn plotly")
 # These also give numbers or the user's input back.
 PLOTTING_LIBRARIES = DRAWING_LIBRARIES | words("pylab streamlit")
@@ -143,6 +145,18 @@ def is_known_name(dotted: str) -> bool:
     key = table_key(dotted)
     library, _, name = key.partition(".")
     return key in FUNCTIONS or (library in ARRAY_LIBRARIES and name in ROW_METHODS)
+
+
+def customary(name: str) -> Value:
+    """What a name means whose import is lost, or hidden in another library's star import."""
+    if name in CUSTOMARY_ALIASES:
+        return External(CUSTOMARY_ALIASES[name])
+    is_distinctive = "_" in name or sum(map(str.isupper, name)) > 1
+    return (
+        External(f"sklearn.{name}")
+        if is_distinctive and f"sklearn.{name}" in FUNCTIONS
+        else Unknown()
+    )
 
 
 def _as_method(call: Call, receiver: Value, name: str) -> Call:

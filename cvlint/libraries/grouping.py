@@ -20,6 +20,7 @@ from cvlint.trace.values import (
     Digest,
     Handle,
     Rows,
+    Seq,
     Unknown,
     Value,
     constant,
@@ -36,9 +37,9 @@ def groupby(call: Call, table: Table) -> Value:
         for key in contents(call.first())
         if isinstance(key, Rows) or constant(key) is not None
     ]
-    return Handle(
-        "groupby", call.site, frame=Rows(table), **{f"by{n}": k for n, k in enumerate(keys)}
-    )
+    by = {f"by{n}": key for n, key in enumerate(keys)}
+    as_index = Const(call.flag(None, "as_index", True))
+    return Handle("groupby", call.site, frame=Rows(table), as_index=as_index, **by)
 
 
 def narrowed(handle: Handle, key: Value) -> Handle:
@@ -64,8 +65,13 @@ def _identities(keys: list[Table]) -> tuple[Hashable, ...]:
 )
 def aggregate(call: Call) -> Value:
     """One row for each group: a new data set, or a table to look statistics up in."""
+    assert isinstance(call.receiver, Handle)
     table, keys = _grouped(call)
     spec = call.first()
+    has_index = constant(call.receiver.fields.get("as_index")) is True
+    is_series = (
+        table.single and has_index and not isinstance(spec, Seq | Dict) and not call.keywords
+    )
     if (
         type(spec) is Dict
         and len(spec.entries) == 1
@@ -76,17 +82,26 @@ def aggregate(call: Call) -> Value:
         return Digest("classes", keys[0])
     name = "mean" if call.name.startswith("agg") else call.name
     marks = (statistic(call, table, name, _identities(keys)),) if name in LOCATION_AND_SCALE else ()
-    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME)._replace(order=None))
+    result = unknown_table(Origin(call.site), marks, Form.FRAME)
+    if is_series:
+        return Rows(result._replace(single=True))
+    # The keys are no statistics.
+    named = {key.name: Column(object()) for key in keys if key.name is not None}
+    return Rows(result._replace(columns=named))
 
 
 @row_method("pivot_table")
 def pivot_table(call: Call, table: Table) -> Value:
     values, index = call.get(0, "values"), call.get(1, "index")
     marks: tuple[Statistic, ...] = ()
-    if isinstance(values, Const) and isinstance(index, Const) and "columns" not in call.keywords:
+    name = call.constant(3, "aggfunc", "mean")
+    are_named = (
+        isinstance(values, Const) and isinstance(index, Const) and "columns" not in call.keywords
+    )
+    if values and index and are_named and name in LOCATION_AND_SCALE:
         by = _identities([columns.select(table, index)])
-        marks = (statistic(call, columns.select(table, values), "mean", by),)
-    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME)._replace(order=None))
+        marks = (statistic(call, columns.select(table, values), name, by),)
+    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME))
 
 
 @handle_method("groupby", "size")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from cvlint.evidence.view import Compare, Filter, Reorder, TakeRows, UnknownRows
+from cvlint.evidence.view import Compare, DropCopies, Filter, Name, Reorder, TakeRows, UnknownRows
 from cvlint.libraries.columns import (
     NamesAt,
     OtherName,
@@ -23,7 +23,7 @@ from cvlint.trace.marks import (
     merge,
     only,
 )
-from cvlint.trace.row_tests import RowTest
+from cvlint.trace.row_tests import IS_COPY, RowTest
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
 from cvlint.trace.table import Arrangement, Column, Form, Table, computed
 from cvlint.trace.values import (
@@ -72,11 +72,11 @@ def read(table: Table, accessor: str, key: Value, site: Site) -> Table:
 
 def names_columns(table: Table, key: Value) -> bool:
     if isinstance(key, Rows):
-        # A list from another file, or out of a table of rankings.
-        names = key.table
-        is_foreign = names.rows.root.key != table.rows.root.key and not names.picks_rows
-        is_listed = names.form is Form.LIST or bool(rankings_in(key))
-        return is_foreign and is_listed and table.form is Form.FRAME and not table.single
+        # Names out of a table of rankings.
+        is_foreign = key.table.rows.root.key != table.rows.root.key and not key.table.picks_rows
+        return (
+            is_foreign and table.form is Form.FRAME and not table.single and bool(rankings_in(key))
+        )
     if isinstance(key, Slice):
         return False
     if isinstance(key, Text | OtherName | NamesAt):
@@ -179,6 +179,8 @@ def _filter(table: Table, mask: Table) -> Table:
     test = column.test
     if isinstance(test.operand, Part):
         return on_side(table, test.operand if test.holds else test.operand.opposite)
+    if test.operator == IS_COPY and not test.holds:
+        return without_copies(table, None)
     by: Hashable = column.identity
     is_known = isinstance(by, tuple) and isinstance(by[-1], Compare)
     is_class = test.operator == "==" and test.holds
@@ -201,11 +203,21 @@ def _filter(table: Table, mask: Table) -> Table:
             minor=step.kind is StepKind.LIMIT,
         )
         for step in having(column.marks, Step)
-        if step.fit is None and step.kind in (StepKind.SCALE, StepKind.LEARN, StepKind.LIMIT)
+        if test.operator != "in"
+        and step.fit is None
+        and step.kind in (StepKind.SCALE, StepKind.LEARN, StepKind.LIMIT)
     )
     return filtered.with_row_marks(
         merge(trims, rankings_in(Rows(mask)) if table.is_synthetic else ())
     )
+
+
+def without_copies(table: Table, names: tuple[Name, ...] | None) -> Table:
+    marks = tuple(
+        m for m in table.row_marks if not (isinstance(m, Step) and m.kind is StepKind.COPY)
+    )
+    kept = table._replace(rows=Subset(table.rows, most=not names), row_marks=marks, entity=None)
+    return kept.then(DropCopies(names))
 
 
 def on_side(table: Table, part: Part) -> Table:

@@ -10,7 +10,7 @@ from cvlint.libraries.state import State
 from cvlint.libraries.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
 from cvlint.trace.marks import Marks, Step, StepKind, merge
-from cvlint.trace.row_tests import MISSING_VALUE, RowTest
+from cvlint.trace.row_tests import IS_COPY, MISSING_VALUE, RowTest
 from cvlint.trace.rowsets import Draws
 from cvlint.trace.table import UNNAMED, Form, Table, computed
 from cvlint.trace.values import (
@@ -96,4 +96,6 @@ def is_missing(call: Call, table: Table) -> Table:
 @row_method("isfinite isinf duplicated between any all")
 def check_each(call: Call, table: Table) -> Table:
     masked = _mask(table, "", Seq(Items.of(call.values)))._replace(single=True)
+    if call.name == "duplicated" and not (call.values or table.single):
+        return _asking(masked, RowTest(table.rows.key, IS_COPY))
     return masked.marked(_limits(call.site, table, call.args) if call.name == "between" else ())

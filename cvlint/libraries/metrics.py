@@ -5,7 +5,7 @@ from __future__ import annotations
 from cvlint.libraries.call import FUNCTIONS, Call, function, handle_method, table_key
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.fitting import score_predictions
-from cvlint.libraries.residuals import is_prediction
+from cvlint.libraries.residuals import as_metric, is_prediction
 from cvlint.trace.marks import Statistic, StepKind, Varied, having
 from cvlint.trace.values import (
     NONE,
@@ -119,7 +119,7 @@ def concordance(call: Call) -> Value:
 def crosstab(call: Call) -> Value:
     sides = [is_prediction(value) for value in call.args[:2]]
     if sum(sides) == 1:
-        return measure(call.on(NONE, "sklearn.confusion_matrix"))
+        return as_metric(call) or Unknown()
     # A test of independence ranks one column by the other.
     tables = [value.table for value in call.args[:2] if isinstance(value, Rows)]
     reads = tuple(table.column.identity for table in tables)

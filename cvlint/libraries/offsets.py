@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from cvlint.trace.marks import Marks
-from cvlint.trace.values import Unknown
+from cvlint.trace.rowsets import RowSet
+from cvlint.trace.values import Digest, Unknown
 
 
 class Offset(Unknown):
@@ -30,3 +31,17 @@ def parts(bound: Hashable) -> tuple[Hashable, int]:
 def distance(start: Hashable, stop: Hashable) -> int | None:
     (start_base, start_amount), (stop_base, stop_amount) = parts(start), parts(stop)
     return stop_amount - start_amount if start_base == stop_base else None
+
+
+def is_share_of(number: Hashable, rows: RowSet, depth: int = 0) -> bool:
+    """Whether a number is worked out from how many these rows are."""
+    if isinstance(number, Digest):
+        return number.kind == "size" and number.table.rows.key == rows.key
+    inner = (
+        (number.base,)
+        if isinstance(number, Offset)
+        else number
+        if isinstance(number, tuple)
+        else ()
+    )
+    return depth < 8 and any(is_share_of(each, rows, depth + 1) for each in inner)

@@ -11,7 +11,7 @@ from cvlint.libraries.paths import path_of
 from cvlint.libraries.storage import saved
 from cvlint.trace.rowsets import Origin, Subset
 from cvlint.trace.table import Form, unknown_table
-from cvlint.trace.values import Const, Dict, External, Rows, Seq, Unknown, Value, marks_of
+from cvlint.trace.values import Const, Dict, External, Handle, Rows, Seq, Unknown, Value, marks_of
 
 PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source")
 SECOND_PARAMETER = {"read_csv": "sep", "read_table": "sep", "read_excel": "sheet_name"}
@@ -41,7 +41,9 @@ def _plain(value: Value) -> object:
 @function("numpy", "load loadtxt genfromtxt")
 def read(call: Call) -> Value:
     path = path_of(call.get(0, *PATH_PARAMETERS))
-    if call.name == "numpy.load" and not (path and path.endswith(".npy")):
+    # An open file may hold one array after another.
+    is_one_array = path and path.endswith(".npy") and not isinstance(call.first(), Handle)
+    if call.name == "numpy.load" and not is_one_array:
         return Unknown()
     if call.constant(None, "chunksize") or call.constant(None, "unpack"):
         return Unknown()

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 
-from cvlint.evidence.view import DropCopies, DropMissing, Name, Reorder
+from cvlint.evidence.view import DropMissing, Name, Reorder
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.frames import row_method, store
 from cvlint.libraries.hand_splits import random_part
-from cvlint.libraries.indexing import some_rows, take
+from cvlint.libraries.indexing import some_rows, take, take_by, without_copies
+from cvlint.libraries.masks import compare
+from cvlint.libraries.offsets import is_share_of
 from cvlint.libraries.splitters import part_of
-from cvlint.trace.marks import Marks, Step, StepKind
+from cvlint.trace.marks import Marks, Statistic, Step, StepKind, only
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
 from cvlint.trace.values import (
     NONE,
     Const,
+    Digest,
     Handle,
     Items,
     Rows,
@@ -31,6 +35,12 @@ from cvlint.trace.values import (
     tuple_of,
 )
 
+SAME_SHARE = "a share of"
+COMPARISON = re.compile(
+    r"\s*(?P<name>[^\W\d]\w*)\s*(?P<symbol>[=!]=|[<>]=?)\s*"
+    r"""(?:(?P<number>-?[0-9]{1,12}(?:\.[0-9]{1,12})?)|["'](?P<text>[^"'\\]*)["'])\s*"""
+)
+
 
 def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
     permutation: Hashable = object() if seed is None else ("seed", key_of(seed))
@@ -38,16 +48,25 @@ def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
     return table._replace(order=order).then(Reorder())
 
 
-def resampling(call: Call, table: Table) -> Marks:
+def resampling(call: Call, table: Table, count: Value | None) -> Marks:
     """Drawing from the rows of one value resamples, if that column turns out to be the label."""
     rows, grouping = table.rows.one_class, call.state.grouping
-    if "frac" in call.keywords and (grouping or call.state.passes):
-        # The same share of every class keeps the balance.
+    if count and is_share_of(count, table.rows):
         return ()
-    if len(grouping) == 1:
-        return (Step(StepKind.RESAMPLE, call.short_name, call.site, table.rows, grouping),)
+    if grouping or (rows and not (rows.test and isinstance(rows.test.operand, int | float | str))):
+        # Every class is drawn from alike, which evens them out only if the number is the same.
+        is_same = isinstance(count, Const | Digest) or (count and only(count.marks, Statistic))
+        if not is_same or len(grouping) > 1:
+            return ()
+    share = call.constant(None, "frac")
+    name = f"{SAME_SHARE} {share}" if isinstance(share, float) else call.short_name
+    if grouping:
+        return (Step(StepKind.RESAMPLE, name, call.site, table.rows, grouping),)
+    is_for_each = rows and share and call.state.passes
     return (
-        (Step(StepKind.RESAMPLE, call.short_name, call.site, rows, (rows.column,)),) if rows else ()
+        (Step(StepKind.RESAMPLE, name, call.site, rows, (rows.column,)),)
+        if rows and not is_for_each
+        else ()
     )
 
 
@@ -70,20 +89,25 @@ def dropna(call: Call, table: Table) -> Table:
 @row_method("drop_duplicates")
 def drop_duplicates(call: Call, table: Table) -> Table:
     names = _subset_names(call, 0)
-    marks = tuple(
-        m for m in table.row_marks if not (isinstance(m, Step) and m.kind is StepKind.COPY)
-    )
-    kept = table._replace(
-        rows=Subset(table.rows, most=not names and call.constant(1, "keep") is not False),
-        row_marks=marks,
-        entity=None,
-    )
-    if "keep" in call.keywords or None in (names or ()):
-        return some_rows(kept, kept.rows)
-    return kept.then(DropCopies(names))
+    kept = without_copies(table, names)
+    if call.constant(1, "keep") is False:
+        return some_rows(kept, Subset(table.rows))
+    return some_rows(kept, kept.rows) if "keep" in call.keywords or None in (names or ()) else kept
 
 
-@row_method("query explode compress")
+@row_method("query")
+def query_text(call: Call, table: Table) -> Table | Value:
+    """A query that is one comparison with a literal picks what that mask would."""
+    found = COMPARISON.fullmatch(str(constant(call.first())))
+    if not found:
+        return query(call, table)
+    number = found["number"] and (float if "." in found["number"] else int)(found["number"])
+    operand = Const(found["text"] if found["number"] is None else number)
+    column = columns.select(table, Const(found["name"]))
+    return take_by(table, compare(call.state, call.site, column, found["symbol"], operand))
+
+
+@row_method("explode compress")
 def query(call: Call, table: Table) -> Table:
     kept = some_rows(table, Subset(table.rows))
     return kept._replace(order=table.order)
@@ -113,6 +137,8 @@ def sort_values(call: Call, table: Table) -> Table:
     name = constant(by.items.values[0] if isinstance(by, Seq) and by.items.values else by)
     column = table.column if table.single else table.get(name) if name is not None else None
     order = Order(Arrangement.SORTED, call.site, column, name, "sorted here") if column else None
+    if order and call.flag(None, "ascending", True) is False:
+        order = order._replace(is_descending=True)
     return table._replace(order=order).then(Reorder())
 
 
@@ -144,7 +170,7 @@ def sample(call: Call, table: Table) -> Table | Value:
         part = random_part(call.state, call.site, table, share, seed)
         return part_of(table, part.split, False, 0)
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
-    drawn = drawn.with_row_marks(resampling(call, table))
+    drawn = drawn.with_row_marks(resampling(call, table, call.get(0, "n", "n_samples")))
     if replaces:
         return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
     return drawn

@@ -30,13 +30,16 @@ from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
     NONE,
     Const,
+    Dict,
     Items,
+    OneOf,
     Rows,
     Seq,
     Slice,
     Unknown,
     Value,
     constant,
+    contents,
     marks_of,
 )
 
@@ -91,7 +94,10 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
 
 
 def _collected(value: Value, loop: Loop) -> Value:
-    is_blank = is_made_up(value) or (isinstance(value, Unknown) and not value.sources)
+    is_empty = isinstance(value, Unknown | OneOf) or (type(value) is Dict and not value.complete)
+    is_blank = is_made_up(value) or (
+        is_empty and all(isinstance(v, Unknown) and not v.sources for v in contents(value))
+    )
     if loop.rows and is_blank and not marks_of(value):
         # What is collected for each row belongs to that row, however it was made.
         return Unknown((), (loop.rows,))

@@ -9,12 +9,14 @@ from cvlint.libraries.arithmetic import LARGEST_NUMBER
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.dicts import DefaultDict, update
 from cvlint.libraries.grids import grid_size, length_of
+from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.offsets import Offset, parts
 from cvlint.libraries.sequences import copy_list
 from cvlint.libraries.summaries import size_of
 from cvlint.trace.marks import MAYBE, Statistic, Varied, without
 from cvlint.trace.models import Model
+from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Form
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -177,6 +179,14 @@ def make_dict(call: Call) -> Value:
     result = Dict({})
     update(call, result)
     return result
+
+
+@function("builtins", "fromkeys")
+def distinct(call: Call) -> Value:
+    keys = call.first()
+    if isinstance(keys, Rows):
+        return Rows(some_rows(keys.table, Subset(keys.table.rows, most=True)))
+    return Unknown(call.marks)
 
 
 @function("collections", "defaultdict")

@@ -14,6 +14,7 @@ from cvlint.trace.marks import (
     merge,
     without,
 )
+from cvlint.trace.rowsets import ClassRows
 from cvlint.trace.table import Table
 from cvlint.trace.values import Rows, Value, marks_of
 
@@ -69,13 +70,19 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     return merge(without(marks, Statistic), steps)
 
 
+def _tells_columns_apart(found: Statistic) -> bool:
+    """Their spread does, and anything that is taken class by class."""
+    is_spread = found.name.removeprefix("nan") in ("var", "std", "mad")
+    return not found.reads and (is_spread or isinstance(found.seen, ClassRows))
+
+
 def rankings_in(value: Value) -> Marks:
     return tuple(mark for mark in having(marks_of(value), Statistic) if mark.ranks_columns)
 
 
 def selection_steps(marks: Marks) -> Marks:
     """The steps that choosing columns by these marks amounts to."""
-    rankings = [s for s in having(marks, Statistic) if s.ranks_columns or not s.reads]
+    rankings = [s for s in having(marks, Statistic) if s.ranks_columns or _tells_columns_apart(s)]
     # Where one column of a correlation matrix is read, the matrix only supplies the names.
     narrowed = {s.call for s in rankings if s.reads}
     return tuple(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from pathlib import PurePosixPath
 
 from cvlint.libraries.call import Call, function
@@ -11,8 +12,8 @@ from cvlint.libraries.reporting import show
 from cvlint.trace.marks import Winner, only
 from cvlint.trace.models import Model
 from cvlint.trace.table import Table
-from cvlint.trace.tagging import tagged
-from cvlint.trace.values import NONE, Rows, Unknown, Value, contents
+from cvlint.trace.tagging import MOST_DEPTH, tagged
+from cvlint.trace.values import NONE, Dict, Handle, Rows, Seq, Unknown, Value, contents
 
 
 def save(call: Call, key: object, value: Value) -> Value:
@@ -22,18 +23,30 @@ def save(call: Call, key: object, value: Value) -> Value:
         if isinstance(item, Rows):
             state.note_use(call.site, item.table)
     copy = tagged(_copy(value), only(state.control, Winner))
-    state.heap.store(state.saved, state.saved.entries, key, copy)
+    state.heap.store(state.saved, state.saved.entries, _normal(key), copy)
     return NONE
 
 
-def _copy(value: Value) -> Value:
+def _copy(value: Value, depth: int = 0) -> Value:
+    if type(value) is Dict and depth < MOST_DEPTH:
+        entries = {key: _copy(item, depth + 1) for key, item in value.entries.items()}
+        return Dict(entries, value.complete)
+    if type(value) is Seq and depth < MOST_DEPTH:
+        values = tuple(_copy(item, depth + 1) for item in value.items.values)
+        return Seq(value.items._replace(values=values), value.is_tuple)
     if isinstance(value, Rows):
         return Rows(value.table)
+    if type(value) is Unknown and not value.revealed:
+        return Unknown(value.marks, value.sources)
     return value.copy() if isinstance(value, Model) else value
 
 
+def _normal(key: object) -> object:
+    return posixpath.normpath(key) if isinstance(key, str) else key
+
+
 def saved(call: Call, key: object) -> Value | None:
-    entries = call.state.saved.entries
+    entries, key = call.state.saved.entries, _normal(key)
     if key not in entries and isinstance(key, str) and key.startswith("/"):
         # A hosted notebook may read its working folder by an absolute path.
         key = PurePosixPath(key).name
@@ -42,6 +55,10 @@ def saved(call: Call, key: object) -> Value | None:
 
 def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
     path = path_of(place)
+    if isinstance(place, Handle):
+        # An open file may take one value after another, and then no load is known.
+        value = Unknown() if "written" in place.fields else value
+        place.fields["written"], suffix = NONE, ""
     # Under a path that is not known, it is never read back.
     return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value or NONE)
 

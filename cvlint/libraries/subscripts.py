@@ -28,6 +28,7 @@ from cvlint.trace.values import (
     External,
     Handle,
     Items,
+    Keys,
     Method,
     Records,
     Rows,
@@ -73,6 +74,10 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     if isinstance(value, Unknown):
         if isinstance(value, Digest) and value.kind == "shape":
             return size_of(state, value.table) if constant(key) == 0 else Unknown()
+        if isinstance(value, Keys):
+            # Counts come largest first, so their labels are in an order that was learned.
+            is_ordered = value.digest.kind == "classes"
+            return Unknown(merge(value.digest.marks if is_ordered else (), marks_of(key)))
         if not is_plain(value):
             return item_of_results(value, key)
         if not _selects_rows(key):

@@ -35,6 +35,9 @@ def summarise(call: Call, table: Table) -> Table | Value:
         if is_pair and having(marks, Prediction) and "axis" not in call.keywords:
             return tuple_of(Rows(by_row), Rows(by_row))
         return by_row
+    if table.is_item and axis == 0 and not having(marks, Prediction):
+        # A summary of one recording or image still stands for it.
+        return Unknown((), (table,))
     if table.is_item or having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
         return Unknown()
     if lookups := having(marks, Statistic):
@@ -74,7 +77,7 @@ def correlation(call: Call, table: Table) -> Value:
     reads = tuple(t.column.identity for t in (table, other) if t and t.single) if other else ()
     matrix = None if other else table
     ranking = Statistic("correlation", call.site, table.rows, reads, True, table=matrix)
-    return Unknown((ranking,))
+    return Digest("correlation", table, (ranking,)) if matrix else Unknown((ranking,))
 
 
 @function("sklearn", "mutual_info_classif mutual_info_regression f_classif f_regression chi2")

@@ -17,17 +17,19 @@ def _step(call: Call, table: Table, kind: StepKind, name: str, minor: bool = Fal
     return Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
 
 
-def _looks_ahead(call: Call) -> bool:
+def _looks_ahead(call: Call, table: Table) -> bool:
     periods = call.get(0, "periods", "n")
     number = constant(periods)
-    return isinstance(periods, Negated) or (isinstance(number, int) and number < 0)
+    is_negative = isinstance(periods, Negated) or (isinstance(number, int) and number < 0)
+    # With the newest row first, the rows below are the earlier ones.
+    return is_negative and not (table.order and table.order.is_descending)
 
 
 @row_method("shift")
 def shift(call: Call, table: Table) -> Table:
     if call.constant(0, "periods") == 0 or call.constant(None, "axis") == 1:
         return table
-    if _looks_ahead(call):
+    if _looks_ahead(call, table):
         return table.derived((_step(call, table, StepKind.LEAD, "a negative shift"),))
     # Whatever read the present or the future may now read only the past.
     cured = table.steps(StepKind.ROLLING, StepKind.LEAD, StepKind.PEEK)
@@ -38,7 +40,7 @@ def shift(call: Call, table: Table) -> Table:
 def difference(call: Call, table: Table) -> Table:
     if call.is_function or call.constant(None, "axis") == 1:
         return table.derived()
-    if _looks_ahead(call):
+    if _looks_ahead(call, table):
         return table.derived((_step(call, table, StepKind.LEAD, f"a negative {call.name}"),))
     kind = StepKind.LAG if table.steps(StepKind.LAG) else StepKind.ROLLING
     return table.derived((_step(call, table, kind, call.name, minor=True),))

@@ -135,6 +135,8 @@ def call_on_unknown(call: Call, receiver: Unknown) -> Value:
         return measure(call)
     if isinstance(receiver, Digest) and name in ("sort_index", "to_dict", "items", "most_common"):
         return receiver
+    if isinstance(receiver, Digest) and receiver.kind == "classes" and name == "sort_values":
+        return receiver
     if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
         return receiver
     if name in ("append", "add", "extend", "update") and not receiver.revealed:

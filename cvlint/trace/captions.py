@@ -10,8 +10,10 @@ from cvlint.trace.events import Report, Score
 TUNING = re.compile(r"best|tun(ed|ing)|search|optim|highest|lowest", re.IGNORECASE)
 VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])", re.IGNORECASE)
 FINAL = re.compile(
-    r"final|expect|estimat(e|ed)\b|generali[sz]|unseen|(?<![a-z])test", re.IGNORECASE
+    r"final|expect|estimat(e|ed)\b|generali[sz]|unseen|(?<![a-z])(?<!internal )(?<!inner )test",
+    re.IGNORECASE,
 )
+TEST = re.compile(r"(?<![a-z])test", re.IGNORECASE)
 HELD_OUT = re.compile(
     r"(?<![a-z])(test|val|valid|validation|cv|held.out|hold.?out)(?![a-z])", re.IGNORECASE
 )
@@ -33,8 +35,7 @@ def call_it_tuning(reports: Sequence[Report]) -> bool:
 
 
 def calls_rows_test(score: Score) -> bool:
-    code = score.call.text
-    return bool(FINAL.search(code)) and not VALIDATION.search(code)
+    return bool(TEST.search(score.call.text)) and not VALIDATION.search(score.call.text)
 
 
 def call_it_validation(reports: Sequence[Report], score: Score) -> bool:

@@ -113,6 +113,8 @@ class Split:
             return False
         if mine.shuffle != theirs.shuffle or mine.scheme != theirs.scheme:
             return True
+        if {mine.stratified, theirs.stratified} == {True, False}:
+            return True
         if mine.seed is None or theirs.seed is None:
             return not (self.globally_seeded and other.globally_seeded)
         if isinstance(mine.seed, Const) and isinstance(theirs.seed, Const):

@@ -22,7 +22,15 @@ def shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
     for score in trace.scores:
         fit, reports = score.fit, trace.reports_of(score)
         is_result = reports and score.purpose is Purpose.RESULT
-        if fit and fit.is_supervised and is_result and not call_it_training(reports):
+        # Imitating another model is no score against the labels.
+        imitates = fit and fit.labels and having(fit.labels.column.marks, Prediction)
+        if (
+            fit
+            and fit.is_supervised
+            and is_result
+            and not imitates
+            and not call_it_training(reports)
+        ):
             yield score, fit
 
 
@@ -50,9 +58,10 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
         if is_claimed or is_backtest:
             yield score, fit, is_claimed
         elif not (has_test_score or _is_candid(trace, score, fit, is_split)):
-            # A reader of the code sees what it is, and a reader of a bare caption does not.
+            # A reader of the code sees what it is, and a reader of the output does not.
             names_training = "train" in score.call.statement.text.lower()
-            if not names_training or (is_split and all(r.caption.strip() for r in reports)):
+            codes = (report.site.text for report in reports if not report.caption.strip())
+            if not (names_training and any("train" in code.lower() for code in codes)):
                 yield score, fit, is_split and not names_training
 
 

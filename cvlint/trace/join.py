@@ -9,7 +9,7 @@ from typing import Any
 from cvlint.evidence.view import Assign, Drop, Fill, Recode, UnknownColumns, View
 from cvlint.trace.events import Fit
 from cvlint.trace.heap import MISSING
-from cvlint.trace.marks import MAYBE, Marks, Step, Winner, having, merge, without
+from cvlint.trace.marks import MAYBE, Marks, Step, Varied, Winner, having, merge, without
 from cvlint.trace.models import Model
 from cvlint.trace.overlap import shares_rows
 from cvlint.trace.rowsets import Origin, RowSet, Subset, Union
@@ -160,7 +160,9 @@ def join_tables(left: Table, right: Table) -> Table:
         if (
             not related
             and isinstance(loaded.rows, Origin)
-            and (not loaded.marks or (loaded.is_synthetic and not made.is_synthetic))
+            and (
+                not without(loaded.marks, Varied) or (loaded.is_synthetic and not made.is_synthetic)
+            )
             and having(made.marks, Step)
         ):
             # One branch reads back what the other computes, or fills an empty array with its like.

@@ -39,6 +39,12 @@ def feature_steps(score: Score) -> list[Step]:
     may_hold_it = features.single or features.steps(StepKind.WINDOW)
     columns = [c for c in features.every_column if c.identity != label or may_hold_it]
     steps = having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
+    steps = [
+        step
+        for step in steps
+        if step.kind is not StepKind.TYPED_FILL
+        or any(c.certain and step in c.marks for c in columns)
+    ]
     # What was done to the labels alone can stray into columns whose names are unknown.
     of_labels = labels.column.marks if labels and not features.single else ()
     return [

@@ -27,9 +27,7 @@ def looking_ahead(trace: Trace) -> Iterator[tuple[Score, Fit, Step, bool]]:
                 if step.kind in READING_OTHER_ROWS and _is_fault(
                     trace, score, fit, labels, column, step
                 ):
-                    # Another column may be known in advance, as a calendar is.
-                    is_clear = score.split is not None or labels.column.identity in step.reads
-                    yield score, fit, step, is_clear and column.certain and not step.minor
+                    yield score, fit, step, column.certain and not step.minor
 
 
 def _is_fault(
@@ -40,6 +38,9 @@ def _is_fault(
     looks_ahead = bool(labels.steps(StepKind.LEAD))
     is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
     if column.identity == label or not (column.certain or is_likely):
+        return False
+    if score.split is None and label not in step.reads:
+        # Another column may be known in advance, as a calendar or the next word is.
         return False
     if step.kind is StepKind.ROLLING:
         # Windows and slices may pair each row with the label of a later one.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cvlint.trace.events import Score
+from cvlint.trace.events import Fit, Score
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.overlap import Overlap, overlap, reaches
 from cvlint.trace.table import Table
@@ -52,9 +52,15 @@ def one_sided_scaling(score: Score) -> Step | None:
     sides = score.fit.features, score.test
     if Trait.FORECASTS in score.model.traits or any(side.steps(StepKind.OPAQUE) for side in sides):
         return None
-    trained, tested = (side.steps(StepKind.SCALE) for side in sides)
-    steps = [step for step in trained or tested if not step.minor and (trained or step.fit)]
-    other = score.test if trained else score.fit.features
-    scaled = score.fit.features if trained else score.test
-    may_match = len(other.steps(StepKind.STATELESS)) > len(scaled.steps(StepKind.STATELESS))
-    return steps[0] if steps and not (trained and tested) and not may_match else None
+    for scaled, raw in (sides, sides[::-1]):
+        steps = [step for step in scaled.steps(StepKind.SCALE) if not step.minor]
+        may_match = len(raw.steps(StepKind.STATELESS)) > len(scaled.steps(StepKind.STATELESS))
+        if steps and not (raw.steps(StepKind.SCALE) or may_match):
+            return steps[0] if raw is score.test or _missed_training(steps[0], score.fit) else None
+    return None
+
+
+def _missed_training(step: Step, fit: Fit) -> bool:
+    """Whether a scaler of the training rows surely was not applied to them, inside or in place."""
+    is_applied_unseen = fit.model.members or not step.fit or "copy" in step.fit.model.params
+    return not is_applied_unseen and reaches(step.seen, fit.features.rows)

@@ -10,12 +10,13 @@ if TYPE_CHECKING:
 
 _OPPOSITES = {"!=": "==", ">=": "<", ">": "<="}
 MISSING_VALUE = "is missing"
+IS_COPY = "is a copy"
 
 
 class RowTest(NamedTuple):
     # The identity of the column that is asked.
     column: Hashable
-    # "==", "<", "<=", "in" or MISSING_VALUE; empty when the column is the answer itself.
+    # "==", "<", "<=", "in", MISSING_VALUE or IS_COPY; empty when the column is the answer itself.
     operator: str = ""
     # A constant, or an unknown value that stands for itself.
     operand: Hashable = None

@@ -83,6 +83,7 @@ class Order(NamedTuple):
     cause: str = ""
     # Features drift within each class too, so stratifying is no cure.
     within_classes: bool = False
+    is_descending: bool = False
     # The order tells only a little about the target.
     is_slight: bool = False
     # Equal for rows that were shuffled in step.

@@ -73,12 +73,20 @@ class Text(Unknown):
 
 
 class Digest(Unknown):
-    """A description of rows whose printed form is evidence: their "classes" or their "size"."""
+    """A description of rows. The output of their "classes" or their "size" is evidence."""
 
     def __init__(self, kind: str, table: Table, marks: Marks = ()) -> None:
         super().__init__(marks)
         self.kind = kind
         self.table = table
+
+
+class Keys(Unknown):
+    """All the labels of a digest. They tell nothing of its values until some are picked."""
+
+    def __init__(self, digest: Digest) -> None:
+        super().__init__()
+        self.digest = digest
 
 
 class Const(Value):

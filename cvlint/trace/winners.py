@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from cvlint.trace.captions import calls_rows_test
+from cvlint.trace.captions import TEST, calls_rows_test
 from cvlint.trace.events import Among, Choice, Loop, Purpose, Score
 from cvlint.trace.marks import Summary, Varied
 from cvlint.trace.models import Model
 from cvlint.trace.overlap import Overlap, opposite_parts, overlap, shares_rows
-from cvlint.trace.rowsets import Origin, Side
+from cvlint.trace.rowsets import Origin, RowSet, Side
 from cvlint.trace.values import Const, Dict, Seq, constant, contents
 
 if TYPE_CHECKING:
@@ -56,9 +56,16 @@ def is_scored_independently(trace: Trace, choice: Choice) -> bool:
         _may_be_winner(score, choice)
         and not score.is_in_sample
         and not shares_rows(rows, score.test.rows)
+        and not _is_cut_from_used_rows(score, rows)
         and not shares_rows(trained, score.test.rows)
         for score in later_results(trace, choice)
     )
+
+
+def _is_cut_from_used_rows(score: Score, rows: RowSet) -> bool:
+    """Whether it is on some of a test part, all over which the choice's rows are spread."""
+    part = score.part
+    return bool(part and part.is_test and not rows.is_within(part) and shares_rows(rows, part))
 
 
 def _is_outer_test(score: Score, choice: Choice) -> bool:
@@ -76,7 +83,10 @@ def _uses_the_only_hold_out(choice: Choice) -> bool:
     ):
         return False
     is_whole = side and isinstance(root := side.root, Origin) and root.name
-    return bool(is_whole) or (candidate.fit is not None and calls_rows_test(candidate))
+    tested = candidate.test.rows.root
+    is_test_file = isinstance(tested, Origin) and tested.file and TEST.search(tested.name)
+    is_called_so = choice.among is Among.MODELS and calls_rows_test(candidate)
+    return bool(is_whole or (candidate.fit and (is_test_file or is_called_so)))
 
 
 def _may_be_winner(score: Score, choice: Choice) -> bool:
@@ -113,6 +123,8 @@ def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
 
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:
     """Whether the best score stands beside the mean or the spread of all."""
+    if choice.among is Among.MODELS:
+        return False
     if choice.scores[-1].purpose is Purpose.TUNING:
         # One run of an objective stands for all trials, so its mean is over something else.
         return False

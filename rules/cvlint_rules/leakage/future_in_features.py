@@ -11,9 +11,9 @@ In a forecast, a feature made by `shift` or `diff` with a negative period, a cen
 or `interpolate`, or a rolling statistic of the target that includes the current row.
 
 Left alone: a negative shift that builds the target, and a window that is shifted first or has
-`closed="left"`, or is paired with a later row's label. It is advice for `interpolate`, where cvlint
-cannot tell whether the column was kept, and for another column than the target where it cannot
-follow the split.
+`closed="left"`, or is paired with a later row's label. Where cvlint cannot follow the split, only
+features of the target count. It is advice for `interpolate`, and where cvlint cannot tell whether
+the column was kept.
 
 ## Example
 
