@@ -23,7 +23,7 @@ def run_uncalled(machine: Machine) -> None:
     # Callers mostly stand below what they call, and running one may define more.
     while pending := [each for each in machine.definitions.values() if each not in done]:
         pending.reverse()
-        for definition in sorted(pending, key=lambda each: not _is_main(each)):
+        for definition in sorted(pending, key=lambda each: _name_of(each) != "main"):
             done.add(definition)
             machine.renew_budget()
             checkpoint = machine.heap.checkpoint()
@@ -38,9 +38,16 @@ def run_uncalled(machine: Machine) -> None:
             machine.trace.reports.remove(each)
 
 
-def _is_main(definition: Function | Class) -> bool:
+def _name_of(definition: Function | Class) -> str:
     node = definition.node if isinstance(definition, Function) else None
-    return isinstance(node, cst.FunctionDef) and node.name.value == "main"
+    return node.name.value if isinstance(node, cst.FunctionDef) else ""
+
+
+def _is_unit_test(function: Function) -> bool:
+    """By the names that pytest collects."""
+    stem = function.chunk.document.path.stem
+    is_test_file = stem.startswith("test_") or stem.endswith("_test")
+    return is_test_file and _name_of(function).startswith("test")
 
 
 def _unknown_call(machine: Machine, function: Function, site: Site) -> Call:
@@ -63,9 +70,15 @@ def _run(
         return
     site = Site(function.chunk, function.node)
     call = _unknown_call(machine, function, site)
+    reports = machine.trace.reports
+    before = len(reports)
     result = run_function(machine, function, call, receiver)
     hand_over(machine, site, result)
-    reports = machine.trace.reports
+    if _is_unit_test(function):
+        # What the code under test prints is nobody's result.
+        reports[before:] = [
+            each for each in reports[before:] if each.site.chunk.document is site.chunk.document
+        ]
     count = len(reports)
     report(machine, site, [result])
     for each in reports[count:]:

@@ -27,7 +27,7 @@ from cvlint.trace.overlap import find_fork, opposite_parts, shares_rows
 from cvlint.trace.rowsets import Part, Range, RowSet, Side, Subset
 from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import Dict, Handle, Seq, Unknown, Value, constant, key_of, truth
+from cvlint.trace.values import Dict, Digest, Handle, Seq, Unknown, Value, constant, key_of, truth
 
 # Without one of these, a vocabulary is only a list of categories.
 VOCABULARY_LIMITS = ("max_features", "min_df", "max_df", "num_words")
@@ -87,9 +87,9 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
     learns_little = Trait.LEARNS_LITTLE in model.traits and not any(
         name in model.params for name in VOCABULARY_LIMITS
     )
-    strategy = constant(model.params.get("strategy"))
-    is_fixed = (kind is StepKind.IMPUTE and strategy == "constant") or "vocabulary" in model.params
-    if is_fixed or (fit.features.is_item and kind is not StepKind.OPAQUE):
+    if _is_fixed(model, kind, fit.features) or (
+        fit.features.is_item and kind is not StepKind.OPAQUE
+    ):
         kind = StepKind.STATELESS
     cross_fits = model.name == "sklearn.TargetEncoder" and call.name == "fit_transform"
     step = Step(kind, model.short_name, call.site, fit.features.rows, fit=fit, traits=model.traits)
@@ -97,6 +97,20 @@ def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
         step.filled = fit.features.view
     step.minor = learns_little or cross_fits
     return [step]
+
+
+def _is_fixed(model: Model, kind: StepKind, features: Table) -> bool:
+    """Whether its settings leave a transformer nothing to learn."""
+    params = model.params
+    if kind is StepKind.IMPUTE:
+        return bool(constant(params.get("strategy")) == "constant")
+    if kind is StepKind.SCALE:
+        return all(truth(params.get(name)) is False for name in ("with_mean", "with_std"))
+    if kind is StepKind.SELECT:
+        k = params.get("k")
+        is_width = isinstance(k, Digest) and k.kind == "width" and k.table is features
+        return is_width or constant(k) == "all" or constant(params.get("percentile")) == 100
+    return "vocabulary" in params
 
 
 def _inner_score(

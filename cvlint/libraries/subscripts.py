@@ -73,7 +73,9 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
         accessor, value = ACCESSORS[value.name], value.receiver
     if isinstance(value, Unknown):
         if isinstance(value, Digest) and value.kind == "shape":
-            return size_of(state, value.table) if constant(key) == 0 else Unknown()
+            if constant(key) == 0:
+                return size_of(state, value.table)
+            return Digest("width", value.table) if constant(key) == 1 else Unknown()
         if isinstance(value, Keys):
             # Counts come largest first, so their labels are in an order that was learned.
             is_ordered = value.digest.kind == "classes"
