@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from cvlint.evidence import locating
 from cvlint.evidence.cache import DataCache, Question, Refusal
 from cvlint.evidence.declarations import Declarations, complaint, may_hold
 from cvlint.evidence.facts import (
@@ -23,13 +21,13 @@ from cvlint.evidence.facts import (
     RowCount,
     SharedColumn,
 )
-from cvlint.evidence.keys import Keys
-from cvlint.evidence.locating import Located, Missing, OutOfReach, Unavailable
-from cvlint.evidence.options import harmless_options
-from cvlint.evidence.privacy import is_printable, spelled_names
+from cvlint.evidence.ledger import Ledger
+from cvlint.evidence.locating import Located, Unavailable
+from cvlint.evidence.privacy import PublicNames
 from cvlint.evidence.settings import DataSettings
 from cvlint.evidence.settings_files import parse_settings
-from cvlint.evidence.snapshot import UNUSABLE, Answers, Snapshot, decode, encode, section_name
+from cvlint.evidence.snapshot import Snapshot
+from cvlint.evidence.sources import Sources
 from cvlint.evidence.view import DataFile, Name, View
 
 if TYPE_CHECKING:
@@ -46,44 +44,27 @@ class Evidence:
         cache: DataCache,
         snapshot: Snapshot | None = None,
     ) -> None:
-        self._document = document
-        self._settings = settings
         self._cache = cache
         self._declarations = Declarations(settings.entries, document.path)
-        section = section_name(settings.root, document.path) if snapshot is not None else None
-        self._saved = None if snapshot is None or section is None else snapshot.get(section, {})
-        self._keys = Keys(settings.root)
-        self._located: dict[DataFile, Located | None] = {}
+        self._ledger = Ledger(snapshot, settings.root, document.path)
+        self._sources = Sources(
+            document.path.parent, settings, self._declarations, cache, self._ledger
+        )
+        self._names = PublicNames(name for entry in settings.entries for name in entry.columns)
         self._asked: dict[Question, object] = {}
-        self._code = [document]
-        self._unread_code = [document]
-        self._spelled: set[Name] = {name for entry in settings.entries for name in entry.columns}
-        # Files that are here and cannot be used. The snapshot never answers for them.
-        self._unusable: set[DataFile] = set()
-        self._out_of_reach: set[DataFile] = set()
-        # Those of them for which the snapshot stands in.
-        self._vouched: set[DataFile] = set()
-        self._changed: set[DataFile] = set()
-        # Why a file gave no evidence, or no class counts.
-        self.unavailable: dict[DataFile, str] = {}
-        # Files whose change, arrival or removal may change an answer.
-        self.dependencies: set[Path] = set()
+        self._code: list[Document] = []
+        self.add_code(document)
+        self.unavailable = self._sources.unavailable
+        self.dependencies = self._sources.dependencies
         # This document's section of a new snapshot.
-        self.answers: Answers = {}
+        self.answers = self._ledger.answers
         # An answer is still being worked out in the background.
         self.pending = False
 
     @property
     def stale(self) -> set[DataFile]:
         """Files that are here, and about which the snapshot says something else, or nothing."""
-        if self._saved is None:
-            return set()
-        here = {file for file, located in self._located.items() if located} | self._unusable
-        return self._changed | {
-            file
-            for file in (() if self.pending else here)
-            if (file in self._unusable) != (UNUSABLE in self._saved_about(file))
-        }
+        return self._ledger.stale({} if self.pending else self._sources.usability)
 
     def row_count(self, view: View) -> RowCount | None:
         return self._ask(RowCount, Question("counts", "row_count", (view,)))
@@ -131,38 +112,39 @@ class Evidence:
         texts = [cell.text for document in self._code for cell in document.cells]
         declared = self._declarations.columns_of(view.file)
         doubted = [name for name in declared if not may_hold(view, name, texts)]
-        located = self._locate(view.file) if doubted else None
+        located = self._sources.locate(view.file) if doubted else None
         if located is None or located.by_name:
             return None
         # Past `_ask`: the snapshot needs no answer to this.
         question = Question("counts", "header", (View(view.file),))
         answer = self._cache.answer(question, ((view.file, located),))
-        if answer is None or not isinstance(answer.value, tuple) or view.file in self._unusable:
+        if answer is None or not isinstance(answer.value, tuple) or self.is_unusable(view.file):
             return None
-        return complaint(doubted, self._name_of(view.file), answer.value, self._is_public)
+        return complaint(
+            doubted, self._sources.name_of(view.file), answer.value, self._names.may_show
+        )
 
     def is_available(self, file: DataFile) -> bool:
         """Whether the file, or a snapshot of it, is here and served so far. It reads no data."""
-        if (self._locate(file) and file not in self._unusable) or file in self._vouched:
-            self.answers.setdefault(self._keys.of_file(file), {})
-            return True
-        return False
+        if is_available := self._sources.is_available(file):
+            self._ledger.entry(file)
+        return is_available
 
     def is_unusable(self, file: DataFile) -> bool:
         """Whether the file is here, and failed."""
-        return file in self._unusable
+        return file in self._sources.unusable
 
     def read_settings(self, path: str, folders: Sequence[Path]) -> object | None:
         """The plain contents of a YAML, JSON or TOML file in the project."""
         try:
-            return parse_settings(self._find(path, folders))
+            return parse_settings(self._sources.find(path, folders))
         except Unavailable:
             return None
 
     def add_code(self, module: Document) -> None:
         """Lets messages show the column names that an imported module spells."""
         self._code.append(module)
-        self._unread_code.append(module)
+        self._names.add_code(cell.text for cell in module.cells)
 
     def _ask(self, kind: type[T], question: Question) -> T | None:
         if question not in self._asked:
@@ -172,9 +154,9 @@ class Evidence:
 
     def _answer(self, question: Question) -> object:
         files = list(dict.fromkeys(view.file for view in question.views if view))
-        here = tuple((file, located) for file in files if (located := self._locate(file)))
+        here = tuple((file, located) for file in files if (located := self._sources.locate(file)))
         if len(here) < len(files):
-            may_recall = all(self._may_recall(file) for file in files)
+            may_recall = all(self._sources.may_recall(file) for file in files)
             return self._from_snapshot(question, files) if may_recall else None
         answer = self._cache.answer(question, here)
         if answer is None:
@@ -188,126 +170,40 @@ class Evidence:
         if isinstance(value, Fact):
             is_of_labels = isinstance(value, Drift) and value.of_target
             value = self._presented(value, here[-1 if is_of_labels else 0], here)
-        self._record(question, files[0], value)
+        self._ledger.record(question, files[0], self._storable(value, files[0]))
         return value
 
     def _refuse(self, refusal: Refusal) -> None:
         file, reason, column = refusal
-        if file in self._unusable:
-            return
-        if column is not None and self._is_public(column):
+        if column is not None and self._names.may_show(column):
             reason = f"read as the code reads it, the file lacks the column `{column}`"
-        self._unusable.add(file)
-        self.unavailable[file] = reason
-        self.answers.setdefault(self._keys.of_file(file), {})[UNUSABLE] = reason
-
-    def _may_recall(self, file: DataFile) -> bool:
-        return file in self._out_of_reach or bool(
-            self._located[file] and file not in self._unusable
-        )
-
-    def _saved_about(self, file: DataFile) -> Mapping[str, Any]:
-        return (self._saved or {}).get(self._keys.of_file(file), {})
+        self._sources.refuse(file, reason)
 
     def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
-        saved = self._saved_about(files[0])
-        if not saved or (key := self._keys.of_question(question)) not in saved:
-            for file in self._vouched.intersection(files):
-                self._vouched.remove(file)
-                self.unavailable[file] = "the snapshot was taken for other code or other rules"
-            return None
-        self.answers.setdefault(self._keys.of_file(files[0]), {})[key] = saved[key]
-        return decode(key, saved[key])
+        if self._ledger.has_answer(question, files[0]):
+            return self._ledger.recall(question, files[0])
+        self._sources.disown(files)
+        return None
 
-    def _record(self, question: Question, file: DataFile, value: object) -> None:
-        file_key, key = self._keys.of_file(file), self._keys.of_question(question)
+    def _storable(self, value: object, file: DataFile) -> object:
         if isinstance(value, tuple):
-            value = tuple(
-                name if self._may_store(name, file) else self._keys.mask(name) for name in value
+            mask = self._ledger.keys.mask
+            return tuple(
+                name if self._names.may_store(name, file) else mask(name) for name in value
             )
-        elif isinstance(value, Entity | SharedColumn) and not self._is_public(value.name):
-            value = replace(value, name=None)
-        encoded = self.answers.setdefault(file_key, {})[key] = encode(value)
-        if self._saved_about(file).get(key, ...) != encoded:
-            self._changed.add(file)
-
-    def _may_store(self, name: Name, file: DataFile) -> bool:
-        # Only a workbook's header gives numbers, and a misread one gives those of the first row.
-        is_from_header = file.reader == "pandas.read_excel" and ("header", None) not in file.options
-        is_value = is_from_header and isinstance(name, int)
-        return name in self._spelled_names() if is_value else self._is_public(name)
+        if isinstance(value, Entity | SharedColumn) and not self._names.may_show(value.name):
+            return replace(value, name=None)
+        return value
 
     def _presented(
         self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
     ) -> Fact:
         """The fact with its source, and without a column name that may not be shown."""
         file, located = about
-        source = self._name_of(file)
+        source = self._sources.name_of(file)
         if located.by_name:
             source += ", found by its name"
         if isinstance(fact, ClassCounts | Drift | Entity | SharedColumn):
-            is_shown = fact.column and self._is_public(fact.column)
+            is_shown = fact.column and self._names.may_show(fact.column)
             fact = replace(fact, column=fact.column if is_shown else None)
         return replace(fact, source=source, circumstantial=any(at.by_name for _, at in used))
-
-    def _is_public(self, name: Name | None) -> bool:
-        return not isinstance(name, str) or is_printable(name, self._spelled_names())
-
-    def _spelled_names(self) -> set[Name]:
-        while self._unread_code:
-            self._spelled |= spelled_names(cell.text for cell in self._unread_code.pop().cells)
-        return self._spelled
-
-    def _locate(self, file: DataFile) -> Located | None:
-        if file not in self._located:
-            self._located[file] = None
-            try:
-                harmless_options(file)
-            except Unavailable as reason:
-                # The cause is in the code, so it holds on every machine, whatever was saved.
-                self.unavailable[file] = str(reason)
-                return None
-            try:
-                self._located[file] = self._search(file)
-            except OutOfReach as reason:
-                self._turn_to_snapshot(file, str(reason))
-            except Unavailable as reason:
-                self._refuse(Refusal(file, str(reason)))
-        return self._located[file]
-
-    def _turn_to_snapshot(self, file: DataFile, reason: str) -> None:
-        self._out_of_reach.add(file)
-        key = self._keys.of_file(file)
-        if key not in (self._saved or ()):
-            self.unavailable[file] = reason
-        elif (failure := self._saved_about(file).get(UNUSABLE)) is not None:
-            self.unavailable[file] = f"it was of no use when the snapshot was taken ({failure})"
-            self.answers.setdefault(key, {})[UNUSABLE] = failure
-        else:
-            self._vouched.add(file)
-
-    def _search(self, file: DataFile) -> Located:
-        if not self._settings.read_data:
-            raise OutOfReach("reading data is switched off")
-        if copy := self._declarations.local_copy(file):
-            return self._find(copy, ())
-        try:
-            return self._find(file.path, file.folders)
-        except Missing:
-            within = locating.search_area(file.path, self._document.path.parent, self._settings)
-            if within is None:
-                raise
-        index = self._cache.files_by_name
-        located = locating.find_by_name(file.path, within, self._settings, index)
-        self.dependencies.add(located.path)
-        return located
-
-    def _find(self, path: str, folders: Sequence[Path]) -> Located:
-        paths = locating.candidates(path, folders or [self._document.path.parent])
-        self.dependencies |= {Path(os.path.normpath(candidate)) for candidate in paths}
-        located = locating.first_existing(paths, self._settings)
-        self.dependencies.add(located.path)
-        return located
-
-    def _name_of(self, file: DataFile) -> str:
-        return locating.file_name(self._declarations.local_copy(file) or file.path)

@@ -12,7 +12,7 @@ import libcst as cst
 
 from cvlint.evidence import reprs
 from cvlint.evidence.facts import ClassCounts, RowCount
-from cvlint.evidence.privacy import is_printable, spelled_names
+from cvlint.evidence.privacy import PublicNames
 
 if TYPE_CHECKING:
     from cvlint.source.document import Cell
@@ -30,8 +30,9 @@ def saved_class_counts(shown: Site, trail: Sequence[Site]) -> ClassCounts | None
     found = _saved(shown, trail, reprs.class_counts)
     if found is None:
         return None
-    spelled = spelled_names(site.chunk.cell.text for site in (*trail, shown))
-    column = found.column if found.column and is_printable(found.column, spelled) else None
+    names = PublicNames()
+    names.add_code(site.chunk.cell.text for site in (*trail, shown))
+    column = found.column if found.column and names.may_show(found.column) else None
     return replace(found, column=column, source=SOURCE)
 
 

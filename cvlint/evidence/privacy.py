@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from cvlint.evidence.entities import is_id_name, naming_of
 from cvlint.evidence.facts import ClassCounts
-from cvlint.evidence.view import Name
+from cvlint.evidence.view import DataFile, Name
 
 MAX_LABELS = 20
 MAX_LABEL_LENGTH = 24
@@ -17,16 +17,34 @@ _NUMBER = re.compile(r"\b[0-9]{1,18}\b")
 _ID_FORM = re.compile(r"[A-Za-z_]{1,30}(_id|_ID|Id|ID)")
 
 
-def spelled_names(texts: Iterable[str]) -> set[Name]:
-    code = "\n".join(texts)
-    return {*_QUOTED_OR_ATTRIBUTE.findall(code), *map(int, _NUMBER.findall(code))}
+class PublicNames:
+    """The column names that may be shown: with a misread header, a name is a value."""
 
+    def __init__(self, declared: Iterable[Name] = ()) -> None:
+        self._spelled = set(declared)
+        self._unread: list[str] = []
 
-def is_printable(name: str, spelled: set[Name]) -> bool:
-    """With a header that is misread, a column's name is a value from the first row."""
-    # `USERID` is a column, and `DAVID` is a value.
-    is_id = bool(_ID_FORM.fullmatch(name)) and is_id_name(name)
-    return name.isprintable() and (name in spelled or is_id)
+    def add_code(self, texts: Iterable[str]) -> None:
+        self._unread += texts
+
+    def may_show(self, name: Name | None) -> bool:
+        if not isinstance(name, str):
+            return True
+        # `USERID` is a column, and `DAVID` is a value.
+        is_id = bool(_ID_FORM.fullmatch(name)) and is_id_name(name)
+        return name.isprintable() and (is_id or self._is_spelled(name))
+
+    def may_store(self, name: Name, file: DataFile) -> bool:
+        # Only a workbook's header gives numbers, and a misread one gives those of the first row.
+        is_from_header = file.reader == "pandas.read_excel" and ("header", None) not in file.options
+        is_value = is_from_header and isinstance(name, int)
+        return self._is_spelled(name) if is_value else self.may_show(name)
+
+    def _is_spelled(self, name: Name) -> bool:
+        if self._unread:
+            code, self._unread = "\n".join(self._unread), []
+            self._spelled |= {*_QUOTED_OR_ATTRIBUTE.findall(code), *map(int, _NUMBER.findall(code))}
+        return name in self._spelled
 
 
 def class_counts_of(counted: Sequence[tuple[object, int]], column: Name | None) -> ClassCounts:

@@ -1,0 +1,122 @@
+"""Where each data file of one document is: on the disk, only in the snapshot, or nowhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cvlint.evidence import locating
+from cvlint.evidence.cache import DataCache
+from cvlint.evidence.declarations import Declarations
+from cvlint.evidence.ledger import Ledger
+from cvlint.evidence.locating import Located, Missing, OutOfReach, Unavailable
+from cvlint.evidence.options import harmless_options
+from cvlint.evidence.settings import DataSettings
+from cvlint.evidence.view import DataFile
+
+
+class Sources:
+    def __init__(
+        self,
+        folder: Path,
+        settings: DataSettings,
+        declarations: Declarations,
+        cache: DataCache,
+        ledger: Ledger,
+    ) -> None:
+        self._folder = folder
+        self._settings = settings
+        self._declarations = declarations
+        self._cache = cache
+        self._ledger = ledger
+        self._located: dict[DataFile, Located | None] = {}
+        self._out_of_reach: set[DataFile] = set()
+        # Those of them for which the snapshot stands in.
+        self._vouched: set[DataFile] = set()
+        # Files that are here and cannot be used. The snapshot never answers for them.
+        self.unusable: set[DataFile] = set()
+        # Why a file gave no evidence, or no class counts.
+        self.unavailable: dict[DataFile, str] = {}
+        # Files whose change, arrival or removal may change an answer.
+        self.dependencies: set[Path] = set()
+
+    @property
+    def usability(self) -> dict[DataFile, bool]:
+        """For each file that is here, whether it has served so far."""
+        here = {file for file, located in self._located.items() if located} | self.unusable
+        return {file: file not in self.unusable for file in here}
+
+    def locate(self, file: DataFile) -> Located | None:
+        if file not in self._located:
+            self._located[file] = None
+            try:
+                harmless_options(file)
+            except Unavailable as reason:
+                # The cause is in the code, so it holds on every machine, whatever was saved.
+                self.unavailable[file] = str(reason)
+                return None
+            try:
+                self._located[file] = self._search(file)
+            except OutOfReach as reason:
+                self._turn_to_snapshot(file, str(reason))
+            except Unavailable as reason:
+                self.refuse(file, str(reason))
+        return self._located[file]
+
+    def find(self, path: str, folders: Sequence[Path]) -> Located:
+        paths = locating.candidates(path, folders or [self._folder])
+        self.dependencies |= {Path(os.path.normpath(candidate)) for candidate in paths}
+        located = locating.first_existing(paths, self._settings)
+        self.dependencies.add(located.path)
+        return located
+
+    def is_available(self, file: DataFile) -> bool:
+        return self._is_usable(file) or file in self._vouched
+
+    def may_recall(self, file: DataFile) -> bool:
+        return self._is_usable(file) or file in self._out_of_reach
+
+    def refuse(self, file: DataFile, reason: str) -> None:
+        if file not in self.unusable:
+            self.unusable.add(file)
+            self.unavailable[file] = reason
+            self._ledger.record_failure(file, reason)
+
+    def disown(self, files: Sequence[DataFile]) -> None:
+        """The snapshot lacks an answer about these files, so it stands in for them no longer."""
+        for file in self._vouched.intersection(files):
+            self._vouched.remove(file)
+            self.unavailable[file] = "the snapshot was taken for other code or other rules"
+
+    def name_of(self, file: DataFile) -> str:
+        return locating.file_name(self._declarations.local_copy(file) or file.path)
+
+    def _is_usable(self, file: DataFile) -> bool:
+        return self.locate(file) is not None and file not in self.unusable
+
+    def _turn_to_snapshot(self, file: DataFile, reason: str) -> None:
+        self._out_of_reach.add(file)
+        if not self._ledger.knows(file):
+            self.unavailable[file] = reason
+        elif (failure := self._ledger.saved_failure(file)) is not None:
+            self.unavailable[file] = f"it was of no use when the snapshot was taken ({failure})"
+            self._ledger.record_failure(file, failure)
+        else:
+            self._vouched.add(file)
+
+    def _search(self, file: DataFile) -> Located:
+        if not self._settings.read_data:
+            raise OutOfReach("reading data is switched off")
+        if copy := self._declarations.local_copy(file):
+            return self.find(copy, ())
+        try:
+            return self.find(file.path, file.folders)
+        except Missing:
+            within = locating.search_area(file.path, self._folder, self._settings)
+            if within is None:
+                raise
+        index = self._cache.files_by_name
+        located = locating.find_by_name(file.path, within, self._settings, index)
+        self.dependencies.add(located.path)
+        return located
