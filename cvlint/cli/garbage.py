@@ -22,10 +22,5 @@ def collect_rarely() -> None:
 def run_and_collect(session: Session, job: Job, path: Path) -> FileResult:
     result = job.run(session, path)
     is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0
-    if is_due:
-        from cvlint.source.chunk import forget_parses
-
-        # Or the collector would spend most of its time in the cached trees.
-        forget_parses()
     gc.collect(2 if is_due else 0)
     return result

@@ -78,8 +78,9 @@ def chunks_of(document: Document) -> list[Chunk]:
     return on_large_stack(lambda: _chunks_of(document))
 
 
-def forget_parses() -> None:
-    on_large_stack(_cache.clear)
+def keep_few_parses() -> None:
+    """For files that are each read once: they share little but their imports."""
+    _cache.capacity = 20_000
 
 
 def _chunks_of(document: Document) -> list[Chunk]:

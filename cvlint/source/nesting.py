@@ -5,9 +5,9 @@ import re
 from cvlint.source.limits import MAX_DEPTH
 from cvlint.source.scanner import without_text
 
-_MARK = re.compile(
-    r"[][(){},;]|[-+*/%@&|^~]|<<|>>|\.(?!\d)|\b(?:and|or|not|if|for|lambda|await|yield)\b"
-)
+_WORDS = ("and", "or", "not", "if", "for", "lambda", "await", "yield")
+_MARK = re.compile(rf"[][(){{}},;]|[-+*/%@&|^~]|<<|>>|\.(?!\d)|\b(?:{'|'.join(_WORDS)})\b")
+_SPELLINGS = (*"[](){}-+*/%@&|^~.", "<<", ">>", *_WORDS)
 
 
 class _Level:
@@ -25,9 +25,14 @@ class _Level:
         return max(self.deepest, self.operators + self.inner) + self.lambdas
 
 
+def may_be_too_deep(code: str) -> bool:
+    """Every level takes a mark, and counting them is quicker than finding the lines."""
+    return len(code) > MAX_DEPTH and sum(map(code.count, _SPELLINGS)) > MAX_DEPTH
+
+
 def is_too_deep(line: str) -> bool:
     """Counts each bracket and operator of a chain as a level, and items side by side as one."""
-    if len(line) <= MAX_DEPTH:
+    if not may_be_too_deep(line):
         return False
     level = _Level()
     outer: list[_Level] = []

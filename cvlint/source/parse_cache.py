@@ -11,7 +11,7 @@ class ParseCache:
     """Holds `capacity` characters of code, or the latest document if that is more."""
 
     def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
+        self.capacity = capacity
         self._parses: OrderedDict[str, Parse] = OrderedDict()
         self.size = 0
 
@@ -25,13 +25,9 @@ class ParseCache:
             if was_collecting:
                 gc.enable()
         in_use = len(set(codes))
-        while self.size > self._capacity and len(self._parses) > in_use:
+        while self.size > self.capacity and len(self._parses) > in_use:
             self.size -= len(self._parses.popitem(last=False)[0])
         return parses
-
-    def clear(self) -> None:
-        self._parses.clear()
-        self.size = 0
 
     def _parse(self, code: str) -> Parse:
         if code in self._parses:

@@ -9,6 +9,8 @@ import libcst as cst
 from cvlint.source.chunk import Chunk
 from cvlint.source.span import Span
 
+_NO_MODULE = cst.Module([])
+
 
 class Site:
     """Costs nothing until it is asked where it is."""
@@ -44,6 +46,11 @@ class Site:
     @property
     def text(self) -> str:
         return self.chunk.document.text(self.span)
+
+    @property
+    def code(self) -> str:
+        """The node as plain Python. Unlike `text`, it needs no positions to be worked out."""
+        return _NO_MODULE.code_for_node(self.node)
 
     @property
     def parent(self) -> Site | None:

@@ -9,7 +9,7 @@ import libcst as cst
 
 from cvlint.source.limits import MAX_DEPTH, MAX_STATEMENT_SIZE, MEGABYTE
 from cvlint.source.lines import python_lines
-from cvlint.source.nesting import is_too_deep
+from cvlint.source.nesting import is_too_deep, may_be_too_deep
 from cvlint.source.span import Position
 
 _PARSER_MESSAGE = re.compile(r"parser error: ([ -~]{1,120}?)(?: at byte range .*)?")
@@ -25,8 +25,8 @@ def parse_strictly(code: str) -> Sequence[cst.BaseStatement] | Problem:
     if len(code) > MAX_STATEMENT_SIZE:
         limit = MAX_STATEMENT_SIZE // MEGABYTE
         return _problem_at(code, 0, f"this statement is longer than the limit of {limit} MB")
-    # Shorter code cannot nest too deeply, and is scanned only to explain an error.
-    if len(code) > MAX_DEPTH and (problem := _scanned_problem(code)):
+    # Other code is scanned only to explain an error.
+    if may_be_too_deep(code) and (problem := _scanned_problem(code)):
         return problem
     try:
         return cst.parse_module(code).body

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cvlint.trace.events import Report, Score
 
@@ -22,25 +23,36 @@ TRAINING = re.compile(
 )
 
 
+def _say(words: re.Pattern[str], reports: Sequence[Report]) -> bool:
+    return any(_has(words, report.caption) for report in reports)
+
+
+# One caption is asked about for every score beside it, in every pass of its loop.
+@lru_cache(maxsize=1024)
+def _has(words: re.Pattern[str], caption: str) -> bool:
+    return words.search(caption) is not None
+
+
 def call_it_final(reports: Sequence[Report]) -> bool:
-    return any(FINAL.search(report.caption) for report in reports)
+    return _say(FINAL, reports)
 
 
 def call_it_training(reports: Sequence[Report]) -> bool:
-    return any(TRAINING.search(report.caption) for report in reports)
+    return _say(TRAINING, reports)
 
 
 def call_it_tuning(reports: Sequence[Report]) -> bool:
-    return any(TUNING.search(report.caption) for report in reports) and not call_it_final(reports)
+    return _say(TUNING, reports) and not call_it_final(reports)
 
 
 def calls_rows_test(score: Score) -> bool:
-    return bool(TEST.search(score.call.text)) and not VALIDATION.search(score.call.text)
+    code = score.call.code
+    return bool(TEST.search(code)) and not VALIDATION.search(code)
 
 
 def call_it_validation(reports: Sequence[Report], score: Score) -> bool:
     """Where there is no caption, as in a cell's last line, the reader sees the code instead."""
-    texts = [report.caption.strip() or report.site.text for report in reports]
-    return any(map(VALIDATION.search, [*texts, score.call.text])) and not any(
+    texts = [report.caption.strip() or report.site.code for report in reports]
+    return any(map(VALIDATION.search, [*texts, score.call.code])) and not any(
         map(FINAL.search, texts)
     )

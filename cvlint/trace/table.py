@@ -195,7 +195,7 @@ class Table(NamedTuple):
 
     def each(self, change: Callable[[Column], Column]) -> Table:
         columns = {name: change(column) for name, column in self.columns.items()}
-        return self._replace(columns=columns, rest=self.rest and change(self.rest))
+        return Table(self.rows, columns, self.rest and change(self.rest), *self[3:])
 
     def marked(self, marks: Marks) -> Table:
         return self.each(lambda column: column.marked(marks)) if marks else self
@@ -214,7 +214,7 @@ class Table(NamedTuple):
 
     def holding(self, column: Column, name: Name = UNNAMED) -> Table:
         """The same rows with one column."""
-        return self._replace(columns={name: column}, rest=None, absent=frozenset(), single=True)
+        return Table(self.rows, {name: column}, None, frozenset(), True, *self[5:])
 
     def derived(self, marks: Marks = ()) -> Table:
         """New values in every column, each computed from the old ones."""
