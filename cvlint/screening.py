@@ -6,8 +6,9 @@ import re
 from collections import deque
 from pathlib import Path
 
-from cvlint.libraries.triggers import TRIGGER_WORDS
+from cvlint.libraries.triggers import PARTLY_KNOWN, TRIGGER_WORDS
 from cvlint.source.document import Document
+from cvlint.source.import_names import imported_names
 from cvlint.source.modules import Modules
 
 # An ignore comment is worth a look too, since it may be unused.
@@ -53,5 +54,13 @@ class Screen:
 
 
 def _has_trigger(document: Document) -> bool:
-    texts = (cell.text.encode(errors="replace") for cell in document.cells)
-    return any(not _WORDS.isdisjoint(t.translate(_SPACE_BETWEEN_WORDS).split()) for t in texts)
+    return any(_names_a_library(cell.text) for cell in document.cells)
+
+
+def _names_a_library(text: str) -> bool:
+    words = text.encode(errors="replace").translate(_SPACE_BETWEEN_WORDS).split()
+    found = {word.decode() for word in _WORDS.intersection(words)}
+    if found and found <= PARTLY_KNOWN:
+        # Several of these are everyday words too.
+        return any(name.partition(".")[0] in found for name in imported_names(text))
+    return bool(found)

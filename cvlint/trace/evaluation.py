@@ -117,9 +117,8 @@ class Evaluation:
         if self.split.outer:
             return True
         return any(
-            score.purpose is Purpose.RESULT and not shares_rows(self.rows, score.test.rows)
-            for score in self.trace.held_out
-            if score.fit and shares_rows(score.fit.features.rows, self.rows)
+            shares_rows(trained, self.rows) and not shares_rows(self.rows, tested)
+            for trained, tested in self.trace.rows_of_results
         )
 
     @property

@@ -39,14 +39,23 @@ def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
     ):
         root = one.root
         if isinstance(root, Union) and depth < 4:
-            answers = {overlap(member, other, depth + 1) for member in root.members}
-            if answers == {Overlap.NO}:
-                return Overlap.NO
-            if Overlap.YES in answers and _is_spread_evenly(list(one.lineage())[:-1]):
-                return Overlap.YES
-            return Overlap.UNKNOWN
+            return _overlap_of_members(one, root, other, depth + 1)
     loaded = all(isinstance(root, Origin) and root.name for root in (left.root, right.root))
     return Overlap.NO if loaded else Overlap.UNKNOWN
+
+
+def _overlap_of_members(cut: RowSet, union: Union, other: RowSet, depth: int) -> Overlap:
+    meets_every_member = _is_spread_evenly(list(cut.lineage())[:-1])
+    result = Overlap.NO
+    for member in {member.key: member for member in union.members}.values():
+        answer = overlap(member, other, depth)
+        if answer is Overlap.YES and meets_every_member:
+            return answer
+        if answer is not Overlap.NO:
+            result = Overlap.UNKNOWN
+            if not meets_every_member:
+                break
+    return result
 
 
 def shares_rows(left: RowSet | None, right: RowSet) -> bool:

@@ -11,6 +11,7 @@ from cvlint.trace.events import Choice, Fit, Purpose, Report, Score, Shown, Spli
 from cvlint.trace.leaks import Leak, find_leaks
 from cvlint.trace.marks import Best, Measured, Summary, Winner, having
 from cvlint.trace.models import Splitter
+from cvlint.trace.rowsets import RowSet
 from cvlint.trace.traits import Trait
 
 if TYPE_CHECKING:
@@ -64,6 +65,16 @@ class Trace:
             and Trait.UNSUPERVISED not in score.model.core.traits
             and not score.is_in_sample
         ]
+
+    @cached_property
+    def rows_of_results(self) -> list[tuple[RowSet, RowSet]]:
+        """The fitted and the scored rows of the held-out results, each pair once."""
+        pairs = (
+            (score.fit.features.rows, score.test.rows)
+            for score in self.held_out
+            if score.fit and score.purpose is Purpose.RESULT
+        )
+        return list({(pair[0].key, pair[1].key): pair for pair in pairs}.values())
 
     @cached_property
     def leaks(self) -> list[Leak]:

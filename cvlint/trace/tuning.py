@@ -37,9 +37,9 @@ def tuned_on_test(trace: Trace, choice: Choice) -> Outcome | None:
     rescored = [
         score
         for score in later_results(trace, choice)
-        if trace.reports_of(score)
+        if (score.is_on_hold_out if in_folds else not score.per_fold)
+        and trace.reports_of(score)
         and (choice in score.chosen_by or retypes_winner(trace, score, choice))
-        and (score.is_on_hold_out if in_folds else not score.per_fold)
         and (score.is_on_test_part or not score.is_in_sample)
         and shares_rows(choice.rows, score.test.rows)
     ]

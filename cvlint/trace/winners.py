@@ -24,14 +24,15 @@ def later_results(trace: Trace, choice: Choice) -> Iterator[Score]:
     """Scores that come after the candidates' own."""
     last = choice.scores[-1]
     for score in trace.scores:
-        if score.time > last.time and score.purpose is Purpose.RESULT:
-            is_candidate = choice.loop and any(each.loop is choice.loop for each in score.passes)
-            if not is_candidate and not _is_in_another_pass(score, last, choice):
-                yield score
+        is_later = score.time > last.time and score.purpose is Purpose.RESULT
+        if is_later and not (score.passes and _is_in_the_same_loop(score, last, choice)):
+            yield score
 
 
-def _is_in_another_pass(score: Score, candidate: Score, choice: Choice) -> bool:
-    """The next fold, say, has a choice of its own."""
+def _is_in_the_same_loop(score: Score, candidate: Score, choice: Choice) -> bool:
+    """It is another candidate, or in another pass: the next fold has a choice of its own."""
+    if choice.loop and any(each.loop is choice.loop for each in score.passes):
+        return True
     around = takewhile(lambda each: each.loop is not choice.loop, candidate.passes)
     pairs = zip(around, score.passes, strict=False)
     return any(ours.loop is theirs.loop and ours != theirs for ours, theirs in pairs)
@@ -157,14 +158,15 @@ def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object
 def retypes_winner(trace: Trace, score: Score, choice: Choice) -> bool:
     """Whether what is scored is one of the candidates, written out again after the choice."""
     candidate = choice.scores[-1]
-    if score.model.core.born < candidate.time or (score.fit and score.fit.choice):
+    core, tuned = score.model.core, choice.search or candidate.model
+    is_new = core.born >= candidate.time and not (score.fit and score.fit.choice)
+    if not is_new or not _is_same_kind(core, tuned.core):
         return False
-    tuned = choice.search or candidate.model
     tried = tried_settings(tuned, choice.loop)
-    if not _is_candidate(score.model.core, tuned.core, tried):
+    if not _is_candidate(core, tuned.core, tried):
         return False
     # A setting that was in use before owes nothing to the choice.
-    settings = _typed(score.model.core, tried)
+    settings = _typed(core, tried)
     earlier = (fit.model.core for fit in trace.fits if fit.model.core.born < tuned.core.born)
     return not any(
         _is_candidate(m, tuned.core, tried) and _typed(m, tried) == settings for m in earlier
@@ -175,8 +177,13 @@ def _typed(model: Model, tried: dict[str, Sequence[object]]) -> dict[str, object
     return {name: constant(model.params[name]) for name in tried if name in model.params}
 
 
+def _is_same_kind(core: Model, tuned: Model) -> bool:
+    """The same class of model, built in another place."""
+    return bool(core.name) and core.name == tuned.name and core.site != tuned.site
+
+
 def _is_candidate(core: Model, tuned: Model, tried: dict[str, Sequence[object]]) -> bool:
-    if not core.name or core.name != tuned.name or core.site == tuned.site:
+    if not _is_same_kind(core, tuned):
         return False
     typed = {name: core.params[name] for name in tried if name in core.params}
     # A setting with one value was never a choice.

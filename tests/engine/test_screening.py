@@ -72,3 +72,11 @@ def test_a_saved_file_that_gains_a_trigger_is_no_longer_skipped(project):
     session = Session()
     assert is_skipped(session, project.write("main.py", "x = 1\n"))
     assert not is_skipped(session, project.write("main.py", script()))
+
+
+def test_a_library_named_by_an_everyday_word_counts_only_when_imported(project):
+    prose = project.write("prose.py", "# No surprise: the transformers run at lightning speed.\n")
+    ratings = project.write("ratings.py", "from surprise.model_selection import KFold\n")
+    session = Session()
+    assert is_skipped(session, prose)
+    assert not is_skipped(session, ratings)
