@@ -16,9 +16,18 @@ from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.summaries import size_of
 from cvlint.libraries.writing import write
 from cvlint.source.site import Site
-from cvlint.trace.marks import Statistic, Winner, merge, of_column, only
+from cvlint.trace.marks import (
+    Prediction,
+    Statistic,
+    StepKind,
+    Winner,
+    having,
+    merge,
+    of_column,
+    only,
+)
 from cvlint.trace.models import Model
-from cvlint.trace.rowsets import Range
+from cvlint.trace.rowsets import Origin, Range
 from cvlint.trace.table import Form, Table, computed
 from cvlint.trace.tagging import tagged
 from cvlint.trace.values import (
@@ -66,6 +75,16 @@ def item_of_results(value: Unknown, key: Value) -> Value:
     return Unknown(merge(marks, marks_of(key)))
 
 
+def _may_list_candidates(table: Table, key: Value) -> bool:
+    """What unseen code returns is taken for rows, but may be the settings that a sweep tries."""
+    root = table.rows.root
+    is_unseen = table.steps(StepKind.OPAQUE) or (isinstance(root, Origin) and not root.name)
+    is_array = table.form is not Form.FRAME and not having(table.marks, Prediction)
+    return (table.is_synthetic and table.single) or bool(
+        is_unseen and is_array and isinstance(key, Unknown)
+    )
+
+
 def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     value, key = resolved(value), resolved(key)
     accessor = ""
@@ -93,7 +112,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
             return value if value.table.form is not Form.FRAME else Rows(value.table.derived())
         if value.table.form is Form.BATCHES and isinstance(key, Const):
             return batch_item(value.table, int(key.value in LABEL_KEYS))
-        if value.table.is_synthetic and value.table.single and only(key.marks, Winner):
+        if only(key.marks, Winner) and _may_list_candidates(value.table, key):
             return Unknown(key.marks)
         picked = indexing.read(value.table, accessor, key, site)
         state.activity += isinstance(picked.rows, Range) and picked.rows is not value.table.rows
