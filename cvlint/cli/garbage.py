@@ -21,6 +21,10 @@ def collect_rarely() -> None:
 
 def run_and_collect(session: Session, job: Job, path: Path) -> FileResult:
     result = job.run(session, path)
+    if result.is_checked and not result.is_skipped:
+        from cvlint.source.chunk import keep_few_parses
+
+        keep_few_parses()
     is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0
     gc.collect(2 if is_due else 0)
     return result

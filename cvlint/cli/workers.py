@@ -28,9 +28,6 @@ def run_all(
         result = job.run(session, path)
         yield result
         if result.is_checked and not result.is_skipped:
-            from cvlint.source.chunk import keep_few_parses
-
-            keep_few_parses()
             rest = files[done:]
             break
     # Later collections need not look through the analyzer's modules, nor workers copy their pages.
