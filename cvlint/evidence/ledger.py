@@ -54,11 +54,10 @@ class Ledger:
         if self._saved is None:
             return set()
         return self._changed | {
-            file for file, is_usable in usable.items() if is_usable == self._had_failed(file)
+            file
+            for file, is_usable in usable.items()
+            if is_usable != (self.saved_failure(file) is None)
         }
-
-    def _had_failed(self, file: DataFile) -> bool:
-        return UNUSABLE in self._saved_about(file)
 
     def _saved_about(self, file: DataFile) -> Mapping[str, Any]:
         return (self._saved or {}).get(self.keys.of_file(file), {})

@@ -52,7 +52,7 @@ class Evidence:
         )
         self._names = PublicNames(name for entry in settings.entries for name in entry.columns)
         self._asked: dict[Question, object] = {}
-        self._code: list[Document] = []
+        self._code: list[str] = []
         self.add_code(document)
         self.unavailable = self._sources.unavailable
         self.dependencies = self._sources.dependencies
@@ -109,9 +109,8 @@ class Evidence:
 
     def misdeclared(self, view: View) -> str | None:
         """What to say of a declared column that is surely neither in the file nor made by code."""
-        texts = [cell.text for document in self._code for cell in document.cells]
         declared = self._declarations.columns_of(view.file)
-        doubted = [name for name in declared if not may_hold(view, name, texts)]
+        doubted = [name for name in declared if not may_hold(view, name, self._code)]
         located = self._sources.locate(view.file) if doubted else None
         if located is None or located.by_name:
             return None
@@ -143,8 +142,9 @@ class Evidence:
 
     def add_code(self, module: Document) -> None:
         """Lets messages show the column names that an imported module spells."""
-        self._code.append(module)
-        self._names.add_code(cell.text for cell in module.cells)
+        texts = [cell.text for cell in module.cells]
+        self._code += texts
+        self._names.add_code(texts)
 
     def _ask(self, kind: type[T], question: Question) -> T | None:
         if question not in self._asked:

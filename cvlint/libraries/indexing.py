@@ -22,6 +22,7 @@ from cvlint.trace.marks import (
     having,
     merge,
     only,
+    without_steps,
 )
 from cvlint.trace.row_tests import IS_COPY, RowTest
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
@@ -213,9 +214,7 @@ def _filter(table: Table, mask: Table) -> Table:
 
 
 def without_copies(table: Table, names: tuple[Name, ...] | None) -> Table:
-    marks = tuple(
-        m for m in table.row_marks if not (isinstance(m, Step) and m.kind is StepKind.COPY)
-    )
+    marks = without_steps(table.row_marks, StepKind.COPY)
     kept = table._replace(rows=Subset(table.rows, most=not names), row_marks=marks, entity=None)
     return kept.then(DropCopies(names))
 

@@ -19,6 +19,7 @@ from cvlint.trace.marks import (
     having,
     merge_all,
     without,
+    without_steps,
 )
 from cvlint.trace.overlap import one_side
 from cvlint.trace.rowsets import Origin, Range, RowSet, Subset, Union
@@ -97,12 +98,11 @@ def stack(tables: list[Table], site: Site) -> Table:
         names = {name: None for table in tables for name in table.columns}
         named = {name: [table.get(name) for table in tables] for name in names}
     columns = {name: _stack_column(parts, tables, site) for name, parts in named.items()}
-    rests = [table.rest for table in tables if table.rest]
     stacked = first._replace(
         rows=rows,
         is_item=False,
         columns=columns,
-        rest=rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None,
+        rest=_merged_rest(tables),
         absent=frozenset.union(*(table.absent for table in tables)),
         order=None,
         view=None,
@@ -114,6 +114,11 @@ def stack(tables: list[Table], site: Site) -> Table:
             order = Order(Arrangement.SORTED, site, columns[name], name or None, cause)
             return stacked._replace(order=order)
     return stacked
+
+
+def _merged_rest(tables: list[Table]) -> Column | None:
+    rests = [table.rest for table in tables if table.rest]
+    return rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
 
 
 def _in_blocks(parts: list[Column]) -> bool:
@@ -146,17 +151,17 @@ def side_by_side(tables: list[Table]) -> Table:
     row_marks = merge_all(table.row_marks for table in tables)
     if not all(table.steps(*REPEATING) for table in foreign):
         # Copies of some columns are no copies of the rows that they and others make up.
-        row_marks = tuple(m for m in row_marks if not (isinstance(m, Step) and m.kind in REPEATING))
+        row_marks = without_steps(row_marks, *REPEATING)
     columns: dict[Name, Column] = {}
     for table in tables:
         for name, column in table.columns.items():
             columns[name if name != UNNAMED else f"?{len(columns)}"] = column
-    rests = [table.rest for table in tables if table.rest]
-    rest = rests[0].marked(merge_all(rest.marks for rest in rests)) if rests else None
+    rest = _merged_rest(tables)
+    is_certain = all(table.rest.certain for table in tables if table.rest)
     return first._replace(
         rows=first.rows.joined_with([table.rows for table in foreign]),
         columns=columns,
-        rest=rest if all(each.certain for each in rests) else rest and rest._replace(certain=False),
+        rest=rest if is_certain else rest and rest.doubted(),
         absent=next((table.absent for table in tables if table.rest), frozenset()),
         single=False,
         view=_widened(

@@ -85,11 +85,16 @@ def _may_list_candidates(table: Table, key: Value) -> bool:
     )
 
 
-def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
-    value, key = resolved(value), resolved(key)
-    accessor = ""
+def _subscripted(value: Value) -> tuple[Value, str]:
+    """`frame` and "loc" for `frame.loc`. A plain subscript has no accessor."""
+    value = resolved(value)
     if isinstance(value, Method) and value.name in ACCESSORS:
-        accessor, value = ACCESSORS[value.name], value.receiver
+        return value.receiver, ACCESSORS[value.name]
+    return value, ""
+
+
+def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
+    (value, accessor), key = _subscripted(value), resolved(key)
     if isinstance(value, Unknown):
         if isinstance(value, Digest) and value.kind == "shape":
             if constant(key) == 0:
@@ -148,10 +153,7 @@ def _selects_rows(key: Value) -> bool:
 
 
 def set_item(state: State, target: Value, key: Value, value: Value, site: Site) -> None:
-    target, key = resolved(target), resolved(key)
-    accessor = ""
-    if isinstance(target, Method) and target.name in ACCESSORS:
-        accessor, target = ACCESSORS[target.name], target.receiver
+    (target, accessor), key = _subscripted(target), resolved(key)
     if isinstance(target, Rows):
         table = target.table
         if table.is_synthetic and not isinstance(value, Rows) and rankings_in(value):

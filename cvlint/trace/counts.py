@@ -90,12 +90,11 @@ def _trail(rows: RowSet) -> list[Site]:
 def share_of(rows: RowSet) -> float | None:
     """What splits have left of the rows that the evidence counts."""
     shares = []
-    for node in rows.lineage():
-        if isinstance(node, Part):
-            tested = node.split.splitter.tested_share(None)
-            if tested is None:
-                return None
-            shares.append(tested if node.is_test else 1 - tested)
+    for part in rows.parts:
+        tested = part.split.splitter.tested_share(None)
+        if tested is None:
+            return None
+        shares.append(tested if part.is_test else 1 - tested)
     return prod(shares)
 
 

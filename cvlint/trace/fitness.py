@@ -210,9 +210,8 @@ def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
     for part in fit.model.parts():
         weights = part.params.get("class_weight")
         tried = tried_settings(part, None).get("class_weight")
-        if tried and all(tried):
-            return Imbalance(None, Reason(part.site, HINT, True))
-        if constant(weights) or isinstance(weights, Dict) or Trait.SAMPLER in part.traits:
+        is_weighted = (tried and all(tried)) or constant(weights) or isinstance(weights, Dict)
+        if is_weighted or Trait.SAMPLER in part.traits:
             return Imbalance(None, Reason(part.site, HINT, True))
     for step in fit.features.steps(StepKind.RESAMPLE):
         if step not in evaluation.score.test.row_marks:

@@ -36,7 +36,7 @@ def shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
 
 def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
     """Those that pass for a result, each with whether it surely does."""
-    results = [score for score in trace.held_out if score.purpose is Purpose.RESULT]
+    results = trace.results
     tested_fits = {score.fit for score in results}
     set_aside = {score.test.rows.key for score in results if score.split}
     # A sweep's scores are no result of their own when only the best one is shown.
@@ -47,11 +47,11 @@ def training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
         if not score.is_in_sample or _is_from_unseen_code(score, fit):
             continue
         reports = trace.reports_of(score)
-        is_fitted_on_test = score.is_on_test_part and any(map(_calls_it_held_out, reports))
+        is_called_held_out = any(map(_calls_it_held_out, reports))
+        is_fitted_on_test = score.is_on_test_part and is_called_held_out
         if fit in tested_fits and not (_ignores_the_split(score, fit) or is_fitted_on_test):
             continue
-        is_claimed = score.is_on_test_part or score.test.rows.key in set_aside
-        is_claimed = is_claimed or any(map(_calls_it_held_out, reports))
+        is_claimed = score.is_on_test_part or score.test.rows.key in set_aside or is_called_held_out
         has_test_score, is_split = (_may_hold(data, fit) for data in (tested_data, split_data))
         # The end of a series passes for a test period, whatever else the file scores.
         is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)

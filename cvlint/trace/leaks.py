@@ -103,10 +103,11 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
                 touched.setdefault(step, []).append(score)
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
+    by_labels = {step for step, scores in touched.items() if reads_labels(step, scores[0])}
     # One correlation matrix may be read for the target, and for other columns beside it.
-    by_labels = {step.call for step in touched if reads_labels(step, touched[step][0])}
-    for step, *others in _mistakes(trace, touched):
-        if step.call in by_labels and not reads_labels(step, touched[step][0]):
+    calls_by_labels = {step.call for step in by_labels}
+    for step, *others in _mistakes(trace, touched, by_labels):
+        if step.call in calls_by_labels and step not in by_labels:
             continue
         for score in touched[step]:
             if step in spared and score.purpose is Purpose.MONITOR:
@@ -120,12 +121,14 @@ def find_leaks(trace: Trace) -> Iterator[Leak]:
                 yield Leak(step, score, supervised, spares_result, others)
 
 
-def _mistakes(trace: Trace, touched: dict[Step, list[Score]]) -> Iterable[list[Step]]:
+def _mistakes(
+    trace: Trace, touched: dict[Step, list[Score]], by_labels: set[Step]
+) -> Iterable[list[Step]]:
     """Filling or scaling column after column by hand is one mistake."""
     groups: dict[object, list[Step]] = {}
     for step in sorted(touched, key=lambda step: (fills_nothing(trace, step), step.minor)):
         is_typed = step.kind is StepKind.TYPED_FILL
-        is_plain = step.fit is None and not reads_labels(step, touched[step][0])
+        is_plain = step.fit is None and step not in by_labels
         key = (
             (step.kind, is_plain and step.seen, touched[step][0], step.call.chunk.document)
             if is_plain or is_typed

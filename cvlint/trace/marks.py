@@ -135,6 +135,10 @@ class Statistic(Mark):
         return replace(self, reads=(*others, self.table.get(name).identity), table=table)
 
 
+def without_steps(marks: Marks, *kinds: StepKind) -> Marks:
+    return tuple(mark for mark in marks if not (isinstance(mark, Step) and mark.kind in kinds))
+
+
 def of_column(marks: Marks, name: Name) -> Marks:
     """The marks of one column, out of those of a table of statistics."""
     return marks and tuple([m.of_column(name) if type(m) is Statistic else m for m in marks])

@@ -67,13 +67,14 @@ class Trace:
         ]
 
     @cached_property
+    def results(self) -> list[Score]:
+        """The held-out scores that neither tune nor monitor, and are not presumed."""
+        return [score for score in self.held_out if score.purpose is Purpose.RESULT]
+
+    @cached_property
     def rows_of_results(self) -> list[tuple[RowSet, RowSet]]:
-        """The fitted and the scored rows of the held-out results, each pair once."""
-        pairs = (
-            (score.fit.features.rows, score.test.rows)
-            for score in self.held_out
-            if score.fit and score.purpose is Purpose.RESULT
-        )
+        """The fitted and the scored rows of the results, each pair once."""
+        pairs = ((s.fit.features.rows, s.test.rows) for s in self.results if s.fit)
         return list({(pair[0].key, pair[1].key): pair for pair in pairs}.values())
 
     @cached_property

@@ -34,6 +34,7 @@ def tuned_on_test(trace: Trace, choice: Choice) -> Outcome | None:
     if not (candidate.fit or candidate.model.site or candidate.is_on_test_part):
         # Predictions from a file or from unseen code may well be out-of-fold ones.
         return None
+    rows = choice.rows
     rescored = [
         score
         for score in later_results(trace, choice)
@@ -41,7 +42,7 @@ def tuned_on_test(trace: Trace, choice: Choice) -> Outcome | None:
         and trace.reports_of(score)
         and (choice in score.chosen_by or retypes_winner(trace, score, choice))
         and (score.is_on_test_part or not score.is_in_sample)
-        and shares_rows(choice.rows, score.test.rows)
+        and shares_rows(rows, score.test.rows)
     ]
     reports = [report for score in rescored for report in trace.reports_of(score)]
     namings = []
@@ -71,7 +72,7 @@ def best_shown(trace: Trace, choice: Choice) -> list[tuple[Report, Site]]:
 
 def picked_by_eye(trace: Trace) -> Iterator[tuple[Score, Score]]:
     """A sweep's score, and that of one of its settings typed in again, on the same test rows."""
-    results = [s for s in trace.held_out if s.purpose is Purpose.RESULT and s.is_on_hold_out]
+    results = [score for score in trace.results if score.is_on_hold_out]
     chosen = {choice.loop for choice in trace.choices}
     swept = {
         each.loop: score for score in results for each in score.passes if each.loop not in chosen

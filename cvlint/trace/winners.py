@@ -163,13 +163,15 @@ def retypes_winner(trace: Trace, score: Score, choice: Choice) -> bool:
     if not is_new or not _is_same_kind(core, tuned.core):
         return False
     tried = tried_settings(tuned, choice.loop)
-    if not _is_candidate(core, tuned.core, tried):
+    if not _has_tried_values(core, tried):
         return False
     # A setting that was in use before owes nothing to the choice.
     settings = _typed(core, tried)
     earlier = (fit.model.core for fit in trace.fits if fit.model.core.born < tuned.core.born)
     return not any(
-        _is_candidate(m, tuned.core, tried) and _typed(m, tried) == settings for m in earlier
+        _has_tried_values(model, tried) and _typed(model, tried) == settings
+        for model in earlier
+        if _is_same_kind(model, tuned.core)
     )
 
 
@@ -182,9 +184,7 @@ def _is_same_kind(core: Model, tuned: Model) -> bool:
     return bool(core.name) and core.name == tuned.name and core.site != tuned.site
 
 
-def _is_candidate(core: Model, tuned: Model, tried: dict[str, Sequence[object]]) -> bool:
-    if not _is_same_kind(core, tuned):
-        return False
+def _has_tried_values(core: Model, tried: dict[str, Sequence[object]]) -> bool:
     typed = {name: core.params[name] for name in tried if name in core.params}
     # A setting with one value was never a choice.
     is_chosen = any(len(tried[name]) != 1 for name in typed)
