@@ -9,7 +9,7 @@ import pandas as pd
 
 from cvlint.evidence.entities import naming_of
 from cvlint.evidence.facts import ClassCounts, Distinct, Gaps, RowCount, SharedColumn
-from cvlint.evidence.privacy import MAX_LABELS, class_counts_of
+from cvlint.evidence.privacy import CLASS_CODES, class_counts_of
 from cvlint.evidence.table import Table, has_fractions
 from cvlint.evidence.view import Name
 
@@ -34,7 +34,7 @@ def class_counts(labels: Table) -> ClassCounts | None:
         return None
     column = labels.columns[0]
     counted = values.value_counts(sort=False)
-    if len(counted) > MAX_LABELS:
+    if len(counted) > len(CLASS_CODES):
         counts = tuple(counted.sort_values(ascending=False).tolist())
         name = column.name if isinstance(column.name, str) else None
         return ClassCounts(counts, None, name, has_fractions(values))

@@ -1,4 +1,4 @@
-"""What can be known about data. Text in these is safe to print, unless a comment says otherwise."""
+"""What can be known about data. `Evidence` redacts each fact, so its text is safe to print."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class RowCount(Fact):
 @dataclass(frozen=True, slots=True)
 class ClassCounts(Fact):
     counts: tuple[int, ...]  # largest first
-    labels: tuple[str, ...] | None = None  # in the same order; None unless printable
+    labels: tuple[str, ...] | None = None  # in the same order; None unless all are small codes
     column: str | None = None
     has_fractions: bool = False
 
@@ -53,7 +53,7 @@ class Entity(Fact):
     """A column that tells which aircraft, patient or speaker a row belongs to."""
 
     column: str | None
-    # The real name, for fixes only. A snapshot holds none that cannot be printed.
+    # The key that selects the column, for fixes.
     name: Name | None
     entities: int
     rows: int

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cvlint.evidence.cache import Question
 from cvlint.evidence.locating import file_name, with_slashes
-from cvlint.evidence.view import DataFile, Name, View, digest_of
+from cvlint.evidence.view import DataFile, View, digest_of
 
 
 def portable_path(path: str, root: Path) -> str:
@@ -20,15 +20,7 @@ def portable_path(path: str, root: Path) -> str:
 class Keys:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._masks: dict[object, Name] = {}
         self._digests: dict[object, str] = {}
-
-    def mask(self, name: Name) -> Name:
-        """Stands for a column name that only the data holds, in the snapshot and in its keys."""
-        if name not in self._masks:
-            self._masks[name] = f"<column {len(self._masks) + 1}>"
-            self._digests.clear()
-        return self._masks[name]
 
     def of_file(self, file: DataFile) -> str:
         path = portable_path(file.path, self._root)
@@ -47,4 +39,4 @@ class Keys:
                 values = tuple(getattr(part, field.name) for field in fields(part))
                 self._digests[part] = digest_of(type(part).__name__, self._plain(values))
             return self._digests[part]
-        return self._masks.get(part, part) if type(part) in (str, int) else part
+        return part

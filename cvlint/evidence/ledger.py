@@ -11,6 +11,9 @@ from cvlint.evidence.keys import Keys
 from cvlint.evidence.snapshot import UNUSABLE, Answers, Snapshot, decode, encode, section_name
 from cvlint.evidence.view import DataFile
 
+# Fields that are None where they may not be shown.
+_REDACTED_FIELDS = ("column", "labels", "name")
+
 
 class Ledger:
     def __init__(self, snapshot: Snapshot | None, root: Path, source: Path) -> None:
@@ -31,15 +34,13 @@ class Ledger:
         return bool(saved) and self.keys.of_question(question) in saved
 
     def recall(self, question: Question, file: DataFile) -> object:
-        """The saved answer, which a new snapshot keeps."""
         key = self.keys.of_question(question)
-        encoded = self.entry(file)[key] = self._saved_about(file)[key]
-        return decode(key, encoded)
+        return decode(key, self._saved_about(file)[key])
 
     def record(self, question: Question, file: DataFile, value: object) -> None:
         key = self.keys.of_question(question)
         encoded = self.entry(file)[key] = encode(value)
-        if self._saved_about(file).get(key, ...) != encoded:
+        if not _agree(self._saved_about(file).get(key, ...), encoded):
             self._changed.add(file)
 
     def record_failure(self, file: DataFile, reason: str) -> None:
@@ -61,3 +62,13 @@ class Ledger:
 
     def _saved_about(self, file: DataFile) -> Mapping[str, Any]:
         return (self._saved or {}).get(self.keys.of_file(file), {})
+
+
+def _agree(saved: Any, new: Any) -> bool:
+    """A field that only one of two answers shows is no sign that the data changed."""
+    if not (isinstance(saved, dict) and isinstance(new, dict)):
+        return bool(saved == new)
+    return all(
+        value == new[field] or (field in _REDACTED_FIELDS and None in (value, new[field]))
+        for field, value in saved.items()
+    )

@@ -70,8 +70,8 @@ class Evidence:
         return self._ask(RowCount, Question("counts", "row_count", (view,)))
 
     def columns(self, view: View) -> tuple[Name, ...] | None:
-        """For the analyzer, and never to be printed. A snapshot masks some of the names."""
-        return self._ask(tuple, Question("counts", "columns", (view,)))
+        """Only for looking a name up: these are never printed, nor saved in the snapshot."""
+        return self._unsaved_names("columns", view)
 
     def class_counts(self, labels: View) -> ClassCounts | None:
         found = self._ask(ClassCounts, Question("counts", "class_counts", (labels,)))
@@ -114,14 +114,11 @@ class Evidence:
         located = self._sources.locate(view.file) if doubted else None
         if located is None or located.by_name:
             return None
-        # Past `_ask`: the snapshot needs no answer to this.
-        question = Question("counts", "header", (View(view.file),))
-        answer = self._cache.answer(question, ((view.file, located),))
-        if answer is None or not isinstance(answer.value, tuple) or self.is_unusable(view.file):
+        header = self._unsaved_names("header", View(view.file))
+        if header is None or self.is_unusable(view.file):
             return None
-        return complaint(
-            doubted, self._sources.name_of(view.file), answer.value, self._names.may_show
-        )
+        source = self._sources.name_of(view.file)
+        return complaint(doubted, source, header, self._names.may_show_as_entity)
 
     def is_available(self, file: DataFile) -> bool:
         """Whether the file, or a snapshot of it, is here and served so far. It reads no data."""
@@ -146,6 +143,12 @@ class Evidence:
         self._code += texts
         self._names.add_code(texts)
 
+    def _unsaved_names(self, measure: str, view: View) -> tuple[Name, ...] | None:
+        located = self._sources.locate(view.file)
+        question = Question("counts", measure, (view,))
+        answer = self._cache.answer(question, ((view.file, located),)) if located else None
+        return answer.value if answer and isinstance(answer.value, tuple) else None
+
     def _ask(self, kind: type[T], question: Question) -> T | None:
         if question not in self._asked:
             self._asked[question] = self._answer(question)
@@ -169,41 +172,32 @@ class Evidence:
         value = answer.value
         if isinstance(value, Fact):
             is_of_labels = isinstance(value, Drift) and value.of_target
-            value = self._presented(value, here[-1 if is_of_labels else 0], here)
-        self._ledger.record(question, files[0], self._storable(value, files[0]))
+            value = self._with_source(value, here[-1 if is_of_labels else 0], here)
+        return self._published(question, files[0], value)
+
+    def _published(self, question: Question, file: DataFile, value: object) -> object:
+        """Every answer, measured or saved, is redacted here before a rule or a snapshot gets it."""
+        value = self._names.redacted(value)
+        self._ledger.record(question, file, value)
         return value
 
     def _refuse(self, refusal: Refusal) -> None:
         file, reason, column = refusal
-        if column is not None and self._names.may_show(column):
+        if self._names.may_show(column):
             reason = f"read as the code reads it, the file lacks the column `{column}`"
         self._sources.refuse(file, reason)
 
     def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
         if self._ledger.has_answer(question, files[0]):
-            return self._ledger.recall(question, files[0])
+            return self._published(question, files[0], self._ledger.recall(question, files[0]))
         self._sources.disown(files)
         return None
 
-    def _storable(self, value: object, file: DataFile) -> object:
-        if isinstance(value, tuple):
-            mask = self._ledger.keys.mask
-            return tuple(
-                name if self._names.may_store(name, file) else mask(name) for name in value
-            )
-        if isinstance(value, Entity | SharedColumn) and not self._names.may_show(value.name):
-            return replace(value, name=None)
-        return value
-
-    def _presented(
+    def _with_source(
         self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
     ) -> Fact:
-        """The fact with its source, and without a column name that may not be shown."""
         file, located = about
         source = self._sources.name_of(file)
         if located.by_name:
             source += ", found by its name"
-        if isinstance(fact, ClassCounts | Drift | Entity | SharedColumn):
-            is_shown = fact.column and self._names.may_show(fact.column)
-            fact = replace(fact, column=fact.column if is_shown else None)
         return replace(fact, source=source, circumstantial=any(at.by_name for _, at in used))

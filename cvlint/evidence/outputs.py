@@ -32,8 +32,7 @@ def saved_class_counts(shown: Site, trail: Sequence[Site]) -> ClassCounts | None
         return None
     names = PublicNames()
     names.add_code(site.chunk.cell.text for site in (*trail, shown))
-    column = found.column if found.column and names.may_show(found.column) else None
-    return replace(found, column=column, source=SOURCE)
+    return replace(names.redacted(found), source=SOURCE)
 
 
 def saved_row_count(shown: Site, trail: Sequence[Site]) -> RowCount | None:

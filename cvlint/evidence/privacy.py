@@ -1,24 +1,28 @@
-"""What a message may show of the data. Messages end up in logs that the data never reaches."""
+"""What output and the snapshot may show of the data. Both travel further than the data does."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
-from cvlint.evidence.entities import is_id_name, naming_of
-from cvlint.evidence.facts import ClassCounts
-from cvlint.evidence.view import DataFile, Name
+from cvlint.evidence.entities import Naming, naming_of
+from cvlint.evidence.facts import ClassCounts, Drift, Entity, SharedColumn
+from cvlint.evidence.view import Name
 
-MAX_LABELS = 20
-MAX_LABEL_LENGTH = 24
+# The only labels that are shown. Any other may be a name, a diagnosis or a record number.
+CLASS_CODES = frozenset({"False", "True", *map(str, range(-1, 10))})
 
 _QUOTED_OR_ATTRIBUTE = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""" r"|(?<=\.)\w+")
 _NUMBER = re.compile(r"\b[0-9]{1,18}\b")
-_ID_FORM = re.compile(r"[A-Za-z_]{1,30}(_id|_ID|Id|ID)")
+_WORDS = re.compile(r"[A-Za-z_ .#-]{1,40}")
+
+T = TypeVar("T")
 
 
 class PublicNames:
-    """The column names that may be shown: with a misread header, a name is a value."""
+    """The column names that may be shown. If the header is misread, a name is a data value."""
 
     def __init__(self, declared: Iterable[Name] = ()) -> None:
         self._spelled = set(declared)
@@ -28,36 +32,41 @@ class PublicNames:
         self._unread += texts
 
     def may_show(self, name: Name | None) -> bool:
-        if not isinstance(name, str):
-            return True
-        # `USERID` is a column, and `DAVID` is a value.
-        is_id = bool(_ID_FORM.fullmatch(name)) and is_id_name(name)
-        return name.isprintable() and (is_id or self._is_spelled(name))
-
-    def may_store(self, name: Name, file: DataFile) -> bool:
-        # Only a workbook's header gives numbers, and a misread one gives those of the first row.
-        is_from_header = file.reader == "pandas.read_excel" and ("header", None) not in file.options
-        is_value = is_from_header and isinstance(name, int)
-        return self._is_spelled(name) if is_value else self.may_show(name)
-
-    def _is_spelled(self, name: Name) -> bool:
+        """Whether the code or the configuration spells the name."""
         if self._unread:
             code, self._unread = "\n".join(self._unread), []
             self._spelled |= {*_QUOTED_OR_ATTRIBUTE.findall(code), *map(int, _NUMBER.findall(code))}
-        return name in self._spelled
+        return name in self._spelled and str(name).isprintable()
+
+    def may_show_as_entity(self, name: Name | None) -> bool:
+        return _names_an_entity(name) or self.may_show(name)
+
+    def redacted(self, answer: T) -> T:
+        """The answer without the column names that may not be shown."""
+        if not isinstance(answer, ClassCounts | Drift | Entity | SharedColumn):
+            return answer
+        is_public = self.may_show_as_entity if isinstance(answer, Entity) else self.may_show
+        names = (field for field in ("column", "name") if hasattr(answer, field))
+        hidden = {field: None for field in names if not is_public(getattr(answer, field))}
+        return replace(answer, **hidden)  # type: ignore[arg-type]
+
+
+def _names_an_entity(name: Name | None) -> bool:
+    """`patient_id` and `subject` are names. `subject 17` and `ID-KXQ` may be values."""
+    if not (isinstance(name, str) and _WORDS.fullmatch(name)):
+        return False
+    naming = naming_of(name)
+    return naming is not None and not (naming is Naming.OTHER_ID and name[:2].lower() == "id")
 
 
 def class_counts_of(counted: Sequence[tuple[object, int]], column: Name | None) -> ClassCounts:
-    """Counts with the labels that may be shown. `column` is yet to be checked by the caller."""
+    """Counts with the labels that may be shown. The caller must still redact `column`."""
     counted = sorted(counted, key=lambda pair: -pair[1])
     counts = tuple(count for _, count in counted)
     name = column if isinstance(column, str) else None
-    are_classes = len(counts) <= MAX_LABELS and sum(counts) >= 2 * len(counts)
-    labels = None
-    if are_classes and not (name and naming_of(name)):
-        texts = tuple(_text_of(label) for label, _ in counted)
-        if all(text.isprintable() and 0 < len(text) <= MAX_LABEL_LENGTH for text in texts):
-            labels = texts
+    texts = tuple(_text_of(label) for label, _ in counted)
+    are_classes = sum(counts) >= 2 * len(counts) and not (name and naming_of(name))
+    labels = texts if are_classes and CLASS_CODES.issuperset(texts) else None
     has_fractions = any(isinstance(label, float) and label % 1 > 0 for label, _ in counted)
     return ClassCounts(counts, labels, name, has_fractions)
 

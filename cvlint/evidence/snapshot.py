@@ -12,6 +12,7 @@ from typing import Any, get_args, get_type_hints
 
 from cvlint.evidence import facts
 from cvlint.evidence.locating import Unavailable, read_bytes
+from cvlint.evidence.privacy import CLASS_CODES
 
 SNAPSHOT_NAME = "cvlint-snapshot.json"
 VERSION = 1
@@ -60,6 +61,7 @@ def read_snapshot(root: Path) -> Snapshot | None:
             for questions in answers.values():
                 for question, answer in questions.items():
                     decode(question, answer, only_check=True)
+                    _drop_private_labels(answer)
     except Unavailable as error:
         raise SnapshotError(f"{path}: {error}") from None
     except json.JSONDecodeError as error:
@@ -67,6 +69,12 @@ def read_snapshot(root: Path) -> Snapshot | None:
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise SnapshotError(f"{path}: it is not in the snapshot format; {_REMEDY}") from None
     return snapshot
+
+
+def _drop_private_labels(answer: Any) -> None:
+    """Version 1 allows any text as a label. It must reach neither output nor the next snapshot."""
+    if isinstance(answer, dict) and not CLASS_CODES.issuperset(answer.get("labels") or ()):
+        answer["labels"] = None
 
 
 def write_snapshot(root: Path, answers: Mapping[Path, Answers]) -> Path:

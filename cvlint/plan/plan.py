@@ -112,7 +112,7 @@ class Plan:
         return list(distinct.values())
 
     def markdown(self) -> str:
-        # Indented, so that no label from the data can end the block.
+        # Indented, so that no column name can end the block.
         block = "".join(f"    {line}\n" for line in wording.lines(self))
         return f"```text\n{self.title}\n{block}```\n"
 

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from cvlint.source.document import WHOLE_LINE
+from cvlint.source.json_spans import Extent
 from cvlint.source.notebook_layout import SavedSource, saved_sources
 
 _ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])*+\\n|.+")
@@ -13,15 +14,20 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def with_sources(text: str, sources: Mapping[int | None, str]) -> str:
-    escapes_non_ascii = text.isascii() and _ESCAPED_NON_ASCII.search(text) is not None
     pieces = []
     done = 0
+    for extent, value in source_edits(text, sources):
+        pieces += [text[done : extent.start], value]
+        done = extent.end
+    return "".join([*pieces, text[done:]])
+
+
+def source_edits(text: str, sources: Mapping[int | None, str]) -> Iterator[tuple[Extent, str]]:
+    """For each of these cells: where its source is in the text, and the JSON that replaces it."""
+    escapes_non_ascii = text.isascii() and _ESCAPED_NON_ASCII.search(text) is not None
     for number, saved in saved_sources(text).items():
         if number in sources:
-            value = _json_value(text, saved, sources[number], escapes_non_ascii)
-            pieces += [text[done : saved.extent.start], value]
-            done = saved.extent.end
-    return "".join([*pieces, text[done:]])
+            yield saved.extent, _json_value(text, saved, sources[number], escapes_non_ascii)
 
 
 def _json_value(text: str, saved: SavedSource, source: str, escapes_non_ascii: bool) -> str:

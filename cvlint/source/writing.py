@@ -35,15 +35,20 @@ def write_document(original: Document, edited: Document) -> None:
         raise _refusal(original.path, cause_of(error)) from error
 
 
-def _rewritten(original: Document, edited: Document, data: bytes) -> bytes:
-    path = original.path
+def changed_sources(original: Document, edited: Document, data: bytes) -> dict[int | None, str]:
+    """The new text of each edited cell. Raises `SourceError` unless `data` is the original's."""
     if not _comes_from(original, data):
-        raise _changed(path)
-    sources = {
+        raise _changed(original.path)
+    return {
         new.number: new.text
         for old, new in zip(original.cells, edited.cells, strict=True)
         if new.text != old.text
     }
+
+
+def _rewritten(original: Document, edited: Document, data: bytes) -> bytes:
+    path = original.path
+    sources = changed_sources(original, edited, data)
     if not sources:
         return data
     text, encoding = decode(path, data)

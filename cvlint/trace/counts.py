@@ -49,7 +49,7 @@ class Counts(NamedTuple):
     @property
     def rarity(self) -> str:
         """Such as "50 of 1,000 rows (5%) have failed = 1"."""
-        what = "are in the rarest class"
+        what = f"are in the rarest class{f' of {self.column}' if self.column else ''}"
         if self.labels:
             what = f"have {f'{self.column} =' if self.column else 'the label'} {self.labels[-1]}"
         share = self.rarest / self.rows

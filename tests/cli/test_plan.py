@@ -31,7 +31,7 @@ def test_json_of_a_notebook(project):
 def test_a_data_file_gives_the_counts_unless_it_is_switched_off(project):
     project.write("a.py", FROM_FILE)
     project.write("a.csv", "x,kind\n" + "1,ok\n" * 8 + "2,worn\n" * 4)
-    assert re.search(r"kind = worn +4 +2 +2\n", project.run("plan", "a.py").out)
+    assert re.search(r"rarest class +4 +2 +2\n", project.run("plan", "a.py").out)
     status, out, err = project.run("plan", "a.py", "--no-data")
     assert re.search(r"rows +unknown +unknown +unknown\n", out)
     assert (status, err) == (0, "note: no counts from a.csv: reading data is switched off\n")

@@ -17,8 +17,8 @@ def counts(project, name, values, code="", *operations):
         ("failed", "y = df['failed']", True),
         ("failed", "y = df.failed", True),
         ("failed", "y = df.iloc[:, -1]", False),
-        ("class_id", "", True),
-        ("USERID", "", True),
+        ("class_id", "", False),
+        ("patient", "", False),
         ("DAVID", "", False),
         ("Jane Doe", "", False),
         ("a\x1b[31m", "'a\x1b[31m'", False),
@@ -42,12 +42,13 @@ def test_a_comparison_is_not_called_by_its_column(project):
 @pytest.mark.parametrize(
     ("values", "labels"),
     [
-        (["ok", "ok", "ok", "failed"], ("ok", "failed")),
+        (["ok", "ok", "ok", "failed"], None),
+        ([-1, 1, 1, 1], ("1", "-1")),
+        ([0, 0, 0, 4711], None),
+        ([0.5, 0.5, 0.5, 1], None),
         ([1.0, 0.0, 0.0, 0.0], ("0", "1")),
         (["Ann", "Bob", "Cy"], None),
         (list(range(21)) * 2, None),
-        (["a" * 25] * 4, None),
-        (["a\nb"] * 4, None),
     ],
 )
 def test_labels(project, values, labels):
@@ -55,6 +56,26 @@ def test_labels(project, values, labels):
 
 
 def test_ids_are_never_labels(project):
-    ids = ["P1", "P1", "P2", "P2"]
+    ids = [1, 1, 2, 2]
     assert counts(project, "patient_id", ids).labels is None
     assert counts(project, "patient_id", ids, "", Rename((("patient_id", "g"),))).labels is None
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("patient_id", True),
+        ("USERID", True),
+        ("subject", True),
+        ("id_student", True),
+        ("order_id", True),
+        # The first row of a file that has no header.
+        ("subject_17", False),
+        ("MRN-ID-000999", False),
+        ("ID-KXQ", False),
+    ],
+)
+def test_an_entity_is_named_unless_its_name_may_be_a_value(project, name, shown):
+    frame = project.table(**{name: sorted([*range(20)] * 4), "y": [0] * 40 + [1] * 40})
+    found = project.evidence().entity(frame, frame.then(Select(("y",))))
+    assert (found.column, found.name) == ((name, name) if shown else (None, None))

@@ -12,7 +12,7 @@ X, COIN = CHANCE.normal(size=120), CHANCE.integers(0, 2, 120)
 def entity(project, columns, *operations, features=("x",), **options):
     project.table(**{"x": X, "y": COIN} | columns)
     view = project.view("data.csv", *operations, **options)
-    evidence = project.evidence()
+    evidence = project.evidence("df['name']")
     found = evidence.entity(view.then(Select(features)), view.then(Select(("y",))))
     assert not evidence.unavailable
     return found
@@ -32,11 +32,6 @@ def test_blocks_last_until_the_rows_are_shuffled(project):
 
 def test_the_code_names_the_column(project):
     assert entity(project, {"a": MIXED}, Rename((("a", "engine_id"),))).name == "engine_id"
-
-
-def test_a_name_that_only_the_data_holds_is_not_shown(project):
-    found = entity(project, {"subject": MIXED, "age": 20 + MIXED // 2})
-    assert (found.column, found.name) == (None, "subject")
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,9 @@ def test_a_long_chain_of_assignments_is_not_exponential(project, frame):
 
 def test_the_target_among_the_features(project, frame):
     def shared(features, labels):
-        found = project.evidence().target_among_features(features, labels)
+        found = project.evidence("'kind', 'made', 'x', 'y', 'z'").target_among_features(
+            features, labels
+        )
         return found and (found.name, found.is_computed)
 
     labels = frame.then(SelectAt((-1,)))

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cvlint.evidence.snapshot import SNAPSHOT_NAME, SnapshotError, read_snapshot, write_snapshot
-from cvlint.evidence.view import Select, View
+from cvlint.evidence.view import Select, SelectAt, View
 
 CODE = "y = df['failed']"
 ROWS = np.r_[0:200, 0:100]
@@ -22,16 +22,15 @@ COLUMNS = {
 def ask(project, evidence):
     """What an analysis asks of `pd.read_csv(Path(__file__).parent / "data.csv")`."""
     frame = project.view(project.root / "data.csv")
-    names = tuple(name for name in evidence.columns(frame) or () if name != "failed")
+    names = tuple(name for name in COLUMNS if name != "failed")
     features, labels = frame.then(Select(names)), frame.then(Select(("failed",)))
-    entity = evidence.entity(features, labels)
     return [
         evidence.row_count(frame),
         evidence.class_counts(labels),
         evidence.class_counts(frame.then(Select(names[2:3]))),
         evidence.distinct(labels),
         evidence.drift(features, labels, False),
-        entity and replace(entity, name=None),
+        evidence.entity(features, labels),
         evidence.copies(features, labels),
         evidence.target_among_features(frame, labels),
         evidence.is_available(frame.file),
@@ -64,7 +63,7 @@ def test_a_machine_without_the_data_agrees(laptop, other_project):
 def test_it_is_small_and_gives_nothing_away(laptop):
     _, text = take(laptop)
     assert len(text) < 3000 and json.loads(text)["version"] == 1
-    for secret in ("subject", "salary", "pulse", "S1", "1000.5", laptop.root.parent.name):
+    for secret in ("salary", "pulse", "S1", "1000.5", laptop.root.parent.name):
         assert secret not in text
 
 
@@ -172,20 +171,14 @@ def test_gaps_are_saved(project):
     assert project.evidence(snapshot=read_snapshot(project.root)).gaps(view) == here.gaps(view)
 
 
-def test_numbers_in_a_workbooks_first_row_are_masked_unless_the_code_spells_them(project):
-    rows = pd.DataFrame([[90417733, 2019], [90417734, 2020]])
+def test_numbers_in_a_workbooks_first_row_are_not_saved(project):
+    rows = pd.DataFrame([[2019, 90417733], [2020, 90417734]])
     rows.to_excel(project.root / "data.xlsx", header=False, index=False)
-    view, code = project.view("data.xlsx", reader="pandas.read_excel"), "y = df[2019]"
-
-    def count(evidence):
-        return evidence.row_count(view.then(Select(evidence.columns(view)))).rows
-
-    here = project.evidence(code)
-    assert count(here) == 1
-    text = write_snapshot(project.root, {project.write("train.py", code): here.answers}).read_text()
-    assert "90417733" not in text
-    there = project.evidence(code, snapshot=read_snapshot(project.root), read_data=False)
-    assert there.columns(view) == ("<column 1>", 2019) and count(there) == 1
+    view, here = project.view("data.xlsx", reader="pandas.read_excel"), project.evidence()
+    assert here.columns(view) == (2019, 90417733)
+    assert here.target_among_features(view, view.then(SelectAt((1,))))
+    text = write_snapshot(project.root, {project.write("train.py", ""): here.answers}).read_text()
+    assert "target_among_features" in text and "90417733" not in text
 
 
 def test_many_answers_of_very_many_classes_are_checked_without_listing_them(tmp_path):

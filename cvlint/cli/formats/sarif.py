@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from importlib.metadata import version
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -16,10 +15,13 @@ from cvlint.explain import page
 from cvlint.findings import Diagnostic, Fix, Level, Remark
 from cvlint.registry import Rule, find_rule
 from cvlint.report import Failure, Report
-from cvlint.source.document import Document
+from cvlint.source.decoding import decode
+from cvlint.source.document import Document, with_line_feeds
 from cvlint.source.errors import SourceError
+from cvlint.source.files import stored_bytes
+from cvlint.source.notebook_splicing import source_edits
 from cvlint.source.span import Position, Span
-from cvlint.source.writing import encode_document
+from cvlint.source.writing import changed_sources
 
 _Json = dict[str, object]
 
@@ -119,22 +121,22 @@ def _fix(fix: Fix, document: Document) -> _Json | None:
 
 
 def _file_edits(fix: Fix, document: Document) -> Iterator[tuple[Span, str]]:
-    """The edits as they apply to the saved file: for a notebook, to the lines of its JSON."""
+    """The edits as they apply to the saved file: for a notebook, to the cells' JSON sources."""
     if not document.is_notebook:
         line_end = "\r\n" if "\r\n" in document.cells[0].text else "\n"
         yield from ((span, text.replace("\n", line_end)) for span, text in fix.edits)
         return
-    old, new = (
-        encode_document(document, version).splitlines(keepends=True)
-        for version in (document, document.edited(fix.edits))
-    )
-    for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():
-        if tag != "equal":
-            end = Position(last + 1, 1)
-            if last and not old[last - 1].endswith((b"\n", b"\r")):
-                end = Position(last, len(old[-1].decode("utf-8-sig")) + 1)
-            span = Span(document.path, None, Position(first + 1, 1), end)
-            yield span, b"".join(new[new_first:new_last]).decode("utf-8-sig")
+    data = stored_bytes(document)
+    sources = changed_sources(document, document.edited(fix.edits), data)
+    saved, _ = decode(document.path, data)
+    # Never whole lines: in compact JSON they would hold the saved outputs too.
+    for (start, end), text in source_edits(saved, sources):
+        yield Span(document.path, None, _position(saved, start), _position(saved, end)), text
+
+
+def _position(text: str, offset: int) -> Position:
+    before = with_line_feeds(text[:offset])
+    return Position(before.count("\n") + 1, len(before) - before.rfind("\n"))
 
 
 def _region(start: Position, end: Position) -> _Json:
