@@ -111,7 +111,30 @@ def test_sarif_has_the_trail_and_a_fix_that_applies(toy, line_end):
     assert result["relatedLocations"][0]["message"]["text"] == "the model"
     expected = "import math\n" + script("pear")
     assert with_sarif_fix(text, result["fixes"][0]) == expected.replace("\n", line_end)
-    assert run["invocations"][0]["executionSuccessful"] is False
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("b.ipynb", ""), ("b.ipynb", "<<<<<<<"), ("b.py", b"\0\xff"), ("b.py", script("raises"))],
+)
+def test_sarif_stays_successful_past_a_file_that_cannot_be_checked(toy, name, content):
+    toy.write("a.py", script("apple"))
+    toy.write(name, content)
+    outcome = shown(toy, "sarif")
+    run = valid_sarif(outcome)
+    [invocation] = run["invocations"]
+    assert (outcome.status, invocation["executionSuccessful"], len(run["results"])) == (2, True, 1)
+    [notification] = invocation["toolExecutionNotifications"]
+    assert notification["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == name
+
+
+def test_sarif_is_unsuccessful_where_an_upload_would_close_alerts_unchecked(toy):
+    toy.write("a.py", script("apple"))
+    toy.write("sub/b.py", script("apple"))
+    toy.write("sub/cvlint.toml", "select = [")
+    for path in ("gone.py", "."):
+        [invocation] = valid_sarif(shown(toy, "sarif", path))["invocations"]
+        assert invocation["executionSuccessful"] is False
 
 
 @pytest.mark.parametrize("indent", [1, None])

@@ -37,7 +37,7 @@ def render(report: Report, sources: Sources) -> Iterator[str]:
         "rules": [_rule(find_rule(code)) for code in codes],
     }
     invocation = {
-        "executionSuccessful": not report.failures,
+        "executionSuccessful": _is_successful(report),
         "toolExecutionNotifications": [_notification(each) for each in report.failures],
     }
     run = {
@@ -47,6 +47,11 @@ def render(report: Report, sources: Sources) -> Iterator[str]:
         "results": [_result(each, codes.index(each.code), sources) for each in report.diagnostics],
     }
     yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _is_successful(report: Report) -> bool:
+    """GitHub drops every result of an unsuccessful run, so one file's failure does not make one."""
+    return not report.failures or (report.files > 0 and all(it.path for it in report.failures))
 
 
 def _rule(rule: Rule) -> _Json:
