@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from cvlint.cli.garbage import collect_rarely, run_and_collect
+from cvlint.cli.lifeline import Lifeline
 from cvlint.config import Overrides
 from cvlint.engine import Session
 from cvlint.evidence.cache import Answer, DataCache, Question
@@ -29,6 +30,7 @@ _BATCHES_PER_WORKER = 32
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 _worker_session: Session
+_work_wanted: Lifeline
 
 
 class _LargeData(BaseException):
@@ -71,25 +73,35 @@ def _until_broken(
     share = len(files) // (workers * _BATCHES_PER_WORKER)
     batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, share))
     context = multiprocessing.get_context(START_METHOD)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (session.overrides,))
+    # After Ctrl+C the workers only skip their queued files: the pool may hang if they exit.
+    alive, wanted = Lifeline(), Lifeline()
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (session.overrides, alive, wanted))
     try:
         with suppress(BrokenProcessPool):
             results = pool.map(partial(_run_in_worker, job), files, chunksize=batch)
             for path, result in zip(files, results, strict=True):
                 yield result or run_and_collect(session, job, path)
     finally:
+        wanted.cut()
         pool.shutdown(cancel_futures=True)
+        alive.cut()
 
 
-def _start_worker(overrides: Overrides) -> None:
-    global _worker_session
+def _start_worker(overrides: Overrides, alive: Lifeline, wanted: Lifeline) -> None:
+    global _worker_session, _work_wanted
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    alive.attach_worker()
+    wanted.attach_worker()
+    alive.exit_when_cut()
+    _work_wanted = wanted
     collect_rarely()
     _worker_session = Session(overrides)
     _worker_session.data_cache = _SmallDataCache()
 
 
 def _run_in_worker(job: Job, path: Path) -> FileResult | None:
+    if _work_wanted.is_cut():
+        return None
     try:
         return run_and_collect(_worker_session, job, path)
     except _LargeData:

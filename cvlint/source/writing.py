@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import tempfile
+import threading
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,9 @@ from cvlint.source.errors import SourceError
 from cvlint.source.files import cause_of, read_bytes, stored_bytes
 from cvlint.source.notebook_splicing import with_sources
 from cvlint.source.reading import decode_document
+
+# Held while a temporary file exists. A process takes it before it ends abruptly.
+REPLACING = threading.Lock()
 
 
 def encode_document(original: Document, edited: Document) -> bytes:
@@ -30,7 +34,8 @@ def write_document(original: Document, edited: Document) -> None:
     if new == old:
         return
     try:
-        _replace(original.path, old, new)
+        with REPLACING:
+            _replace(original.path, old, new)
     except OSError as error:
         raise _refusal(original.path, cause_of(error)) from error
 
