@@ -177,12 +177,11 @@ def _table_key(file: DataFile, located: Located) -> _TableKey:
 
 
 def _read(file: DataFile, located: Located) -> _Held:
-    from cvlint.evidence.readers import read_frame
-    from cvlint.evidence.table import Table
+    from cvlint.evidence.readers import read_table
 
     try:
-        frame = read_frame(file.reader, located, harmless_options(file))
-        return _Held(Table.of(frame), max(int(frame.memory_usage().sum()), located.size))
+        table = read_table(file.reader, located, harmless_options(file))
+        return _Held(table, max(table.bytes_held, located.size))
     except Exception as error:
         return _Held(_reason(error, f"{file.reader} fails on it with the code's options"), 0)
 

@@ -1,4 +1,4 @@
-"""Reads a located file into a frame, within the caps."""
+"""Reads a located file into a table, within the caps."""
 
 from __future__ import annotations
 
@@ -12,13 +12,15 @@ from collections.abc import Callable
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import numpy as np
 import pandas as pd
 
+from cvlint.evidence import polars_gaps
 from cvlint.evidence.locating import Located, Unavailable, open_regular
 from cvlint.evidence.options import MAX_SKIPPED_ROWS, WHITESPACE, Options
+from cvlint.evidence.table import Table
 
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 25_000
@@ -30,19 +32,23 @@ _COMPRESSIONS = {".bz2": "bz2", ".gz": "gzip", ".xz": "xz", ".zip": "zip"}
 _FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
 
-def read_frame(reader: str, located: Located, options: Options) -> pd.DataFrame:
+def read_table(reader: str, located: Located, options: Options) -> Table:
     options = dict(options)
     library, _, function = reader.partition(".")
     is_slow = function in ("read_excel", "genfromtxt") or options.get("skipfooter")
     limit = MAX_BYTES // SLOW_PARSER_FACTOR if is_slow else MAX_BYTES
     _check_bytes(located.size, limit)
+    unsure_gaps: list[str] = []
     with open_regular(located.path) as stream:
         if function == "load":
             frame = _read_array(stream)
         elif function == "read_excel":
             frame = _read_workbook(stream, options, limit)
         elif function.endswith("parquet"):
-            frame = _read_parquet(stream, options, restore_index=library == "pandas")
+            arrow = _read_parquet(stream, options, restore_index=library == "pandas")
+            frame = arrow.to_pandas(ignore_metadata=library != "pandas")
+            if library == "polars":
+                unsure_gaps += polars_gaps.with_nan(arrow)
         else:
             compression = options.pop("compression", "infer")
             if compression == "infer":
@@ -52,11 +58,16 @@ def read_frame(reader: str, located: Located, options: Options) -> pd.DataFrame:
                 frame = _read_numbers(text, function, options)
             else:
                 frame = _read_text(text, None if compression else located.path, options)
+            if library == "polars":
+                unsure_gaps += [] if "dtype" in options else polars_gaps.parse_nan(frame)
+                unsure_gaps += polars_gaps.with_empty_text(frame, text, options)
     if library == "polars":
         frame = _as_polars_reads(frame, function)
     # Categories refuse new values and comparisons, which the recipe may hold.
     categories = frame.select_dtypes("category").columns
-    return frame.astype(dict.fromkeys(categories, object)) if len(categories) else frame
+    if len(categories):
+        frame = frame.astype(dict.fromkeys(categories, object))
+    return Table.of(frame, set(unsure_gaps))
 
 
 def _check_bytes(size: int, limit: int) -> None:
@@ -172,7 +183,7 @@ def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:
             _check_shape(rows, columns, MAX_CELLS // SLOW_PARSER_FACTOR)
 
 
-def _read_parquet(stream: IO[bytes], options: Options, *, restore_index: bool) -> pd.DataFrame:
+def _read_parquet(stream: IO[bytes], options: Options, *, restore_index: bool) -> Any:
     parquet = import_module("pyarrow.parquet")
     metadata = parquet.read_metadata(stream)
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
@@ -180,9 +191,7 @@ def _read_parquet(stream: IO[bytes], options: Options, *, restore_index: bool) -
     _check_shape(metadata.num_rows, metadata.num_columns, MAX_CELLS)
     # As dictionaries, a long text that many rows repeat is held once.
     file = parquet.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
-    table = file.read(options.get("columns"), use_pandas_metadata=restore_index)
-    frame: pd.DataFrame = table.to_pandas(ignore_metadata=not restore_index)
-    return frame
+    return file.read(options.get("columns"), use_pandas_metadata=restore_index)
 
 
 def _as_polars_reads(frame: pd.DataFrame, function: str) -> pd.DataFrame:

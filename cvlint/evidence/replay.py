@@ -57,7 +57,10 @@ class Replay:
             case recipe.Expand():
                 return replace(table, is_expanded=True)
             case recipe.Fill():
-                return _each(table, lambda column: replace(column, is_filled=True))
+                return _with_unsure_gaps(table)
+            case recipe.Compare() if self._file.is_polars:
+                # A null compares as null, but as false once the table has gone to pandas or NumPy.
+                return _transform(_with_unsure_gaps(table), operation)
             case recipe.Map() | recipe.Compare():
                 return _transform(table, operation)
             case recipe.Filter(mask):
@@ -131,6 +134,10 @@ def _each(table: Table, change: Callable[[Column], Column]) -> Table:
     return replace(table, columns=tuple(map(change, table.columns)))
 
 
+def _with_unsure_gaps(table: Table) -> Table:
+    return _each(table, lambda column: replace(column, has_unsure_gaps=True))
+
+
 def _renamed(table: Table, names: Sequence[Name]) -> Table:
     """The file's columns follow, so that one that is dropped later keeps the code's name for it."""
     pairs = list(zip(table.columns, names, strict=True))
@@ -198,12 +205,12 @@ def _transformed(column: Column, operation: recipe.Map | recipe.Compare) -> Colu
             new = old.replace(pairs).infer_objects() if operation.keeps_others else old.map(pairs)
     except (TypeError, ValueError):
         return _derived(column)
-    is_filled = column.is_filled and old.hasnans
-    if is_filled:
+    has_unsure_gaps = column.has_unsure_gaps and old.hasnans
+    if has_unsure_gaps:
         new = new.astype(object).where(old.notna())
     merges = new.nunique(dropna=False) < old.nunique(dropna=False)
     lineage = (*column.lineage, operation) if merges else column.lineage
-    return replace(column, values=new, lineage=lineage, is_filled=is_filled)
+    return replace(column, values=new, lineage=lineage, has_unsure_gaps=has_unsure_gaps)
 
 
 def _deciding(table: Table, subset: Sequence[Name] | None) -> Sequence[Column] | None:
@@ -223,7 +230,7 @@ def _drop_missing(table: Table, subset: Sequence[Name] | None) -> Table:
         if column.values is None:
             return replace(table, rows=None)
         # Filling and encoding may or may not have closed a gap.
-        is_sure = not (column.is_filled or column.is_recoded or table.is_expanded)
+        is_sure = not (column.has_unsure_gaps or column.is_recoded or table.is_expanded)
         marks = gaps if is_sure else doubtful
         marks |= table.on_rows(column.values).isna().to_numpy()
     return replace(table, rows=None if (doubtful & ~gaps).any() else table.rows[~gaps])
@@ -236,7 +243,7 @@ def _drop_copies(table: Table, subset: Sequence[Name] | None) -> Table:
     known = {}
     for position, column in enumerate(columns):
         values = column.values
-        if values is None or (column.is_filled and table.on_rows(values).hasnans):
+        if values is None or (column.has_unsure_gaps and table.on_rows(values).hasnans):
             return replace(table, rows=None)
         known[position] = table.on_rows(values)
     copies = pd.DataFrame(known).duplicated().to_numpy()

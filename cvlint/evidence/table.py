@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,8 +26,8 @@ class Column:
     argument: pd.Series[Any] | None = None
     # The code sees other values, which stand one for one for these.
     is_recoded: bool = False
-    # The code sees unknown values where these have gaps.
-    is_filled: bool = False
+    # The code may see values where these have gaps: it filled them, or polars holds NaN there.
+    has_unsure_gaps: bool = False
     # What the file calls the column that it came from.
     name_in_file: Name = ""
 
@@ -50,11 +51,17 @@ class Table:
     is_expanded: bool = False
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> Table:
+    def of(cls, frame: pd.DataFrame, unsure_gaps: Container[Name] = ()) -> Table:
         def columns_of(frame: pd.DataFrame) -> tuple[Column, ...]:
             names = [name if isinstance(name, str | int) else str(name) for name in frame.columns]
             return tuple(
-                Column(name, values, (object(),), name_in_file=name)
+                Column(
+                    name,
+                    values,
+                    (object(),),
+                    has_unsure_gaps=name in unsure_gaps,
+                    name_in_file=name,
+                )
                 for name, (_, values) in zip(
                     names, frame.reset_index(drop=True).items(), strict=True
                 )
@@ -64,6 +71,10 @@ class Table:
         has_index = any(name is not None for name in frame.index.names)
         index = columns_of(frame.index.to_frame()) if has_index else ()
         return cls((*index, *columns), len(frame), columns, np.arange(len(frame)))
+
+    @property
+    def bytes_held(self) -> int:
+        return sum(it.values.nbytes for it in self.file_columns if it.values is not None)
 
     @property
     def only_column(self) -> Column | None:

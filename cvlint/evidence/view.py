@@ -34,6 +34,10 @@ class DataFile:
     # Where a relative path may start, likeliest first.
     folders: tuple[Path, ...] = ()
 
+    @property
+    def is_polars(self) -> bool:
+        return self.reader.startswith("polars.")
+
 
 @dataclass(frozen=True, slots=True)
 class View:

@@ -26,7 +26,7 @@ from cvlint.libraries.model_methods import MODEL_METHODS
 from cvlint.libraries.models import construct, spec_of
 from cvlint.libraries.networks import KEEP_BATCHES, backward
 from cvlint.libraries.paths import path_method
-from cvlint.libraries.polars import Expression
+from cvlint.libraries.polars import Expression, polars_method
 from cvlint.libraries.reporting import (
     LOGGING_METHODS,
     SAVING_METHODS,
@@ -231,7 +231,7 @@ def _call_on_results(call: Call) -> Value:
 
 
 def _call_on_rows(call: Call, rows: Rows) -> Value:
-    method = ROW_METHODS.get(call.name)
+    method = polars_method(call.name, rows.table) or ROW_METHODS.get(call.name)
     if rows.table.form is Form.BATCHES and call.name in KEEP_BATCHES:
         return rows
     if method is None:

@@ -1,14 +1,27 @@
-"""polars expressions, which are replayed as the column methods that they stand for."""
+"""polars' own methods, and its expressions, which run as the column methods that they name."""
 
 from __future__ import annotations
 
-from cvlint.evidence.view import Name
+from cvlint.evidence.view import Derive, DropMissing, Name
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.frames import row_method
-from cvlint.libraries.indexing import take
+from cvlint.libraries.frames import ROW_METHODS, RowMethod, row_method
+from cvlint.libraries.indexing import some_rows, take
+from cvlint.libraries.row_methods import query
+from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Column, Table
-from cvlint.trace.values import Const, Items, Method, Rows, Seq, Unknown, Value, constant, contents
+from cvlint.trace.values import (
+    Const,
+    External,
+    Items,
+    Method,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    contents,
+)
 
 
 class Expression(Value):
@@ -61,9 +74,10 @@ def select(call: Call, table: Table) -> Table:
         # A Hugging Face data set selects rows.
         return take(table, items[0], call.site)
     if not any(isinstance(item, Expression) for item in items):
-        return columns.select(
-            table, call.first() if isinstance(call.first(), Seq) else Seq(Items.of(items))
-        )
+        key = call.first() if isinstance(call.first(), Seq) else Seq(Items.of(items))
+        selected = columns.select(table, key)
+        # Each keyword makes a column that the replay would lack.
+        return selected._replace(view=None) if call.keywords else selected
     picked: dict[Name, Column] = {}
     for item in items:
         value = (
@@ -74,3 +88,55 @@ def select(call: Call, table: Table) -> Table:
         name = constant(item.name if isinstance(item, Expression) else item, f"?{len(picked)}")
         picked[name] = value.table.column if isinstance(value, Rows) else Column(object())
     return table._replace(columns=picked, rest=None, absent=frozenset(), view=None)
+
+
+@row_method("drop_nulls")
+def drop_nulls(call: Call, table: Table) -> Table:
+    kept = table._replace(rows=Subset(table.rows, most=True))
+    subset = call.get(0, "subset")
+    names = _literal_names(subset) if subset else None
+    return some_rows(kept, kept.rows) if subset and not names else kept.then(DropMissing(names))
+
+
+def _literal_names(value: Value) -> tuple[Name, ...] | None:
+    """The columns that a value names, if it is neither an expression nor a pattern."""
+    items = value.items if isinstance(value, Seq) else Items.of([value])
+    names = tuple(map(constant, items.values))
+    are_plain = all(isinstance(name, str) and not name.startswith(("^", "*")) for name in names)
+    return names if items.complete and are_plain else None
+
+
+def _filter(call: Call, table: Table) -> Table | Value:
+    """polars filters rows. After `to_pandas`, a list of names or a pandas keyword picks columns."""
+    if {"items", "like", "regex"} & call.keywords.keys() or (
+        call.args and _literal_names(call.first())
+    ):
+        return ROW_METHODS["filter"](call, table)
+    return query(call, table)
+
+
+def _slice(call: Call, table: Table) -> Table | Value:
+    """Takes rows. On one column it may also be `.str.slice`."""
+    return (
+        ROW_METHODS["slice"](call, table._replace(view=None))
+        if table.single
+        else query(call, table)
+    )
+
+
+def _cast(call: Call, table: Table) -> Table | Value:
+    dtype = call.first()
+    name = dtype.name.rpartition(".")[2] if isinstance(dtype, External) else ""
+    if call.flag(None, "strict", True) is not True or not name.startswith(_KEEPS_VALUES_APART):
+        table = table.then(Derive())
+    return ROW_METHODS["cast"](call, table)
+
+
+# A strict cast to one of these neither merges classes nor makes nulls.
+_KEEPS_VALUES_APART = ("Categorical", "Float", "Int", "UInt")
+# These mean something else to pandas or to the array libraries.
+_OWN_METHODS: dict[str, RowMethod] = {"cast": _cast, "filter": _filter, "slice": _slice}
+
+
+def polars_method(name: str, table: Table) -> RowMethod | None:
+    return _OWN_METHODS.get(name) if table.view and table.view.file.is_polars else None

@@ -76,7 +76,7 @@ def _subset_names(call: Call, position: int | None) -> tuple[Name, ...] | None:
     return tuple(map(constant, items)) or None
 
 
-@row_method("dropna drop_nulls")
+@row_method("dropna")
 def dropna(call: Call, table: Table) -> Table:
     if call.constant(0, "axis") in (1, "columns"):
         return columns.doubtful(table)

@@ -56,8 +56,8 @@ def test_a_large_data_file_is_read_once_by_the_main_process(project, monkeypatch
     files = [project.root / f"{number}.py" for number in range(4)]
     for file in files:
         shutil.copy(CASES / "textbook/rare-labels-in-file.py", file)
-    reads, read_frame = [], readers.read_frame
-    monkeypatch.setattr(readers, "read_frame", lambda *it: reads.append(it) or read_frame(*it))
+    reads, read_table = [], readers.read_table
+    monkeypatch.setattr(readers, "read_table", lambda *it: reads.append(it) or read_table(*it))
     results = list(pool.run_in_pool(Session(), Job(), files, workers=2))
     assert [(it.evaluations, it.evaluations_without_data) for it in results] == [(1, 0)] * 4
     assert len(reads) == 1

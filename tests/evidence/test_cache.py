@@ -14,13 +14,13 @@ from cvlint.evidence.view import DataFile, View
 
 @pytest.fixture
 def reads(monkeypatch):
-    names, read_frame = [], readers.read_frame
+    names, read_table = [], readers.read_table
 
     def record(reader, located, options):
         names.append(located.path.name)
-        return read_frame(reader, located, options)
+        return read_table(reader, located, options)
 
-    monkeypatch.setattr(readers, "read_frame", record)
+    monkeypatch.setattr(readers, "read_table", record)
     return names
 
 
@@ -64,8 +64,8 @@ def test_memory_is_bounded(project, reads, monkeypatch):
 
 
 def test_a_server_does_not_wait_for_a_file(project, monkeypatch):
-    may_read, read_frame, ready = threading.Event(), readers.read_frame, queue.Queue()
-    monkeypatch.setattr(readers, "read_frame", lambda *it: may_read.wait() and read_frame(*it))
+    may_read, read_table, ready = threading.Event(), readers.read_table, queue.Queue()
+    monkeypatch.setattr(readers, "read_table", lambda *it: may_read.wait() and read_table(*it))
     cache, view = DataCache(ready.put), project.table(y=[0, 1])
     for _ in range(2):
         waiting = project.evidence(cache=cache)
