@@ -185,7 +185,7 @@ def generator(call: Call) -> Value:
     return External("numpy.random")
 
 
-@function("numpy", "seed")
+@function("numpy", "seed set_state")
 @function("keras", "set_random_seed")
 @function("torch", "manual_seed")
 def seed_globally(call: Call) -> Value:

@@ -10,6 +10,7 @@ from cvlint.libraries.conversion import holds_scores, is_plain, reveal
 from cvlint.libraries.grouping import narrowed
 from cvlint.libraries.iteration import batch_item
 from cvlint.libraries.models import model_attribute
+from cvlint.libraries.ordering import is_time
 from cvlint.libraries.paths import PATH_ATTRIBUTES
 from cvlint.libraries.results import Ranked, ranking_of, read_results
 from cvlint.libraries.state import State
@@ -118,7 +119,11 @@ def set_attribute(state: State, target: Value, name: str, value: Value, site: Si
     if isinstance(target, Rows):
         if name == "columns":
             state.heap.set(target, "table", columns.rename_all(target.table, value))
-        elif name not in ("index", "name"):
+        elif name == "index":
+            by_time = isinstance(value, Rows) and is_time(value.table.column, value.table.name)
+            if by_time != target.table.has_time_index:
+                state.heap.set(target, "table", target.table._replace(has_time_index=by_time))
+        elif name != "name":
             set_item(state, target, Const(name), value, site)
     elif isinstance(target, Model):
         state.heap.store(target, target.params, name, value)

@@ -74,6 +74,9 @@ class Call:
         value = self.get(position, name)
         return default if value is None else truth(value)
 
+    def is_along_columns(self, position: int | None = None) -> bool:
+        return self.constant(position, "axis") in (1, "columns")
+
     def on(self, receiver: Value, name: str, args: list[Value] | None = None) -> Call:
         """The same call, as a method of another value."""
         args = self.args if args is None else args

@@ -8,9 +8,10 @@ from cvlint.libraries.call import Call
 from cvlint.libraries.conversion import some_table
 from cvlint.libraries.frames import row_method, store
 from cvlint.libraries.indexing import without_rows
+from cvlint.libraries.ordering import is_time
 from cvlint.libraries.row_methods import query
 from cvlint.trace.marks import Statistic, having
-from cvlint.trace.table import Column, Table
+from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -97,6 +98,9 @@ def some_columns(call: Call, table: Table) -> Table | Value:
     names = call.get(0 if call.name == "filter" else None, "items", "columns")
     if isinstance(names, Seq):
         return columns.select(table, names)
+    index = call.get(0, "index", "labels") if call.name == "reindex" else None
+    if isinstance(index, Rows) and index.table.form is Form.INDEX and not call.is_along_columns():
+        return query(call, table._replace(direction=index.table.direction))
     if call.name in ("filter", "reindex") and call.args:
         return query(call, table)
     return columns.doubtful(table)
@@ -105,12 +109,16 @@ def some_columns(call: Call, table: Table) -> Table | Value:
 @row_method("set_index")
 def set_index(call: Call, table: Table) -> Table:
     key = call.first()
+    name = key.table.name if isinstance(key, Rows) else constant(key)
+    column = key.table.column if isinstance(key, Rows) else name and table.get(name)
+    table = table._replace(has_time_index=is_time(column or None, name))
     is_name = isinstance(key, Const | Seq) and call.flag(1, "drop", True)
     return columns.drop(table, key) if is_name else table
 
 
 @row_method("reset_index")
 def reset_index(call: Call, table: Table) -> Table:
+    table = table._replace(has_time_index=False)
     if call.flag(None, "drop", False):
         return table
     rest = table.rest or Column(object(), tuple(having(table.marks, Statistic)), certain=False)
@@ -138,7 +146,10 @@ def rename(call: Call, table: Table) -> Table:
 @row_method("get_dummies to_dummies to_categorical one_hot label_binarize")
 def one_hot(call: Call, table: Table) -> Table:
     if table.single:
-        return table.holding(table.column._replace(one_hot=True))
+        drops_one = (
+            call.name == "label_binarize" or call.flag(None, "drop_first", False) is not False
+        )
+        return table.holding(table.column._replace(one_hot=True, is_binarized=drops_one))
     named = call.get(None, "columns")
     rest = table.rest or Column(object(), certain=False)
     if isinstance(named, Seq):

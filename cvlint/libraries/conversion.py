@@ -25,6 +25,7 @@ from cvlint.trace.overlap import one_side
 from cvlint.trace.rowsets import Origin, Subset, Union
 from cvlint.trace.table import (
     Column,
+    Direction,
     Form,
     Table,
     computed,
@@ -92,7 +93,9 @@ def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:
     rows = Subset(members[0] if len(members) == 1 else side or Union(members), opaque=True)
     marks = merge(marks, (Step(StepKind.OPAQUE, "", site),))
     is_item = all(table.is_item for table in real)
-    return Table(rows, {}, Column(object(), marks, certain=False), order=None, is_item=is_item)
+    direction = Direction.ASSUMED if real[0].direction.is_forward else Direction.UNKNOWN
+    rest = Column(object(), marks, certain=False)
+    return Table(rows, {}, rest, order=None, is_item=is_item, direction=direction)
 
 
 def as_table(value: Value | None, site: Site) -> Table | None:

@@ -89,7 +89,10 @@ def generate(call: Call) -> Value:
         cause = f"with shuffle=False, {name} returns its rows in blocks"
         order = Order(Arrangement.SORTED, call.site, target, cause=cause, within_classes=within)
     features, labels = _tables(Origin(call.site, name=name, size=size), target, order, Form.ARRAY)
-    return tuple_of(Rows(features), Rows(labels))
+    if call.flag(None, "return_X_y", True) is False:
+        return Dict({"X": Rows(features), "y": Rows(labels)}, complete=False)
+    has_third = any(call.flag(None, option, False) for option in ("return_centers", "coef"))
+    return tuple_of(Rows(features), Rows(labels), *([Unknown()] if has_third else []))
 
 
 def _class_counts(call: Call, size: int | None) -> tuple[int, ...] | None:

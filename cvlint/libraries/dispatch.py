@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import PurePosixPath
 
+# Importing these registers their handlers.
 from cvlint.libraries import (  # noqa: F401
     arrays,
     column_methods,
     datasets,
     formulas,
+    ordering,
     readers,
     row_methods,
     settings,
@@ -42,8 +44,6 @@ from cvlint.libraries.sequences import LIST_METHODS
 from cvlint.libraries.splitters import splitter_method
 from cvlint.libraries.statistics import rankings_in
 from cvlint.libraries.strings import text_method
-
-# These enter their functions in the tables.
 from cvlint.libraries.triggers import ALIASES, MODELLING_LIBRARIES, PARTLY_KNOWN
 from cvlint.libraries.unseen import (
     ARRAY_METHODS,

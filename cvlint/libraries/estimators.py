@@ -170,6 +170,9 @@ _add("skopt", "BayesSearchCV", Trait.SEARCH, None, "estimator search_spaces")
 _add("optuna", "OptunaSearchCV", Trait.SEARCH, None, "estimator param_distributions")
 
 _add("keras", "Sequential Model", Trait.KEEPS_WEIGHTS)
+# Keyed by the full path, since SciKeras' class of this name is a proper classifier.
+for _keras in ("keras", "tensorflow.keras", "tensorflow.python.keras"):
+    _add(f"{_keras}.wrappers.scikit_learn", "KerasClassifier", Trait.CLASSIFIER | Trait.UNTAGGED)
 _add("torch", "Sequential Module Linear", Trait.KEEPS_WEIGHTS)
 # These are given their rows when they are made.
 _add("statsmodels", "OLS", Trait.REGRESSOR | Trait.LEAST_SQUARES, None, "endog exog")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from cvlint.libraries import columns
 from cvlint.libraries.call import Call, listing
 from cvlint.trace.table import Form, Table
 from cvlint.trace.values import (
+    Const,
     Rows,
     Value,
     constant,
@@ -16,6 +18,7 @@ from cvlint.trace.values import (
 # A handler that returns a table gets `inplace=True` for free.
 RowMethod = Callable[[Call, Table], Table | Value]
 ROW_METHODS: dict[str, RowMethod] = {}
+FLOAT_TYPE = re.compile(r".*(?i:float|double|single|half)\w*|[<>=]?(f[248]?|[deg])")
 
 
 def row_method(names: str) -> Callable[[RowMethod], RowMethod]:
@@ -35,18 +38,42 @@ def store(call: Call, table: Table) -> None:
 
 
 @row_method(
-    "copy clone deepcopy reshape ravel flatten squeeze unsqueeze view expand_dims contiguous to "
-    "cpu cuda detach float long double half int type toarray todense tocsr to_pandas lazy collect "
+    "copy clone deepcopy reshape squeeze unsqueeze view expand_dims contiguous "
+    "cpu cuda detach float double half toarray todense tocsr lazy collect "
     "infer_objects convert_dtypes rename_axis atleast_2d ascontiguousarray pad_sequences permute "
-    "item compute requires_grad_ view_as moveaxis swapaxes cast to_series asfreq"
+    "item compute requires_grad_ view_as moveaxis swapaxes to_series asfreq"
 )
 def unchanged(call: Call, table: Table) -> Table:
     return table
 
 
+@row_method("ravel flatten")
+def flatten(call: Call, table: Table) -> Table:
+    """Labels still match their rows afterwards only if the encoding had a single column."""
+    return table.each(lambda c: c._replace(one_hot=False) if c.is_binarized else c)
+
+
+@row_method("to_pandas to_polars")
+def to_other_frame(call: Call, table: Table) -> Table:
+    return table._replace(form=Form.FRAME) if table.form is Form.BATCHES else table
+
+
+def _cast(table: Table, dtype: Value | None) -> Table:
+    """Values are known to stay continuous only in a floating-point type."""
+    if dtype is None or FLOAT_TYPE.fullmatch(str(getattr(dtype, "name", constant(dtype)))):
+        return table
+    return table.each(lambda c: c._replace(continuous=False) if c.continuous else c)
+
+
+@row_method("long int short bool to type cast")
+def cast(call: Call, table: Table) -> Table:
+    return _cast(table, call.get(0, "dtype") or Const(call.name))
+
+
 @row_method("to_numpy numpy array asarray asanyarray tensor as_tensor from_numpy FloatTensor")
 @row_method("LongTensor Tensor Variable convert_to_tensor constant as_matrix csr_matrix")
 def as_array(call: Call, table: Table) -> Table:
+    table = _cast(table, Const("long") if call.name == "LongTensor" else call.get(0, "dtype"))
     return (
         table._replace(form=Form.ARRAY)
         if table.form in (Form.FRAME, Form.UNKNOWN, Form.LIST)
@@ -66,11 +93,9 @@ def to_frame(call: Call, table: Table) -> Table:
 
 @row_method("astype to_numeric")
 def astype(call: Call, table: Table) -> Table:
-    kind = call.first()
-    to_integer = "int" in str(getattr(kind, "name", constant(kind, "")))
-    if to_integer and table.form is not Form.MASK:
-        return table.each(lambda column: column._replace(continuous=False))
-    return table._replace(form=Form.FRAME) if table.form is Form.MASK else table
+    if table.form is Form.MASK:
+        return table._replace(form=Form.FRAME)
+    return _cast(table, call.get(0, "dtype")) if call.name == "astype" else table
 
 
 @row_method("to_datetime")

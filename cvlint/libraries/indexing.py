@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from cvlint.evidence.view import Compare, DropCopies, Filter, Name, Reorder, TakeRows, UnknownRows
+from cvlint.evidence.view import Compare, DropCopies, Filter, Name, TakeRows, UnknownRows
 from cvlint.libraries.columns import (
     NamesAt,
     OtherName,
@@ -13,6 +13,7 @@ from cvlint.libraries.columns import (
     select_at,
 )
 from cvlint.libraries.conversion import as_table
+from cvlint.libraries.offsets import Negated
 from cvlint.libraries.statistics import rankings_in, selection_steps
 from cvlint.source.site import Site
 from cvlint.trace.marks import (
@@ -26,7 +27,7 @@ from cvlint.trace.marks import (
 )
 from cvlint.trace.row_tests import IS_COPY, RowTest
 from cvlint.trace.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
-from cvlint.trace.table import Arrangement, Column, Form, Table, computed
+from cvlint.trace.table import Arrangement, Column, Direction, Form, Table, computed
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -109,8 +110,10 @@ def take(table: Table, key: Value, site: Site, by_label: bool = False) -> Table:
 def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
     if key.step is not NONE:
         if key.start is key.stop is NONE and constant(key.step) == -1:
-            return table.then(Reorder())
-        return some_rows(table, Subset(table.rows))
+            return table.reversed()
+        step = constant(key.step)
+        descends = isinstance(key.step, Negated) or (isinstance(step, int) and step < 0)
+        return some_rows(table.reversed() if descends else table, Subset(table.rows))
     start, stop = key_of(key.start) or None, key_of(key.stop)
     if start is None and stop is None:
         return table
@@ -142,6 +145,10 @@ def _is_fixed(bound: Value) -> bool:
 def take_by(table: Table, index: Table) -> Table:
     if index.form is Form.MASK:
         return _filter(table, index)
+    if index.form is Form.INDEX and index.rows.root.key == table.rows.root.key:
+        table = table._replace(direction=index.direction)
+    elif index.form is Form.INDEX and not index.direction.is_forward:
+        table = table._replace(direction=Direction.UNKNOWN)
     cuts: list[RowSet] = []
     for node in index.rows.lineage():
         if node.key == table.rows.key or node.parent is None:

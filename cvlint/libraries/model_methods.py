@@ -27,12 +27,16 @@ from cvlint.trace.models import Model
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Arrangement, Form, Order, Table
 from cvlint.trace.traits import Trait
-from cvlint.trace.values import NONE, Rows, Unknown, Value, truth, tuple_of
+from cvlint.trace.values import NONE, Rows, Unknown, Value, constant, truth, tuple_of
 
 ModelMethod = Callable[[Call, Model], Value]
 MODEL_METHODS: dict[str, ModelMethod] = {}
 
 FEATURES = ("X", "x", "raw_documents", "data", "X_train", "series")
+KERAS_OPTIONS = {
+    "fit": "x y batch_size epochs verbose callbacks validation_split validation_data",
+    "fit_generator": "generator steps_per_epoch epochs verbose callbacks validation_data",
+}
 
 
 def model_method(names: str) -> Callable[[ModelMethod], ModelMethod]:
@@ -43,24 +47,32 @@ def _features(call: Call) -> Table:
     return as_inputs(call.get(0, *FEATURES) or call.get(None, "y"), call.site)
 
 
+def _is_keras_fit(call: Call, model: Model) -> bool:
+    """Whether a fit has Keras' positional options. An unknown model shows it by two counts."""
+    if call.name not in KERAS_OPTIONS or len(call.args) <= 3:
+        return False
+    has_counts = all(isinstance(constant(value), int) for value in call.args[2:4])
+    return model.name.startswith("keras") or (not model.name and has_counts)
+
+
 @model_method("fit partial_fit fit_generator train_on_batch fit_on_texts")
 def fit(call: Call, model: Model) -> Value:
     if not call.get(0, *FEATURES, "y") and not call.is_open:
         return model
-    if len(call.args) > 3:
-        # No estimator takes that many. It is some tool with an order of its own.
+    if _is_keras_fit(call, model):
+        named = zip(KERAS_OPTIONS[call.name].split()[2:], call.args[2:], strict=False)
+        call.keywords = {**dict(named), **call.keywords}
+    elif len(call.args) > 3:
+        # No estimator takes that many arguments, so their roles are unknown.
         return Unknown()
     features = _features(call)
     labels = as_table(call.get(1, "y"), call.site) or features.labels
     if Trait.FORECASTS in model.traits:
         features, labels = features.blended(), features
-    fitted = make_fit(
-        call,
-        model,
-        features,
-        labels,
-        call.get(2 if model.traits & Trait.SEARCH else None, "groups"),
-    )
+    # A pipeline passes `step__groups` on to a search among its steps.
+    for_steps = [name for name in call.keywords if name.endswith("__groups")]
+    groups = call.get(2 if model.traits & Trait.SEARCH else None, "groups", *for_steps)
+    fitted = make_fit(call, model, features, labels, groups)
     if keeps_weights(model) or call.name == "partial_fit":
         fitted.continue_from(model.fit)
     watch(call, model, fitted)
@@ -100,7 +112,11 @@ def _transformed(table: Table, step: Step) -> Table:
     if Trait.KEEPS_COLUMNS in step.traits:
         operation = Fill() if step.kind is StepKind.IMPUTE else Recode()
     elif Trait.ONE_HOT in step.traits and len(table.every_column) == 1:
-        return table.marked((step,)).each(lambda column: column._replace(one_hot=True))
+        drops = step.fit and parameter(step.fit.model, "drop")
+        is_binarized = step.name == "LabelBinarizer" or bool(drops)
+        return table.marked((step,)).each(
+            lambda column: column._replace(one_hot=True, is_binarized=is_binarized)
+        )
     elif step.traits & (Trait.ONE_HOT | Trait.VECTORIZER):
         return table.blended().marked((step,))._replace(view=table.then(Expand()).view)
     elif step.kind in (StepKind.SELECT, StepKind.OPAQUE):
@@ -189,7 +205,13 @@ def configure(call: Call, model: Model) -> Value:
     return model if call.name == "set_params" else NONE
 
 
-@model_method("to cuda cpu float double half train eval get_booster set_output")
+@model_method("to cuda cpu float double half")
+def move(call: Call, model: Model) -> Value:
+    call.state.heap.set(model, "storage", object())
+    return model
+
+
+@model_method("train eval get_booster set_output")
 def itself(call: Call, model: Model) -> Value:
     return model
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from cvlint.evidence.view import Reorder
 from cvlint.libraries import storage
 from cvlint.libraries.call import Call, function, handle_method, words
 from cvlint.libraries.conversion import as_table, some_table
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.libraries.fitting import make_fit, saved_key
+from cvlint.libraries.frames import row_method
 from cvlint.libraries.indexing import some_rows, take
 from cvlint.libraries.model_methods import configure, model_method
 from cvlint.libraries.models import setting_marks
+from cvlint.libraries.row_methods import shuffled
 from cvlint.libraries.stacking import side_by_side
 from cvlint.libraries.stopping import watch
 from cvlint.trace.events import Fit, Purpose
@@ -21,6 +24,7 @@ from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
     NONE,
     Const,
+    Dict,
     Handle,
     Rows,
     Unknown,
@@ -32,13 +36,22 @@ from cvlint.trace.values import (
 
 ACCURACY = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
 # These change how the rows of a data set are served, and not which they are.
-KEEP_BATCHES = words(
-    "batch shuffle prefetch cache repeat map with_format remove_columns rename_column"
-)
+KEEP_BATCHES = words("batch prefetch cache repeat map with_format remove_columns rename_column")
 
 
 def batches(features: Table, labels: Table | None) -> Rows:
     return Rows(features._replace(form=Form.BATCHES, labels=labels or features.labels))
+
+
+@row_method("shuffle")
+def shuffle_data_set(call: Call, table: Table) -> Table | Value:
+    if table.single and table.form is not Form.BATCHES:
+        return Unknown(call.marks, (table,))
+    # tf.data mixes rows only within a buffer. Hugging Face permutes them all.
+    is_whole = not call.args and "buffer_size" not in call.keywords
+    order = shuffled(table, call, call.get(None, "seed")).order if is_whole else None
+    labels = table.labels and table.labels._replace(order=order).then(Reorder())
+    return table._replace(order=order, labels=labels).then(Reorder())
 
 
 @function("torch", "TensorDataset")
@@ -105,9 +118,14 @@ def train_booster(call: Call) -> Value:
         ESTIMATORS["catboost.CatBoost"].traits if call.name == "catboost.train" else Trait.TREES
     )
     model = Model(call.name.replace("train", "Booster"), call.site, traits)
-    model.marks, model.passes = setting_marks(call.values[:1]), call.state.passes
-    table = some_table(call.get(1, "dtrain", "train_set", "pool"), call.site)
-    if len(call.args) > 3:
+    is_catboost = call.name == "catboost.train"
+    settings = call.get(int(is_catboost), "params") or NONE
+    model.marks, model.passes = setting_marks([settings]), call.state.passes
+    # XGBoost ignores a stopping rule in its dict of settings.
+    if isinstance(settings, Dict) and call.name != "xgboost.train":
+        model.params.update({k: v for k, v in settings.entries.items() if isinstance(k, str)})
+    table = some_table(call.get(int(not is_catboost), "dtrain", "train_set", "pool"), call.site)
+    if len(call.args) > 3 and not is_catboost:
         call.keywords = {"evals": call.args[3], **call.keywords}
     model.fit = make_fit(call, model, table, table.labels)
     watch(call, model, model.fit)
@@ -155,9 +173,25 @@ def compile_network(call: Call, model: Model) -> Value:
     return configure(call, model)
 
 
+class StateDict(Model):
+    """PyTorch's `state_dict()`: the network's own tensors, which training goes on changing."""
+
+    def __init__(self, network: Model) -> None:
+        vars(self).update(vars(network.copy()))
+        self.network = network
+
+    def is_alias_of(self, network: Model) -> bool:
+        return self.network is network and self.storage is network.storage
+
+
 @model_method("state_dict get_weights")
 def weights(call: Call, model: Model) -> Value:
-    return model.copy()
+    return StateDict(model) if call.name == "state_dict" else model.copy()
+
+
+@model_method("copy")
+def shallow_copy(call: Call, model: Model) -> Value:
+    return model if isinstance(model, StateDict) else Unknown()
 
 
 @model_method("save save_weights save_model")
@@ -180,6 +214,8 @@ def load(call: Call) -> Value:
 def restore(call: Call, model: Model) -> Value:
     given = load(call) if call.name == "load_weights" else call.first()
     sources = [item for item in contents(given) if isinstance(item, Model)]
+    if isinstance(given, StateDict) and given.is_alias_of(model):
+        sources = [model]
     heap = call.state.heap
     heap.set(model, "fit", sources[-1].fit if sources else None)
     heap.set(model, "marks", merge(model.marks, setting_marks([given])))

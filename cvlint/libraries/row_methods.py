@@ -16,8 +16,9 @@ from cvlint.libraries.masks import compare
 from cvlint.libraries.offsets import is_share_of
 from cvlint.libraries.splitters import part_of
 from cvlint.trace.marks import Marks, Statistic, Step, StepKind, only
+from cvlint.trace.models import is_generator
 from cvlint.trace.rowsets import Subset
-from cvlint.trace.table import Arrangement, Form, Order, Table
+from cvlint.trace.table import Arrangement, Order, Table
 from cvlint.trace.values import (
     NONE,
     Const,
@@ -43,7 +44,9 @@ COMPARISON = re.compile(
 
 
 def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
-    permutation: Hashable = object() if seed is None else ("seed", key_of(seed))
+    # A generator advances with each draw, unless it is seeded again.
+    draws_anew = seed is None or (is_generator(seed) and not call.state.globally_seeded)
+    permutation: Hashable = ("seed", key_of(seed)) if seed and not draws_anew else object()
     order = Order(Arrangement.SHUFFLED, call.site, permutation=permutation)
     return table._replace(order=order).then(Reorder())
 
@@ -78,7 +81,7 @@ def _subset_names(call: Call, position: int | None) -> tuple[Name, ...] | None:
 
 @row_method("dropna")
 def dropna(call: Call, table: Table) -> Table:
-    if call.constant(0, "axis") in (1, "columns"):
+    if call.is_along_columns(0):
         return columns.doubtful(table)
     names = _subset_names(call, None)
     is_plain = not {"how", "thresh"} & call.keywords.keys() and None not in (names or ())
@@ -124,42 +127,27 @@ def head(call: Call, table: Table) -> Table:
 
 @row_method("take index_select")
 def take_rows(call: Call, table: Table) -> Table:
-    if call.constant(None, "axis") == 1:
+    if call.is_along_columns(1):
         return columns.select_at(table, call.first())
     return take(table, call.first(), call.site)
-
-
-@row_method("sort_values sort")
-def sort_values(call: Call, table: Table) -> Table:
-    if call.constant(None, "axis") in (1, "columns") or (call.name == "sort" and not call.values):
-        return table._replace(order=None).then(Reorder())
-    by = call.get(0, "by")
-    name = constant(by.items.values[0] if isinstance(by, Seq) and by.items.values else by)
-    column = table.column if table.single else table.get(name) if name is not None else None
-    order = Order(Arrangement.SORTED, call.site, column, name, "sorted here") if column else None
-    if order and call.flag(None, "ascending", True) is False:
-        order = order._replace(is_descending=True)
-    return table._replace(order=order).then(Reorder())
-
-
-@row_method("argsort")
-def argsort(call: Call, table: Table) -> Table:
-    order = Order(Arrangement.SORTED, call.site, table.column, table.name, "sorted here")
-    return table._replace(order=order if table.single else None, form=Form.INDEX, view=None)
-
-
-@row_method("sort_index")
-def sort_index(call: Call, table: Table) -> Table:
-    return table._replace(order=None).then(Reorder())
 
 
 @row_method("sample resample")
 def sample(call: Call, table: Table) -> Table | Value:
     if call.name == "resample" and not call.is_function:
         return Handle("groupby", call.site, frame=Rows(table), by=NONE)
+    if call.is_along_columns():
+        return columns.doubtful(table)
     seed = call.get(None, "random_state", "seed")
-    replaces = call.flag(None, "replace", call.name == "resample")
-    if (call.constant(None, "frac") == 1 or call.constant(None, "fraction") == 1) and not replaces:
+    option = "with_replacement" if "with_replacement" in call.keywords else "replace"
+    replaces = call.flag(None, option, call.name == "resample")
+    if call.constant(None, "fraction") == 1 and not replaces:
+        # polars returns all the rows in their old order, unless it is told to shuffle.
+        shuffles = call.flag(None, "shuffle", False)
+        if shuffles is None:
+            return table._replace(order=None).then(Reorder())
+        return shuffled(table, call, seed) if shuffles else table
+    if call.constant(None, "frac") == 1 and not replaces:
         return shuffled(table, call, seed)
     share = call.constant(None, "frac")
     is_plain = not (
@@ -170,15 +158,23 @@ def sample(call: Call, table: Table) -> Table | Value:
         part = random_part(call.state, call.site, table, share, seed)
         return part_of(table, part.split, False, 0)
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
+    if "shuffle" in call.keywords and not call.flag(None, "shuffle", False):
+        drawn = drawn._replace(order=None)
     drawn = drawn.with_row_marks(resampling(call, table, call.get(0, "n", "n_samples")))
     if replaces:
         return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
     return drawn
 
 
+def _shared_seed(call: Call) -> Value:
+    """A seed that gives all the arrays of one call the same permutation."""
+    seed = call.get(None, "random_state")
+    return Unknown() if seed is None or is_generator(seed) else seed
+
+
 @function("sklearn", "resample")
 def resample(call: Call) -> Value:
-    seed = call.get(None, "random_state") or Unknown()
+    seed = _shared_seed(call)
     drawing = call.on(NONE, "resample", [])
     drawing.keywords, drawing.is_function = {**call.keywords, "random_state": seed}, True
     results = [sample(drawing, some_table(value, call.site)) for value in call.args]
@@ -188,7 +184,8 @@ def resample(call: Call) -> Value:
 
 @function("sklearn", "shuffle")
 def shuffle_together(call: Call) -> Value:
-    seed = call.get(None, "random_state") or Unknown()
+    # Separate calls fall out of step if they draw from one generator.
+    seed = _shared_seed(call) if len(call.args) > 1 else call.get(None, "random_state") or Unknown()
     rows = [Rows(shuffled(some_table(value, call.site), call, seed)) for value in call.args]
     return rows[0] if len(rows) == 1 else tuple_of(*rows)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.conversion import as_table, some_table
+from cvlint.trace.counts import counts_of
 from cvlint.trace.events import Split, Via
 from cvlint.trace.models import Model, Scheme, Splitter
 from cvlint.trace.rowsets import Part
@@ -107,6 +108,21 @@ def unknown_splitter(call: Call) -> Splitter:
 function("sklearn.cross_validation", " ".join(SPLITTERS))(unknown_splitter)
 
 
+def _stratifies(call: Call, traits: Trait, labels: Table | None) -> bool | None:
+    """An integer `cv` stratifies only for a classifier that has one column of labels."""
+    if labels is None or traits & (Trait.REGRESSOR | Trait.UNSUPERVISED | Trait.UNTAGGED):
+        return False
+    column = labels.column
+    if column.one_hot and column.is_binarized:
+        counts = counts_of(call.state.trace, labels)
+        if counts is None:
+            return None
+        is_wide = len(counts.counts) > 2
+    else:
+        is_wide = column.one_hot or sum(each.certain for each in labels.columns.values()) > 1
+    return False if is_wide else True if Trait.CLASSIFIER in traits else None
+
+
 def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | None) -> Splitter:
     """What scikit-learn makes of a `cv` argument."""
     if isinstance(cv, Splitter):
@@ -115,16 +131,7 @@ def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | Non
         return cv.items.split.splitter
     if cv is not None and not isinstance(constant(cv), int) and not _is_row_count(cv):
         return unknown_splitter(call)
-    core = model.core
-    stratified: bool | None = None
-    if (
-        labels is None
-        or labels.column.one_hot
-        or core.traits & (Trait.REGRESSOR | Trait.UNSUPERVISED)
-    ):
-        stratified = False
-    elif core.traits & Trait.CLASSIFIER:
-        stratified = True
+    stratified = _stratifies(call, model.core.traits, labels)
     scheme = Scheme.LEAVE_ONE_OUT if _is_row_count(cv) and stratified is False else Scheme.K_FOLD
     name = "StratifiedKFold" if stratified else "KFold"
     return Splitter(name, call.site, scheme, stratified, n_splits=_count(cv, 5), implicit=True)

@@ -92,6 +92,8 @@ def collect(call: Call) -> Value:
     if isinstance(value, Rows):
         if call.short_name == "list" and value.table.form is Form.FRAME:
             return Rows(value.table._replace(form=Form.LIST))
+        if call.short_name == "reversed":
+            return Rows(value.table.reversed())
         return Unknown() if call.short_name in ("set", "sorted") else value
     if not isinstance(value, Seq | Dict):
         return value

@@ -9,60 +9,89 @@ from cvlint.libraries.frames import row_method
 from cvlint.libraries.offsets import Negated
 from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.rowsets import Subset
-from cvlint.trace.table import Table
+from cvlint.trace.table import Direction, Table
 from cvlint.trace.values import Const, Handle, Rows, Value, constant
 
 
 def _step(call: Call, table: Table, kind: StepKind, name: str, minor: bool = False) -> Step:
-    return Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
+    step = Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
+    step.is_forward = table.direction.is_forward
+    return step
 
 
-def _looks_ahead(call: Call, table: Table) -> bool:
-    periods = call.get(0, "periods", "n")
+def _leads(call: Call, table: Table) -> tuple[Step, ...]:
+    """The step of a shift or a difference that reads later rows. It is minor if it only may."""
+    periods = call.get(0, "periods", "n") or Const(1)
     number = constant(periods)
     is_negative = isinstance(periods, Negated) or (isinstance(number, int) and number < 0)
-    # With the newest row first, the rows below are the earlier ones.
-    return is_negative and not (table.order and table.order.is_descending)
+    # With a frequency it moves the dates, whatever the order of the rows.
+    by_date = call.constant(1 if call.name == "shift" else None, "freq") not in (None, ...)
+    if table.direction is Direction.NEWEST_FIRST and not by_date:
+        name = f"with the newest row first, a positive {call.name}"
+        is_unsure = not isinstance(number, int)
+        return () if is_negative else (_step(call, table, StepKind.LEAD, name, is_unsure),)
+    is_unsure = table.direction is Direction.UNKNOWN and not by_date
+    name = f"a negative {call.name}"
+    return (_step(call, table, StepKind.LEAD, name, is_unsure),) if is_negative else ()
 
 
 @row_method("shift")
 def shift(call: Call, table: Table) -> Table:
-    if call.constant(0, "periods") == 0 or call.constant(None, "axis") == 1:
+    if call.constant(0, "periods") == 0 or call.is_along_columns(2):
         return table
-    if _looks_ahead(call, table):
-        return table.derived((_step(call, table, StepKind.LEAD, "a negative shift"),))
-    # Whatever read the present or the future may now read only the past.
+    leads = _leads(call, table)
+    if leads and not leads[0].minor:
+        return table.derived(leads)
+    # After a lag, steps that read the present or the future may read only the past.
     cured = table.steps(StepKind.ROLLING, StepKind.LEAD, StepKind.PEEK)
-    return table.unmarked(cured).derived((_step(call, table, StepKind.LAG, "a lag"),))
+    return table.unmarked(cured).derived((*leads, _step(call, table, StepKind.LAG, "a lag")))
 
 
 @row_method("diff pct_change")
 def difference(call: Call, table: Table) -> Table:
-    if call.is_function or call.constant(None, "axis") == 1:
+    if call.is_function or call.is_along_columns(1 if call.name == "diff" else None):
         return table.derived()
-    if _looks_ahead(call, table):
-        return table.derived((_step(call, table, StepKind.LEAD, f"a negative {call.name}"),))
+    leads = _leads(call, table)
+    if leads and not leads[0].minor:
+        return table.derived(leads)
     kind = StepKind.LAG if table.steps(StepKind.LAG) else StepKind.ROLLING
-    return table.derived((_step(call, table, kind, call.name, minor=True),))
+    return table.derived((*leads, _step(call, table, kind, call.name, minor=True)))
+
+
+def _fill(call: Call, table: Table, name: str, reads_later: bool, minor: bool = False) -> Table:
+    if reads_later and not call.is_along_columns():
+        table = table.marked((_step(call, table, StepKind.PEEK, name, minor),))
+    return table.then(Fill())
 
 
 @row_method("ffill pad forward_fill")
 def forward_fill(call: Call, table: Table) -> Table:
-    return table.then(Fill())
+    name = "with the newest row first, a forward fill"
+    return _fill(call, table, name, table.direction is Direction.NEWEST_FIRST)
 
 
-@row_method("bfill backfill interpolate backward_fill")
+@row_method("bfill backfill backward_fill")
 def backward_fill(call: Call, table: Table) -> Table:
-    blends = call.name == "interpolate"
-    name = "interpolation" if blends else "a backward fill"
-    return table.marked((_step(call, table, StepKind.PEEK, name, minor=blends),)).then(Fill())
+    return _fill(call, table, "a backward fill", table.direction.is_forward)
+
+
+@row_method("interpolate")
+def interpolate(call: Call, table: Table) -> Table | Value:
+    if call.constant(0, "method") in ("pad", "ffill"):
+        return forward_fill(call, table)
+    return _fill(call, table, "interpolation", reads_later=True, minor=True)
 
 
 @row_method("rolling expanding ewm")
 def window(call: Call, table: Table) -> Value:
+    if call.is_along_columns():
+        return Handle("window", call.site, frame=Rows(table.derived()), by=Const(None))
+    is_lagged = bool(table.steps(StepKind.LAG))
     if call.flag(None, "center", False):
         step = _step(call, table, StepKind.PEEK, "a centred window")
-    elif table.steps(StepKind.LAG) or call.constant(None, "closed") in ("left", "neither"):
+    elif table.direction is Direction.NEWEST_FIRST and not is_lagged:
+        step = _step(call, table, StepKind.LEAD, "with the newest row first, a rolling window")
+    elif is_lagged or call.constant(None, "closed") in ("left", "neither"):
         step = _step(call, table, StepKind.LAG, "a rolling window")
     else:
         step = _step(call, table, StepKind.ROLLING, "a rolling window")

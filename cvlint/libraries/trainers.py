@@ -16,7 +16,7 @@ from cvlint.libraries.storage import saved
 from cvlint.libraries.unseen import unknown_result
 from cvlint.trace.marks import Measured
 from cvlint.trace.models import Model
-from cvlint.trace.values import NONE, Const, Handle, Object, Rows, Unknown, Value
+from cvlint.trace.values import NONE, Const, Handle, Object, Rows, Unknown, Value, tuple_of
 
 # Lightning's word for the checkpoint that scored best.
 BEST = Const("best")
@@ -110,10 +110,19 @@ def transformers_trainer(call: Call) -> Value:
         "transformers",
         call.site,
         model=as_model(call.get(0, "model")),
-        callbacks=call.get(1, "args") or NONE,
+        callbacks=tuple_of(call.get(1, "args") or NONE, call.get(None, "callbacks") or NONE),
         train=call.get(3, "train_dataset") or Unknown(),
         eval_dataset=call.get(4, "eval_dataset") or NONE,
     )
+
+
+@handle_method("transformers", "add_callback")
+def add_callback(call: Call) -> Value:
+    fields = _fields(call)
+    assert isinstance(call.receiver, Handle)
+    callbacks = tuple_of(fields["callbacks"], call.first())
+    call.state.heap.store(call.receiver, fields, "callbacks", callbacks)
+    return NONE
 
 
 @handle_method("transformers", "train")

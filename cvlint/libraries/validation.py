@@ -34,6 +34,13 @@ from cvlint.trace.values import (
     tuple_of,
 )
 
+# The positional parameters from the fourth on.
+BOOSTER_CV_OPTIONS = {
+    "xgboost": "nfold stratified folds",
+    "lightgbm": "folds nfold stratified shuffle",
+    "catboost": "iterations num_boost_round fold_count",
+}
+
 
 def _split(call: Call, via: Via) -> tuple[Split, Model, Value | None]:
     """The split, the model, and the groups that reach a search inside that model."""
@@ -120,11 +127,28 @@ def permutation_test_score(call: Call) -> Value:
     return tuple_of(Unknown((Measured(score, Summary.MEAN, call.site),)), Unknown(), Unknown())
 
 
-@function("sklearn", "set_config")
+@function("sklearn", "set_config config_context")
 def set_config(call: Call) -> Value:
     if call.flag(None, "enable_metadata_routing", False) is not False:
         call.state.trace.routes_metadata = True
     return Unknown()
+
+
+def _booster_splitter(call: Call, library: str) -> Splitter:
+    count = call.get(None, "nfold", "fold_count") or Const(5 if library == "lightgbm" else 3)
+    splitter = Splitter(f"{library}.cv", call.site, Scheme.K_FOLD, n_splits=integer(count))
+    splitter.stratified = call.flag(None, "stratified", library == "lightgbm")
+    splitter.shuffle = call.flag(None, "shuffle", True)
+    splitter.seed = call.get(None, "seed", "partition_random_seed") or Const(0)
+    if library == "catboost":
+        kind = call.constant(None, "type", "Classical")
+        schemes = {"Classical": Scheme.K_FOLD, "Inverted": Scheme.K_FOLD, "TimeSeries": Scheme.TIME}
+        # Whether it stratifies by default depends on the loss.
+        splitter.scheme, splitter.stratified = schemes.get(kind, Scheme.OTHER), None
+    elif library == "xgboost" and splitter.stratified is not False and not splitter.shuffle:
+        # Its stratified folds are shuffled whatever `shuffle` says.
+        splitter.shuffle = splitter.stratified
+    return splitter
 
 
 @function("xgboost", "cv")
@@ -137,18 +161,12 @@ def booster_cv(call: Call) -> Value:
     )
     model = Model(f"{library}.Booster", call.site, Trait.TREES)
     model.marks = setting_marks(call.values)
+    named = zip(BOOSTER_CV_OPTIONS[library].split(), call.args[3:], strict=False)
+    call.keywords = {**dict(named), **call.keywords}
     if folds := call.get(None, "folds"):
         splitter = splitter_for(call, folds, model, table.labels)
     else:
-        count = call.get(None, "nfold", "fold_count") or Const(5 if library == "lightgbm" else 3)
-        stratified = (
-            None if library == "catboost" else call.flag(None, "stratified", library == "lightgbm")
-        )
-        splitter = Splitter(
-            f"{library}.cv", call.site, Scheme.K_FOLD, stratified, n_splits=integer(count)
-        )
-        splitter.shuffle = call.flag(None, "shuffle", True)
-        splitter.seed = call.get(None, "seed") or Const(0)
+        splitter = _booster_splitter(call, library)
     split = record_split(
         call, splitter, Via.CROSS_VALIDATION, table, table.labels, folds and Unseen()
     )

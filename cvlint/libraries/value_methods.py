@@ -82,6 +82,8 @@ def fillna(call: Call, table: Table) -> Table | Value:
     method = call.keywords.get("method") or call.keywords.get("strategy")
     if constant(method) in ("bfill", "backfill", "backward"):
         return ROW_METHODS["bfill"](call, table)
+    if constant(method) in ("ffill", "pad", "forward"):
+        return ROW_METHODS["ffill"](call, table)
     if constant(method) in ("mean", "min", "max"):
         step = Step(StepKind.IMPUTE, f"filling with the {constant(method)}", call.site, table.rows)
         return table.marked((step,)).then(Fill())
@@ -165,7 +167,7 @@ def apply(call: Call, table: Table) -> Table | Value:
     applied = call.first()
     if call.name == "pipe":
         return call.state.invoke(applied, call.site, [Rows(table), *call.args[1:]], call.keywords)
-    by_row = call.constant(None, "axis") in (1, "columns")
+    by_row = call.is_along_columns()
     if (table.single and not call.state.grouping) or call.name == "applymap" or by_row:
         # The function sees one value or one row, so it can learn nothing from the others.
         used = marks_of(call.state.invoke(applied, call.site, [Unknown()]))

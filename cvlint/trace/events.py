@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.trace.marks import Best, Marks, Measured, Prediction, Step, Winner, having
 from cvlint.trace.metrics import CLASS_METRICS
-from cvlint.trace.models import Model, Scheme, Splitter
+from cvlint.trace.models import Model, Scheme, Splitter, is_generator
 from cvlint.trace.overlap import Overlap, overlap
 from cvlint.trace.rowsets import Part, RowSet, Side
 from cvlint.trace.traits import Trait
@@ -115,6 +115,9 @@ class Split:
             return True
         if {mine.stratified, theirs.stratified} == {True, False}:
             return True
+        if mine.seed is theirs.seed and is_generator(mine.seed):
+            # It advances with each draw, unless it is seeded again.
+            return not (self.globally_seeded or other.globally_seeded)
         if mine.seed is None or theirs.seed is None:
             return not (self.globally_seeded and other.globally_seeded)
         if isinstance(mine.seed, Const) and isinstance(theirs.seed, Const):

@@ -13,7 +13,7 @@ from cvlint.trace.marks import MAYBE, Marks, Step, Varied, Winner, having, merge
 from cvlint.trace.models import Model
 from cvlint.trace.overlap import shares_rows
 from cvlint.trace.rowsets import Origin, RowSet, Subset, Union
-from cvlint.trace.table import Column, Table
+from cvlint.trace.table import Column, Direction, Table
 from cvlint.trace.tagging import tagged
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import (
@@ -199,10 +199,17 @@ def join_tables(left: Table, right: Table) -> Table:
         rest=column(left.rest, right.rest),
         absent=left.absent | right.absent,
         order=left.order if left.order == right.order else None,
+        direction=_join_directions(left.direction, right.direction),
         view=_join_views(left, right),
         row_marks=marks(left.row_marks, right.row_marks),
         entity=left.entity if left.entity == right.entity else None,
     )
+
+
+def _join_directions(left: Direction, right: Direction) -> Direction:
+    if left is right:
+        return left
+    return Direction.ASSUMED if left.is_forward and right.is_forward else Direction.UNKNOWN
 
 
 def _join_rows(left: RowSet, right: RowSet) -> tuple[RowSet, bool]:

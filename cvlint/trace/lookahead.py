@@ -33,6 +33,9 @@ def looking_ahead(trace: Trace) -> Iterator[tuple[Score, Fit, Step, bool]]:
 def _is_fault(
     trace: Trace, score: Score, fit: Fit, labels: Table, column: Column, step: Step
 ) -> bool:
+    if step.kind is StepKind.LEAD and step.minor:
+        # The direction of time is unknown, so it may be a correct lag.
+        return False
     label = labels.column.identity
     # Beside a target from later rows, a doubtful column is likely another target that was dropped.
     looks_ahead = bool(labels.steps(StepKind.LEAD))

@@ -105,6 +105,8 @@ class Step(Mark):
     filled: View | None = None
     # What the tables know about the transformer or the function.
     traits: Trait = Trait.NONE
+    # For a step that reads other rows: whether the oldest row came first.
+    is_forward: bool = True
 
     @property
     def learns_from(self) -> str:

@@ -34,6 +34,8 @@ class Model(Value, Mutable):
         self.members: tuple[Model, ...] = ()
         self.fit: Fit | None = None
         self.passes: tuple[Pass, ...] = ()
+        # Changes when a network moves to another device or type, which reallocates its tensors.
+        self.storage: object = None
 
     @property
     def short_name(self) -> str:
@@ -54,6 +56,11 @@ class Model(Value, Mutable):
         vars(twin).update(vars(self), born=twin.born, params=dict(self.params))
         twin.marks = merge(self.marks, marks)
         return twin
+
+
+def is_generator(seed: Value | None) -> bool:
+    """Whether a seed is a NumPy generator. Any other imported name may well be an integer."""
+    return isinstance(seed, External) and seed.name == "numpy.random"
 
 
 class Scheme(Enum):
@@ -87,7 +94,7 @@ class Splitter(Value):
     @property
     def draws_anew(self) -> bool:
         """Only an integer seed repeats the folds; a generator object does not."""
-        return bool(self.shuffle) and (self.seed is None or isinstance(self.seed, External))
+        return bool(self.shuffle) and (self.seed is None or is_generator(self.seed))
 
     @property
     def title(self) -> str:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from cvlint.evidence.view import Name, Operation, Scalar, View
+from cvlint.evidence.view import Name, Operation, Reorder, Scalar, View
 from cvlint.trace.marks import MOST_MARKS, Mark, Marks, Step, StepKind, merge, merge_all, of_column
 from cvlint.trace.row_tests import RowTest
 from cvlint.trace.rowsets import RowSet
@@ -47,6 +47,8 @@ class Column(NamedTuple):
     version: Hashable = None
     # In a mask: all that a row has to pass.
     tests: tuple[RowTest, ...] = ()
+    # A one-hot encoding that gives two classes a single column, as LabelBinarizer does.
+    is_binarized: bool = False
 
     def marked(self, marks: Marks) -> Column:
         return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self
@@ -93,6 +95,26 @@ class Order(NamedTuple):
 ORIGINAL = Order(Arrangement.ORIGINAL)
 
 
+class Direction(Enum):
+    """Which way time runs down the rows."""
+
+    ASSUMED = auto()  # no sort says, so the oldest row is taken to be first
+    OLDEST_FIRST = auto()
+    NEWEST_FIRST = auto()
+    UNKNOWN = auto()
+
+    @property
+    def is_forward(self) -> bool:
+        return self in (Direction.ASSUMED, Direction.OLDEST_FIRST)
+
+    @property
+    def opposite(self) -> Direction:
+        if self is Direction.OLDEST_FIRST:
+            return Direction.NEWEST_FIRST
+        # A file is often reversed because it lists the newest row first.
+        return Direction.OLDEST_FIRST if self is Direction.NEWEST_FIRST else Direction.UNKNOWN
+
+
 class Form(Enum):
     UNKNOWN = auto()
     FRAME = auto()  # a pandas frame or series
@@ -134,6 +156,9 @@ class Table(NamedTuple):
     labels: Table | None = None
     # With more than two arrays, those after the first. Which of them holds the labels is open.
     others: tuple[Table, ...] = ()
+    # Unlike `order`, it survives filters and holds within each group of a sort by several keys.
+    direction: Direction = Direction.ASSUMED
+    has_time_index: bool = False
 
     @property
     def every_column(self) -> list[Column]:
@@ -211,6 +236,12 @@ class Table(NamedTuple):
         if self.view is None:
             return self
         return self._replace(view=self.view.then(operation) if operation else None)
+
+    def reversed(self) -> Table:
+        order = self.order
+        if order and order.arrangement is Arrangement.SORTED:
+            order = order._replace(is_descending=not order.is_descending)
+        return self._replace(order=order, direction=self.direction.opposite).then(Reorder())
 
     def holding(self, column: Column, name: Name = UNNAMED) -> Table:
         """The same rows with one column."""

@@ -8,6 +8,7 @@ class Trait(Flag):
     CLASSIFIER = auto()
     REGRESSOR = auto()
     UNSUPERVISED = auto()
+    UNTAGGED = auto()  # a classifier that scikit-learn's `is_classifier` does not recognise
     SAMPLER = auto()
     PIPELINE = auto()
     COLUMNS = auto()  # its members work side by side, each on some columns

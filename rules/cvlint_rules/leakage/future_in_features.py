@@ -8,12 +8,15 @@ test row carries its own piece of the future.
 ## What is reported
 
 In a forecast, a feature made by `shift` or `diff` with a negative period, a centred window, `bfill`
-or `interpolate`, or a rolling statistic of the target that includes the current row.
+or `interpolate`, or a rolling statistic of the target that includes the current row. After a sort
+by date that puts the newest row first, it is the other way round: a positive period, any window and
+`ffill` read later rows.
 
 Left alone: a negative shift that builds the target, and a window that is shifted first or has
 `closed="left"`, or is paired with a later row's label. Where cvlint cannot follow the split, only
 features of the target count. It is advice for `interpolate`, and where cvlint cannot tell whether
-the column was kept.
+the column was kept. Shifts and fills are also left alone where the direction of time is unknown, as
+after `[::-1]` on a file's rows.
 
 ## Example
 
@@ -57,13 +60,15 @@ print(f"MAE: {errors.mean():.2f} ± {errors.std(ddof=1):.2f}")
 
 ## Fix
 
-Shift the feature so that it reads earlier rows only, and fill gaps with `ffill`.
+Shift the feature so that it reads earlier rows only, and fill gaps with `ffill`. There is no
+automatic fix unless the oldest row comes first.
 """
 
 from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.findings import no_fixes
 from cvlint.trace.lookahead import looking_ahead
 from cvlint.trace.marks import StepKind
 
@@ -81,6 +86,6 @@ def check(trace: Trace) -> Iterator[Finding]:
             message=f"{step.name} {fault}",
             evidence=notes((fit.call, "fitted on it here")),
             help="build the feature from earlier rows only",
-            fixes=partial(fix.use_earlier_rows, trace, step),
+            fixes=partial(fix.use_earlier_rows, trace, step) if step.is_forward else no_fixes,
             advice=not is_sure or score.is_presumed,
         )
