@@ -76,7 +76,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         if symbol == "+" and is_made_up(noise) and isinstance(data, Unknown) and data.sources:
             return Unknown(data.marks, data.sources)
     if is_made_up(left) and rankings_in(right):
-        # An array of zeros in which the votes for each column add up.
+        # A made-up array that accumulates column rankings is itself a ranking.
         return Unknown(merge(marks_of(left), marks_of(right)))
     if isinstance(left, Rows) or isinstance(right, Rows):
         return Rows(_on_rows(state, symbol, left, right, site))
@@ -92,7 +92,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     if any(isinstance(v, Text) or isinstance(constant(v), str) for v in (left, right)):
         return Text(f"{text_of(left)} {text_of(right)}"[:LONGEST_TEXT], marks)
     if symbol == "-" and holds_scores(left) and holds_scores(right):
-        # A gap between two scores is no longer the best one.
+        # The difference of two scores is not the best score, so drop that mark.
         marks = without(marks, Best)
     sources = tuple(s for v in (left, right) if isinstance(v, Unknown) for s in v.sources)
     if sources or without(marks, Varied):
@@ -127,7 +127,7 @@ def _pads(template: str) -> bool:
 
 
 def _symbolic(state: State, symbol: str, left: Value, right: Value, marks: Marks) -> Value:
-    """Keeps equal expressions equal, and `n + 1` one more than `n`."""
+    """Builds a symbolic number, so that equal expressions are one value and `n + 1` stays n + 1."""
     amount = 0
     key: Hashable = (symbol, key_of(left), key_of(right))
     if symbol in "+-":
@@ -192,7 +192,7 @@ def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -
     form = Form.MASK if symbol in COMPARISONS else None
     if compared := against_truth(symbol, left, right, site):
         return compared
-    # It may scale the rows, by numbers whose origin cvlint cannot see.
+    # Dividing by a value of unknown origin may be a scaling step.
     is_division = symbol == "/" and isinstance(left, Rows) and not left.table.single
     divided = (
         (Step(StepKind.STATELESS, "a division", site),)
@@ -202,7 +202,7 @@ def _on_rows(state: State, symbol: str, left: Value, right: Value, site: Site) -
     if len(tables) == 2 and not _is_lookup(*tables) and not _is_lookup(*reversed(tables)):
         combined = _combine(tables[0], tables[1], form)
         if symbol == "-" and tables[1].single:
-            # A row that is taken out of its own window no longer counts in it.
+            # Subtracting a row from its own rolling window removes it from that window.
             own = tables[1].column.identity
             return combined.unmarked(
                 [s for s in tables[0].steps(StepKind.ROLLING) if own in s.reads]
@@ -257,7 +257,7 @@ def unary(symbol: str, operand: Value) -> Value:
 
 
 def leaves_out(name: Value, unwanted: Value) -> bool:
-    """Takes `name != "id"` to hold for a frame's unnamed columns, which then lack that one."""
+    """Assumes that `name != "id"` holds for a frame's unnamed columns, and excludes "id"."""
     items = unwanted.items if isinstance(unwanted, Seq) else Items.of([unwanted])
     if (
         isinstance(name, OtherName)

@@ -1,4 +1,4 @@
-"""Arrays that the code makes up: constants, ranges and random numbers."""
+"""Synthetic arrays: constants, ranges and random numbers."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def random_numbers(call: Call) -> Value:
         }
         shape = call.get(position.get(name, 2), "size")
     if shape is None:
-        # Each pass of a loop draws another.
+        # A scalar draw differs in each iteration of the enclosing loop.
         return Unknown(
             merge(call.marks, tuple(Varied(each.loop) for each in call.state.passes[-1:]))
         )
@@ -181,7 +181,7 @@ def permutation(call: Call) -> Value:
 
 @function("numpy", "default_rng RandomState")
 def generator(call: Call) -> Value:
-    """A generator's methods are the module's functions."""
+    """Modelled as `numpy.random` itself, whose functions match a generator's methods."""
     return External("numpy.random")
 
 

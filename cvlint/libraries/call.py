@@ -30,11 +30,11 @@ class Call:
         self.site = site
         self.args = args
         self.keywords = keywords
-        # It has a `*` or `**` argument whose contents are unknown.
+        # Whether it has a `*` or `**` argument whose contents are unknown.
         self.is_open = is_open
         self.name = ""
         self.receiver: Value = NONE
-        # It was written as a function of its receiver: `np.std(scores)`.
+        # Whether a method was called in function form, as in `np.std(scores)`.
         self.is_function = False
 
     @property
@@ -95,7 +95,7 @@ HANDLE_METHODS: dict[str, Handler] = {}
 
 
 def listing(table: dict[str, H], prefix: str, names: str) -> Callable[[H], H]:
-    """A decorator that enters a function in a table under each of the space-separated names."""
+    """A decorator that registers a handler under each of the space-separated names."""
 
     def enter(handler: H) -> H:
         table.update({f"{prefix}{name}": handler for name in names.split()})
@@ -114,7 +114,7 @@ def handle_method(kind: str, names: str) -> Callable[[Handler], Handler]:
 
 @lru_cache(maxsize=4096)
 def table_key(dotted: str) -> str:
-    """Where a library keeps a name changes between versions; the name itself does not."""
+    """Drops the submodule path, which changes between library versions, from a dotted name."""
     if dotted in FUNCTIONS:
         return dotted
     library = dotted.partition(".")[0]

@@ -16,7 +16,7 @@ SEED_PARAMETERS = ("random_state", "seed", "random_seed")
 
 def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     measured = [mark for mark in having(marks, Measured) if mark.summary is not Summary.SPREAD]
-    # A best-so-far variable stands for the candidates that it has beaten.
+    # A best-so-far variable also counts the scores that it has already beaten.
     earlier = [s for best in having(marks, Best) if best.at == site for s in best.choice.scores]
     candidates = dict.fromkeys([*earlier[:4], *(mark.score for mark in measured)])
     scores = sorted(
@@ -26,7 +26,7 @@ def choose(state: State, site: Site, marks: Marks) -> Choice | None:
     if not scores:
         return None
     last = scores[-1]
-    # Each candidate may be judged by several scores, of which like is set against like.
+    # With several scores per candidate, compare only those from the same call.
     scores = [s for s in scores if s.call == last.call] if _has_several(scores) else scores
     first = scores[0]
     if last.choice and first is last:
@@ -78,7 +78,7 @@ def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) 
     state.activity += bool(scores)
     is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
     if with_constant and len({score.passes[: len(state.passes)] for score in scores}) < 2:
-        # A gap against a margin is a contest only between the passes of a running loop.
+        # Comparing with a constant is a choice only across iterations of a running loop.
         is_contest = is_contest and bool(having(marks, Best))
     if with_constant and len(scores) == 1 and (rival := _with_other_seed(state, *scores)):
         marks, is_contest = (Measured(rival), *marks), True
@@ -88,7 +88,7 @@ def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) 
 
 
 def _with_other_seed(state: State, score: Score) -> Score | None:
-    """The same score one seed earlier. Holding both to a bar is looking for a lucky one."""
+    """The same score under the previous seed. Testing each against a threshold picks a seed."""
     for earlier in reversed(state.trace.scores[-20:]):
         if earlier.call == score.call and (loop := _varying_loop(earlier, score)):
             is_running = any(each.loop is loop for each in state.passes)
@@ -132,10 +132,10 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     if first.truth and last.truth and first.truth.name != last.truth.name:
         return None
     if any(s.prediction is first.prediction and s.passes == last.passes for s in scores):
-        # The predictions stay, and what is made of them varies: a threshold or a blend.
+        # The predictions are fixed, so the loop varies a threshold or a blend.
         return Among.THRESHOLDS
     if not (last.fit or last.model.site):
-        # Unseen code made the predictions. Unless the loop's variable went in, it went on training.
+        # The model is unknown: a threshold if the loop variable is used, else more epochs.
         is_counter = isinstance(loop.values, range) or not loop.values
         if Varied(loop) in last.marks:
             return Among.THRESHOLDS
@@ -148,7 +148,7 @@ def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
     if first.model is last.model and first.fit is last.fit:
         if first.fit and first.prediction.inputs is last.prediction.inputs:
             return Among.THRESHOLDS
-        # Unseen code trains the model, or else its inputs are altered, as for an importance.
+        # With no visible fit, assume epochs. With one, only the inputs vary: no choice.
         return None if first.fit else Among.EPOCHS
     if first.model is last.model and last.model.traits & Trait.KEEPS_WEIGHTS:
         return Among.EPOCHS

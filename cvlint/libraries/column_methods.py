@@ -35,7 +35,7 @@ def drop(call: Call, table: Table) -> Table | Value:
         first = (
             labels.items.values[0] if isinstance(labels, Seq) and labels.items.values else labels
         )
-        # polars has no `axis`, and pandas has no rows that are named by strings alone.
+        # String labels mean columns: polars has no `axis`, and row labels are rarely strings.
         if call.constant(1, "axis") in (1, "columns") or isinstance(constant(first), str):
             key = Seq(Items.of(call.args)) if _are_names(call.args) else labels
     if key is None:

@@ -40,7 +40,7 @@ from cvlint.trace.values import (
 
 
 class OtherName(Unknown):
-    """In a list of a frame's column names, stands for all those that the code never spells."""
+    """In a list of a frame's column names, a placeholder for those that the code never names."""
 
     def __init__(self, source: Hashable, excluded: frozenset[Hashable]) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ def doubtful(table: Table) -> Table:
 
 
 def _chosen(table: Table, marks: Marks) -> Table:
-    """Columns that were picked by a ranking or a sweep carry that knowledge."""
+    """Taints a table with the ranking or sweep that selected its columns."""
     return table.with_row_marks(merge(selection_steps(marks), only(marks, Winner, Varied)))
 
 
@@ -195,7 +195,7 @@ def rename_all(table: Table, key: Value) -> Table:
     """Names the columns by position, as assigning to `columns` does."""
     names = [constant(item) for item in key.items.values] if isinstance(key, Seq) else []
     if not (isinstance(key, Seq) and key.items.complete and all(isinstance(n, str) for n in names)):
-        # Mostly the old names, put back on an array or tidied up.
+        # Unknown names are usually the old ones, restored on an array or cleaned up.
         return table._replace(view=table.view if isinstance(key, Names) else None)
     old = table.every_column
     if table.rest is None and len(old) == len(names):

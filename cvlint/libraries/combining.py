@@ -30,14 +30,14 @@ from cvlint.trace.values import (
 
 
 def holds_results(value: Value) -> bool:
-    """Whether a value is about models or columns, and so no rows of data."""
+    """Whether a value holds scores or column rankings, as opposed to data rows."""
     if isinstance(value, Rows):
         return holds_scores(value)
     return bool(rankings_in(value)) or holds_scores(value)
 
 
 def with_entity(table: Table, site: Site) -> Table:
-    """Notes a column of ids that the code builds with repeats."""
+    """Records an id column with repeated values as the table's entity."""
     for name, column in table.columns.items():
         repeats = column.distinct and table.rows.size and 2 * column.distinct <= table.rows.size
         if repeats and column.distinct and isinstance(name, str) and looks_like_entity(name):
@@ -96,7 +96,7 @@ def concatenate(call: Call) -> Value:
         return Rows(some_table(parts, call.site))
     given = [resolved(item) for item in parts.items.values]
     tables = [table for item in given if (table := as_table(item, call.site))]
-    # An empty frame or array is only there to be added to.
+    # Skip empty frames and arrays, which only start an accumulator.
     tables = [table for table in tables if table.every_column and table.rows.size != 0]
     if not tables:
         return Unknown(call.marks)
@@ -115,7 +115,7 @@ def _without_counts(table: Table) -> Table:
 
 
 def _thinned_class(tables: list[Table]) -> ClassRows | None:
-    """The class of which only some rows are picked by position, beside all of another."""
+    """The undersampled class: a subset of its rows is stacked on all rows of another class."""
     whole = {table.rows.column for table in tables if isinstance(table.rows, ClassRows)}
     for table in tables:
         rows, of_class = table.rows, table.rows.one_class

@@ -1,4 +1,4 @@
-"""Reads any value as rows, once the way in which it is used shows that it is."""
+"""Converts any value to a table, once its use shows that it holds rows."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def reveal(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:
     else:
         table = unknown_table(Origin(site), marks, form)
     value.revealed = rows = Rows(table)
-    # It has been these rows all along, so no branch may claim it as its own.
+    # Predates every branch, so a rollback keeps it.
     rows.born = -1
     return rows
 
@@ -88,7 +88,7 @@ def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:
     marks = real[0].marks
     side = one_side(members)
     if len(members) > 1 and not side:
-        # Any one result may come from any one argument.
+        # The result may derive from any one argument, so keep only the marks common to all.
         marks = tuple(mark for mark in marks if all(mark in table.marks for table in real))
     rows = Subset(members[0] if len(members) == 1 else side or Union(members), opaque=True)
     marks = merge(marks, (Step(StepKind.OPAQUE, "", site),))
@@ -132,7 +132,7 @@ def as_inputs(value: Value | None, site: Site) -> Table:
 
 
 def _from_data_set(value: Object, site: Site) -> Table:
-    """A home-made data set holds its features first, perhaps with the indices to use."""
+    """The rows of a user-defined data set. Its first table is taken to be the features."""
     tables = [table for field in value.fields.values() for table in known_tables(field)]
     if not tables:
         return some_table(value.fields.setdefault("", Unknown()), site)
@@ -181,7 +181,7 @@ def _from_sequence(value: Seq, site: Site) -> Table:
         return _through_unknown_code(tables, site)
     if len(tables) == 1 and MAYBE not in tables[0].marks:
         return tables[0]
-    # Several inputs of one network, as against pieces that a loop has collected.
+    # Aligned tables are the inputs of one model. Others are pieces collected by a loop.
     if value.items.complete and are_aligned(tables):
         return side_by_side(tables)
     return gather(tables, site)
@@ -199,7 +199,7 @@ def as_column(value: Value, site: Site) -> Column:
 
 
 def is_plain(value: Unknown) -> bool:
-    """Whether nothing says that an unknown value is a score or a statistic."""
+    """Whether an unknown value is free of marks that make it a score or a statistic."""
     if isinstance(value, Digest | Keys):
         return False
     is_blank = not (value.marks or value.revealed)

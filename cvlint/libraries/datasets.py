@@ -18,7 +18,7 @@ class Bundled(NamedTuple):
     sorted_by_class: bool
 
 
-# A test computes this table again from the library.
+# A test checks this table against the installed library.
 BUNDLED = {
     "load_breast_cancer": Bundled(569, (357, 212), False),
     "load_diabetes": Bundled(442, (), False),
@@ -114,12 +114,12 @@ def _class_counts(call: Call, size: int | None) -> tuple[int, ...] | None:
         shares.append(1 - sum(shares))
     if len(shares) != classes:
         return None
-    # Each cluster gets its whole rows, and those left over are dealt out in turn.
+    # Cluster sizes are rounded down, and the remainder is assigned round-robin.
     clusters = range(classes * per_class)
     sizes = [int(size * shares[cluster % classes] / per_class) for cluster in clusters]
     each, extra = divmod(max(0, size - sum(sizes)), len(sizes))
     sizes = [rows + each + (cluster < extra) for cluster, rows in enumerate(sizes)]
-    # A flipped label falls on any class alike.
+    # A flipped label is drawn uniformly from all classes.
     expected = [
         sum(sizes[n::classes]) * (1 - flipped) + size * flipped / classes for n in range(classes)
     ]

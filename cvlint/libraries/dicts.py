@@ -45,14 +45,14 @@ def read_dict(state: State, mapping: Dict, key: Value) -> Value:
         return any_of(others, key)
     item = any_of(list(mapping.entries.values()), key)
     if isinstance(key, Rows) and (isinstance(item, Const | Unknown) or is_made_up(item)):
-        # What is looked up for a row belongs to that row.
+        # A lookup keyed by a row's value keeps that row's lineage.
         return Unknown(marks_of(item), (key.table,))
     return item
 
 
 def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
     if isinstance(key, Rows):
-        # Keys in the order of a statistic pass it on to the numbers that they are given.
+        # Keys ordered by a statistic taint their values with it, as in a frequency encoding.
         value = tagged(value, only(key.table.marks, Statistic))
     earlier = mapping.entries.get(key) if isinstance(key, Unknown) else None
     if (
@@ -61,7 +61,7 @@ def write_dict(state: State, mapping: Dict, key: Value, value: Value) -> None:
         and holds_scores(earlier)
         and state.passes[-1].loop.born > mapping.born
     ):
-        # One unknown key stands for those of all passes, so the earlier result is still there.
+        # Each iteration has its own key, so keep the earlier score under a fresh one.
         state.heap.store(mapping, mapping.entries, Unknown(), earlier)
     state.heap.store(mapping, mapping.entries, key_of(key), value)
     if mapping.complete and not (isinstance(key, Const) and not key.is_sample):

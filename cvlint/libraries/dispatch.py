@@ -1,4 +1,4 @@
-"""Finds the model of a library call, and says what follows when there is none."""
+"""Routes a library call to its handler, or to the default for unknown code."""
 
 from __future__ import annotations
 
@@ -78,9 +78,9 @@ from cvlint.trace.values import (
 ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
 CUSTOMARY_ALIASES = {"pd": "pandas", "np": "numpy", "plt": "matplotlib.pyplot"}
 DRAWING_LIBRARIES = words("matplotlib seaborn plotly")
-# These also give numbers or the user's input back.
+# These can also return numbers or user input, so their results are not figures.
 PLOTTING_LIBRARIES = DRAWING_LIBRARIES | words("pylab streamlit")
-# None of these scores a model behind cvlint's back, or is ever a module of the project.
+# These never score a model except through a modelled call, and are never project modules.
 KNOWN_LIBRARIES = (
     ARRAY_LIBRARIES
     | MODELLING_LIBRARIES
@@ -148,7 +148,7 @@ def is_known_name(dotted: str) -> bool:
 
 
 def customary(name: str) -> Value:
-    """What a name means whose import is lost, or hidden in another library's star import."""
+    """The conventional meaning of a name whose import is missing or hidden in a star import."""
     if name in CUSTOMARY_ALIASES:
         return External(CUSTOMARY_ALIASES[name])
     is_distinctive = "_" in name or sum(map(str.isupper, name)) > 1

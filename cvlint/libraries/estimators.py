@@ -27,7 +27,7 @@ def _add(
     positional: str = "",
 ) -> None:
     for name in names.split():
-        # scikit-learn's name for whatever cross-validates by itself.
+        # By scikit-learn's convention, a class named `...CV` cross-validates inside `fit`.
         own = Trait.FITS_INSIDE if name.endswith("CV") else Trait.NONE
         ESTIMATORS[f"{library}.{name}"] = Estimator(traits | own, step, tuple(positional.split()))
 
@@ -174,7 +174,7 @@ _add("keras", "Sequential Model", Trait.KEEPS_WEIGHTS)
 for _keras in ("keras", "tensorflow.keras", "tensorflow.python.keras"):
     _add(f"{_keras}.wrappers.scikit_learn", "KerasClassifier", Trait.CLASSIFIER | Trait.UNTAGGED)
 _add("torch", "Sequential Module Linear", Trait.KEEPS_WEIGHTS)
-# These are given their rows when they are made.
+# These take their data in the constructor.
 _add("statsmodels", "OLS", Trait.REGRESSOR | Trait.LEAST_SQUARES, None, "endog exog")
 _add("statsmodels", "WLS GLS GLM RLM QuantReg Poisson", Trait.EXPLAINS, None, "endog exog")
 _add("statsmodels", "Logit Probit MNLogit", Trait.CLASSIFIER | Trait.EXPLAINS, None, "endog exog")
@@ -199,7 +199,7 @@ _add("sksurv", "GradientBoostingSurvivalAnalysis", Trait.REGRESSOR | Trait.TREES
 _add("surprise", "GridSearchCV", Trait.SEARCH, None, "algo_class param_grid")
 _add("surprise", "RandomizedSearchCV", Trait.SEARCH, None, "algo_class param_distributions")
 
-# A subclass of one of these is a network; what its layers do is of no interest.
+# A subclass of one of these is modelled as a network, without analysing its layers.
 NETWORK_BASES = frozenset({"torch.Module", "keras.Model", "torch.Sequential"})
 
 # Functions that build one of the classes above from their positional arguments.

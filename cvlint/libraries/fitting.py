@@ -29,9 +29,9 @@ from cvlint.trace.table import Column, Form, Table
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import Dict, Digest, Handle, Seq, Unknown, Value, constant, key_of, truth
 
-# Without one of these, a vocabulary is only a list of categories.
+# Without one of these options, a vectorizer learns only which tokens exist.
 VOCABULARY_LIMITS = ("max_features", "min_df", "max_df", "num_words")
-# Looking further back would take quadratic time.
+# How many splits a lookup scans. Scanning them all would take quadratic time.
 RECENT_SPLITS = 50
 
 
@@ -119,7 +119,7 @@ def _inner_score(
     scoring = parameter(tuner, "scoring")
     features, labels = fit.features, fit.labels
     cv = parameter(tuner, "cv")
-    # An integer `cv` belongs to the search, wherever that is fitted.
+    # Locate an integer `cv` at the search's constructor, not at its `fit`.
     place = call.on(tuner, call.name)
     place.site = tuner.site or call.site
     splitter = splitter_for(place, cv, model, labels)
@@ -131,7 +131,7 @@ def _inner_score(
 
 
 def groups_of(cv: Value | None, groups: Value | None) -> Value | None:
-    """Folds that the code has already made had their groups then."""
+    """The groups of a split. Precomputed folds carry those that were passed to `split`."""
     return cv.items.split.groups if isinstance(cv, Seq) and cv.items.split else groups
 
 
@@ -266,6 +266,6 @@ def _slicing(call: Call, fit: Fit, side: Side) -> Split:
 
 
 def saved_key(path: Value | None) -> object:
-    """Paths that cvlint cannot work out are taken to be one path."""
+    """The storage key of a path. All unknown paths share one key."""
     key = key_of(path) if path else None
     return None if isinstance(key, Value) else str(key)

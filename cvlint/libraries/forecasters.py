@@ -1,4 +1,4 @@
-"""Models of one series, which are asked for a number of steps and not given rows."""
+"""Time-series models, whose `predict` takes a horizon instead of feature rows."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ MAY_LOOK_BACK = ("predict", "get_prediction")
 
 
 def forecast(call: Call, model: Model) -> Value:
-    """Which rows are forecast shows only when the forecast is set against their true values."""
+    """The forecast rows stay unknown until a metric pairs them with true values."""
     may_look_back = call.name in MAY_LOOK_BACK and model.name.startswith("statsmodels")
     horizon = (
         model.fit.features if model.fit and may_look_back else unknown_table(Origin(call.site))

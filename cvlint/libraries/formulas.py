@@ -26,7 +26,7 @@ def from_formula(call: Call) -> Value:
         return Unknown()
     table = some_table(call.get(1, "data"), call.site)
     labels = columns.select(table, Const(label_names[0]))
-    # Where the target is named on the right, a function lags it or a minus takes it out.
+    # On the right-hand side the target is either lagged or subtracted, so it is no feature.
     used = (Const(name) for name in names if name != label_names[0])
     features = columns.select(table, Seq(Items.of(used)))
     plain = Call(call.state, call.site, [Rows(labels), Rows(features)], {})

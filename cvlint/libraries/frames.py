@@ -15,7 +15,7 @@ from cvlint.trace.values import (
     constant,
 )
 
-# A handler that returns a table gets `inplace=True` for free.
+# If a handler returns a table, the dispatcher applies `inplace=True` for it.
 RowMethod = Callable[[Call, Table], Table | Value]
 ROW_METHODS: dict[str, RowMethod] = {}
 FLOAT_TYPE = re.compile(r".*(?i:float|double|single|half)\w*|[<>=]?(f[248]?|[deg])")

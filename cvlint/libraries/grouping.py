@@ -85,7 +85,7 @@ def aggregate(call: Call) -> Value:
     result = unknown_table(Origin(call.site), marks, Form.FRAME)
     if is_series:
         return Rows(result._replace(single=True))
-    # The keys are no statistics.
+    # The key columns do not carry the statistic's mark.
     named = {key.name: Column(object()) for key in keys if key.name is not None}
     return Rows(result._replace(columns=named))
 
@@ -141,7 +141,7 @@ def sample(call: Call) -> Value:
         return Rows(drawn)
     by: Column = keys[0].column
     order = Order(Arrangement.SORTED, call.site, by, keys[0].name, "drawn group by group")
-    # A share of every group keeps the balance; a number from each evens it out.
+    # Sampling a fraction of each group keeps the class balance; a fixed count changes it.
     evens_out = call.name == "sample" and "frac" not in call.keywords
     step = Step(StepKind.RESAMPLE, "sample", call.site, table.rows, (by.identity,))
     return Rows(drawn._replace(order=order).with_row_marks((step,) if evens_out else ()))

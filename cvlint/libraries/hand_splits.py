@@ -24,7 +24,7 @@ MOST_CHUNKS = 10
 
 
 def random_part(state: State, site: Site, table: Table, share: float, seed: Value | None) -> Part:
-    """That share of the rows, drawn at random. The smaller side is the one that is tested."""
+    """A random part with that share of the rows. The smaller side counts as the test side."""
     splitter = Splitter("a random hold-out", site, Scheme.RANDOM, None, False, True, 1, seed=seed)
     splitter.test_size = round(min(share, 1 - share), 10)
     split = Split(site, splitter, Via.BY_HAND, table, passes=state.passes)
@@ -33,14 +33,14 @@ def random_part(state: State, site: Site, table: Table, share: float, seed: Valu
 
 
 def membership(table: Table, members: Table) -> RowTest | None:
-    """What `table.isin(members)` asks, where the members are one side of a split."""
+    """The row test for `table.isin(members)`, where the members are one side of a split."""
     part = members.rows
     if not isinstance(part, Part):
         return None
     if table.form is Form.INDEX and part.parent.key == table.rows.key:
         return RowTest(None, "in", part)
     if table.rows.is_within(part.parent):
-        # The split dealt out these very rows, so one value may well be on both sides.
+        # The split was of these rows, not of their ids, so an id may be on both sides.
         return None
     split = part.split
     if split.by_group is None:

@@ -46,7 +46,7 @@ from cvlint.trace.values import (
 
 
 def some_rows(table: Table, rows: RowSet) -> Table:
-    """An unknown choice of rows keeps their origin and their steps, and no count."""
+    """An unknown subset of the rows: lineage and steps are kept, and counts are dropped."""
     kept = table.each(_uncounted) if any(c.classes for c in table.columns.values()) else table
     order = table.order if table.order and table.order.arrangement is Arrangement.SHUFFLED else None
     return kept._replace(rows=rows, order=order, entity=None).then(UnknownRows())
@@ -74,7 +74,7 @@ def read(table: Table, accessor: str, key: Value, site: Site) -> Table:
 
 def names_columns(table: Table, key: Value) -> bool:
     if isinstance(key, Rows):
-        # Names out of a table of rankings.
+        # Values taken from a table of rankings are column names.
         is_foreign = key.table.rows.root.key != table.rows.root.key and not key.table.picks_rows
         return (
             is_foreign and table.form is Form.FRAME and not table.single and bool(rankings_in(key))
@@ -128,7 +128,7 @@ def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
 
 
 def _stacked_member(rows: RowSet, start: Hashable, stop: Hashable) -> RowSet | None:
-    """`both[:len(train)]` and `both[len(train):]` take apart again what was stacked."""
+    """The stacked table that `both[:len(train)]` or `both[len(train):]` recovers."""
     bound = start or stop
     if not (isinstance(rows, Union) and isinstance(bound, Digest)) or (start and stop):
         return None
@@ -158,7 +158,7 @@ def take_by(table: Table, index: Table) -> Table:
         return some_rows(table, Subset(table.rows))
     is_drawn = len(cuts) == 2 and isinstance(cuts[1], Part) and cuts[1].split.is_shuffled_hold_out
     if index.form is Form.POSITIONS and (node.key != table.rows.key or is_drawn):
-        # Positions count within what was split, wherever that came from.
+        # Positions are relative to the array that was split, so ignore its earlier cuts.
         first_part = next((n for n, cut in enumerate(cuts) if isinstance(cut, Part)), len(cuts))
         cuts = cuts[: first_part + 1]
     elif index.form not in (Form.INDEX, Form.POSITIONS):

@@ -40,7 +40,7 @@ def iterate(value: Value) -> Items:
         )
         groups = (some_rows(frame.table, ClassRows(frame.table.rows, None, by)) for _ in range(2))
         return Items(tuple(tuple_of(Unknown(), Rows(group)) for group in groups), complete=False)
-    # The same value twice, so that an unknown loader holds the same rows in every epoch.
+    # Both samples are one value, so an unknown loader yields the same rows in every epoch.
     item = value.child("item") if isinstance(value, Unknown) else Unknown(marks_of(value))
     return Items((item, item), complete=False)
 
@@ -52,7 +52,7 @@ def _iterate_rows(table: Table) -> Items:
         samples = table.column.samples
         values = map(Const, samples) if len(samples) == 2 else (Unknown(), Unknown())
         return Items(tuple(values), False, table.rows.size)
-    # One item stands for them all, and holds all the rows.
+    # One abstract item summarises all iterations, and keeps the lineage of all the rows.
     return Items((Rows(table._replace(is_item=True)),), False, table.rows.size)
 
 

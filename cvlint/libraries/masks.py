@@ -1,4 +1,4 @@
-"""Masks: the answers that a comparison, or a test such as `isin`, gives row by row."""
+"""Boolean masks, from a comparison or from a test such as `isin`."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from cvlint.trace.values import (
 )
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
-# These only tell valid values from others: signs, shares, percentages and codes for a gap.
+# Bounds that check validity, not outliers: signs, shares, percentages, missing-value codes.
 VALIDITY_BOUNDS = frozenset({0, 1, 100, -1, -9, -99, -999, -9999})
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 

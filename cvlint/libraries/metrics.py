@@ -48,7 +48,7 @@ METRICS["lifelines.concordance_index"] = "concordance"
 
 
 def _is_a_feature(column: Rows, truth: Value) -> bool:
-    """A metric between a column of the data and the labels ranks that column."""
+    """Whether the "prediction" is a raw feature, in which case the metric ranks that column."""
     table = column.table
     is_raw = (
         not is_prediction(column) and not table.steps(StepKind.OPAQUE) and not table.is_synthetic
@@ -63,7 +63,7 @@ def _is_a_feature(column: Rows, truth: Value) -> bool:
 
 
 def measure(call: Call) -> Value:
-    """A metric takes the truth and the predictions, and people give them in either order."""
+    """Records a score. The truth and the predictions are accepted in either order."""
     metric = METRICS.get(call.name, "loss")
     given = [
         value
@@ -79,7 +79,7 @@ def measure(call: Call) -> Value:
         given if is_prediction(given[0]) and not is_prediction(given[1]) else given[::-1]
     )
     if is_prediction(truth):
-        # Two models set against each other.
+        # Comparing two models' predictions gives no score.
         return Unknown()
     if isinstance(predicted, Rows) and _is_a_feature(predicted, truth):
         ranking = Statistic(call.short_name, call.site, predicted.table.rows, (), True, True)
@@ -88,7 +88,7 @@ def measure(call: Call) -> Value:
     if metric in ("f1", "precision", "recall") and average != "binary":
         metric = f"{metric}_{average if isinstance(average, str) else 'by_class'}"
     if metric == "classification_report" and predicted is given[0]:
-        # Its supports then count the predictions.
+        # With the arguments swapped, its supports count predictions instead of labels.
         metric += "_reversed"
     is_curve = metric.endswith("_curve")
     tables = some_table(predicted, call.site), as_table(truth, call.site)

@@ -49,13 +49,13 @@ RANKINGS = frozenset(
     {"feature_importances_", "coef_", "scores_", "pvalues_", "support_", "ranking_"}
     | {"k_feature_idx_", "k_feature_names_", "pvalues", "tvalues"}
 )
-# Models can share their members, so a few lines could nest any number of them.
+# Members can be shared, so a few lines can nest exponentially many. This caps them.
 MOST_PARTS = 200
 MEMBER_PARAMETERS = ("estimator", "base_estimator", "steps", "transformers", "transformer_list")
 
 
 def spec_of(name: str) -> Estimator | None:
-    """Any library's class is taken at its word when it calls itself a classifier or regressor."""
+    """A known estimator, or else any class whose name ends in Classifier or Regressor."""
     if name in ESTIMATORS:
         return ESTIMATORS[name]
     if name.endswith(("Classifier", "Regressor")) and name.rpartition(".")[2][0].isupper():
@@ -134,7 +134,7 @@ def as_model(value: Value | None) -> Model:
 
 
 def _mixin_traits(instance: Object) -> Trait:
-    """A mixin counts only to the left of BaseEstimator."""
+    """The traits from a scikit-learn mixin, which takes effect only left of BaseEstimator."""
     first = instance.external_bases[0].rpartition(".")[2] if instance.external_bases else ""
     return {"ClassifierMixin": Trait.CLASSIFIER, "RegressorMixin": Trait.REGRESSOR}.get(
         first, Trait.NONE
@@ -162,7 +162,7 @@ def freeze(call: Call) -> Value:
 
 
 def ranking(model: Model, name: str) -> Value:
-    """What a fitted model knows about its columns."""
+    """A column ranking read from a fitted model, such as its importances or coefficients."""
     if model.fit is None:
         return Unknown()
     supervised = model.fit.labels is not None
@@ -206,7 +206,7 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
     if name in RANKINGS:
         return ranking(model, name)
     if fit and fit.steps and name.endswith("_") and model.name:
-        # Arithmetic with what a scaler has learned is that scaler's step.
+        # Using a scaler's fitted attributes, such as `mean_`, counts as applying the scaler.
         return Unknown(tuple(step for step in fit.steps if step.kind is StepKind.SCALE))
     if name == "history" and fit:
         return history_of(fit)

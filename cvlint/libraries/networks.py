@@ -35,7 +35,7 @@ from cvlint.trace.values import (
 )
 
 ACCURACY = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
-# These change how the rows of a data set are served, and not which they are.
+# Data set methods that keep the same rows.
 KEEP_BATCHES = words("batch prefetch cache repeat map with_format remove_columns rename_column")
 
 
@@ -133,7 +133,7 @@ def train_booster(call: Call) -> Value:
 
 
 def backward(call: Call) -> Value:
-    """Minimising a loss fits the model that made it, on the rows that it was computed from."""
+    """Records a fit of the model behind a loss, on the rows that the loss was computed from."""
     marks = marks_of(call.receiver)
     losses = [(m.score.prediction, m.score.test, m.score.truth) for m in having(marks, Measured)]
     # The network, or code that cvlint cannot see, may have computed the loss.
@@ -158,7 +158,7 @@ def cross_entropy(call: Call) -> Value:
 
 @model_method("compile")
 def compile_network(call: Call, model: Model) -> Value:
-    """The loss and the metrics show a classifier, and what its `evaluate` gives."""
+    """Infers from the loss and metrics that it is a classifier, and what `evaluate` returns."""
     loss, metrics = call.get(1, "loss"), call.get(None, "metrics") or NONE
     names = [str(constant(item)) for item in contents(metrics)]
     heap = call.state.heap
@@ -224,7 +224,7 @@ def restore(call: Call, model: Model) -> Value:
 
 @model_method("children modules named_children named_modules")
 def layers(call: Call, model: Model) -> Value:
-    """Whoever walks over the layers may reset them."""
+    """Code that iterates over the layers may reset their weights."""
     if model.fit:
         model.fit.is_interrupted = True
     return Unknown()

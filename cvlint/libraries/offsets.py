@@ -19,7 +19,7 @@ class Offset(Unknown):
 
 
 class Negated(Unknown):
-    """`-n`, which is taken to be below zero."""
+    """`-n`, assumed to be negative."""
 
 
 def parts(bound: Hashable) -> tuple[Hashable, int]:
@@ -34,7 +34,7 @@ def distance(start: Hashable, stop: Hashable) -> int | None:
 
 
 def is_share_of(number: Hashable, rows: RowSet, depth: int = 0) -> bool:
-    """Whether a number is worked out from how many these rows are."""
+    """Whether a number is computed from the count of these rows."""
     if isinstance(number, Digest):
         return number.kind == "size" and number.table.rows.key == rows.key
     inner = (

@@ -1,4 +1,4 @@
-"""File paths, worked out as far as they are constant."""
+"""Constant folding of file paths."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ SWEPT = (Among.SETTINGS, Among.SEEDS, Among.THRESHOLDS)
 
 
 def text_of(value: Value, depth: int = 0) -> str:
-    """The words that a value shows: its strings, and the keys of its results."""
+    """The caption text in a value: its strings, and the dict keys of its scores."""
     value = resolved(value)
     if isinstance(value, Text):
         return value.literal
@@ -63,7 +63,7 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
         state.trace.shown.append(Shown(site, shown[0].kind, shown[0].table))
     marks = only(merge_all(map(marks_of, shown)), Measured, Winner)
     if marks:
-        # The last record that a sweep announces is its best. In training it is only progress.
+        # A score printed on each improvement ends as a sweep's best. Over epochs it is progress.
         records = tuple(m for m in having(state.control, Winner) if m.choice.among in SWEPT)
         crown = crowned(marks, records)
         is_record = any(mark.choice in (r.choice for r in records) for mark in having(crown, Best))
@@ -75,13 +75,13 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
 
 
 def report_texts(call: Call) -> None:
-    """A score is formatted only to be read: in a plot's title, say, or by someone's logger."""
+    """Counts a score formatted into a string as reported, e.g. in a plot title or a log."""
     if texts := [value for value in call.values if isinstance(value, Text) and value.marks]:
         report(call.state, call.site, texts)
 
 
 class Drawing(Unknown):
-    """A figure, or any part of one. It scores nothing that it is given."""
+    """A figure or part of one. Calls on it never score their arguments."""
 
     def child(self, key: Hashable) -> Value:
         return self
@@ -89,7 +89,7 @@ class Drawing(Unknown):
 
 def draw(call: Call) -> Value:
     report_texts(call)
-    # An image that is read, or a sample data set, is no figure.
+    # These return data, not a figure.
     return Unknown() if call.short_name in ("imread", "load_dataset") else Drawing()
 
 

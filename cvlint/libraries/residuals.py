@@ -1,4 +1,4 @@
-"""Metrics written by hand: predictions are set against the truth, and then summed up."""
+"""Hand-written metrics: predictions are compared with the truth, and then aggregated."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def _is_truth(table: Table, predicted: Value) -> bool | None:
 
 
 def against_truth(symbol: str, left: Value, right: Value, site: Site) -> Table | None:
-    """The result of an operator, if it sets predictions against the truth."""
+    """The residuals, if an operator compares predictions with the truth."""
     if is_prediction(left) == is_prediction(right):
         return None
     predicted, other = (left, right) if is_prediction(left) else (right, left)

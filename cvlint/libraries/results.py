@@ -1,4 +1,4 @@
-"""Lists and tables of scores: summing them up, ranking them and taking the best."""
+"""Lists and tables of scores: aggregating, ranking and taking the best."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ from cvlint.trace.values import (
     resolved,
 )
 
-# Methods of anything that holds scores. The functions of the same names come here too.
+# Methods of any value that holds scores. Functions of the same names are routed here too.
 RESULT_METHODS: dict[str, Handler] = {}
 
 
@@ -186,7 +186,7 @@ def extreme(call: Call) -> Value:
     if isinstance(item, Seq | Dict) or "key" in call.keywords:
         return tagged(item, (Winner(choice),))
     marks = without(crowned(marks_of(item), (Winner(choice),)), Measured)
-    # A search's own table has no place of its own, so name the call that took its maximum.
+    # Locate the best score at this call, since `cv_results_` has no site of its own.
     return Unknown((*(m for m in marks if m != Best(choice, choice.site)), Best(choice, call.site)))
 
 
@@ -201,7 +201,7 @@ def rank(call: Call) -> Value:
     item, choice = _judged(call)
     receiver = call.receiver
     if choice is None:
-        # Names that are sorted along with their importances are chosen by them.
+        # Names sorted together with their importances are tainted by that ranking.
         return tagged(receiver, rankings_in(receiver)) if isinstance(receiver, Seq) else receiver
     if isinstance(receiver, Records):
         ranked: Value = Records(dict(receiver.entries))
@@ -214,7 +214,7 @@ def rank(call: Call) -> Value:
 
 @listing(RESULT_METHODS, "", "head")
 def head(call: Call) -> Value:
-    """The top of a cross-validated table is a list to choose from, unless it is one row."""
+    """`head(1)` picks a winner, and so does any `head` of a sweep scored on a hold-out."""
     ranked = call.receiver
     choice = ranking_of(ranked)
     picks = call.constant(0, "n") == 1 or (
@@ -236,7 +236,7 @@ def formatted(call: Call) -> Value:
 @function("scipy", "ttest_ind mannwhitneyu ranksums f_oneway kruskal")
 def unpaired_test(call: Call) -> Value:
     if isinstance(first := call.first(), Rows) and isinstance(first.table.rows, ClassRows):
-        # One column, class against class: its p-value ranks that column.
+        # A test of one column between classes: its p-value ranks that column.
         rows = first.table.rows
         return Unknown((Statistic(call.short_name, call.site, rows.parent, (rows.column,), True),))
     if len(call.args) >= 2:

@@ -52,12 +52,12 @@ def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
 
 
 def resampling(call: Call, table: Table, count: Value | None) -> Marks:
-    """Drawing from the rows of one value resamples, if that column turns out to be the label."""
+    """A resampling step for a draw from one class, which counts if that column is the label."""
     rows, grouping = table.rows.one_class, call.state.grouping
     if count and is_share_of(count, table.rows):
         return ()
     if grouping or (rows and not (rows.test and isinstance(rows.test.operand, int | float | str))):
-        # Every class is drawn from alike, which evens them out only if the number is the same.
+        # Sampling every class rebalances them only if each gets the same count.
         is_same = isinstance(count, Const | Digest) or (count and only(count.marks, Statistic))
         if not is_same or len(grouping) > 1:
             return ()
@@ -100,7 +100,7 @@ def drop_duplicates(call: Call, table: Table) -> Table:
 
 @row_method("query")
 def query_text(call: Call, table: Table) -> Table | Value:
-    """A query that is one comparison with a literal picks what that mask would."""
+    """Models a query that is one comparison with a literal as the equivalent mask."""
     found = COMPARISON.fullmatch(str(constant(call.first())))
     if not found:
         return query(call, table)
@@ -154,7 +154,7 @@ def sample(call: Call, table: Table) -> Table | Value:
         replaces or table.rows.one_class or call.state.grouping or "weights" in call.keywords
     )
     if is_plain and isinstance(share, float) and 0.5 <= share < 1:
-        # So large a sample is mostly the training rows.
+        # A sample of half the rows or more is usually a training split.
         part = random_part(call.state, call.site, table, share, seed)
         return part_of(table, part.split, False, 0)
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
@@ -194,7 +194,7 @@ def shuffle_together(call: Call) -> Value:
 @function("random", "shuffle")
 def shuffle_in_place(call: Call) -> Value:
     target = call.first()
-    # Seeding again before each shuffle is a common way to keep two arrays in step.
+    # Code often reseeds before each shuffle to keep two arrays aligned.
     seed = Const("global") if call.state.globally_seeded else None
     if isinstance(target, Seq):
         items = tuple(

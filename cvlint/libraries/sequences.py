@@ -44,7 +44,7 @@ from cvlint.trace.values import (
 )
 
 LIST_METHODS: dict[str, Callable[[Call, Seq], Value]] = {}
-# An unknown index may pick any item. Joining more than a few tells nothing new.
+# An unknown index joins all the items. More than this many adds cost and no precision.
 MOST_JOINED = 8
 
 
@@ -99,11 +99,11 @@ def _collected(value: Value, loop: Loop) -> Value:
         is_empty and all(isinstance(v, Unknown) and not v.sources for v in contents(value))
     )
     if loop.rows and is_blank and not marks_of(value):
-        # What is collected for each row belongs to that row, however it was made.
+        # A value appended once per row takes the lineage of the loop's rows.
         return Unknown((), (loop.rows,))
     if not (isinstance(value, Rows) and isinstance(root := value.table.rows, Origin)):
         return value
-    # An image or a recording that is loaded and scaled alone tells nothing about the others.
+    # Scaling an item that was loaded in this iteration leaks nothing across items.
     steps = value.table.steps(StepKind.SCALE) if root.born > loop.born else []
     own = [step for step in steps if step.seen is root and not step.fit]
     return Rows(value.table.unmarked(own)) if own else value
@@ -123,13 +123,13 @@ def extend(state: State, seq: Seq, added: Items) -> None:
 
 
 def _adds_twin(passes: tuple[Pass, ...], seq: Seq, label: Value) -> bool:
-    """Whether a loop gives the label of one item to a second row, as when it augments them."""
+    """Whether a loop appends one item's label twice, as augmentation does."""
     if not passes or passes[-1].loop.born < seq.born or isinstance(label, Const):
         return False
     items = seq.items.values
     if seq.appended == (label, passes, len(items)):
         return MAYBE not in marks_of(items[-1])
-    # The inner loop may run over versions of the item that were stacked.
+    # An inner loop over stacked variants of the item also repeats its label.
     versions = passes[-1].loop.rows
     is_item = isinstance(label, Rows) and label.table.is_item and label.table.single
     if not (is_item and versions and isinstance(versions.rows, Union) and len(passes) > 1):

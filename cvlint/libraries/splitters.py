@@ -104,7 +104,7 @@ def unknown_splitter(call: Call) -> Splitter:
     return Splitter("the splitter", call.site, Scheme.OTHER, None, None, None)
 
 
-# The splitters of this long-gone module took other arguments.
+# The splitters of this removed module had other signatures.
 function("sklearn.cross_validation", " ".join(SPLITTERS))(unknown_splitter)
 
 
@@ -164,7 +164,7 @@ def part_of(table: Table, split: Split, is_test: bool, fold: int | None) -> Tabl
 
 
 def folds(call: Call, splitter: Splitter) -> Value:
-    """`splitter.split(X, y, groups)`. Two folds stand for them all."""
+    """`splitter.split(X, y, groups)`, with two sample folds in place of all of them."""
     features = some_table(call.get(0, "X"), call.site)
     labels = as_table(call.get(1, "y"), call.site)
     split = record_split(call, splitter, Via.LOOP, features, labels, call.get(2, "groups"))
@@ -220,7 +220,7 @@ def random_split(call: Call) -> Value:
     count = lengths.items.length if isinstance(lengths, Seq) else None
     parts = []
     for _ in range((count or 2) - 1):
-        # It can neither stratify nor take an integer seed, so no rule asks for those.
+        # It has no `stratify` and no integer seed, so mark both unknown to keep rules silent.
         splitter = Splitter(
             "random_split", call.site, Scheme.RANDOM, None, False, True, 1, seed=Unknown()
         )
@@ -230,7 +230,7 @@ def random_split(call: Call) -> Value:
     return tuple_of(*parts, Rows(table))
 
 
-# They deal rows out by rules of their own.
+# These make folds with their own algorithms, so the fold sizes are unknown.
 OWN_FOLDS = ("lightgbm.cv", "catboost.cv")
 CROSS_VALIDATORS = frozenset(
     {"cross_val_score", "cross_validate", "cross_val_predict"}

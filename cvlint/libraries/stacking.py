@@ -54,7 +54,7 @@ def gather(tables: list[Table], site: Site) -> Table:
     parent = first.rows.parent
     are_same = all(table.rows.key == first.rows.key for table in tables)
     if are_same and all(having(t.marks, Prediction) and MAYBE not in t.marks for t in tables):
-        # Each batch stands for all the rows.
+        # Each abstract batch already has the lineage of all the rows.
         return first.marked(merge_all(table.marks for table in tables[1:]))
     if parent is None or any(table.rows.parent is not parent for table in tables):
         if are_same:
@@ -150,7 +150,7 @@ def side_by_side(tables: list[Table]) -> Table:
     foreign = [t for t in tables if not t.is_synthetic and t.rows.root.key != first.rows.root.key]
     row_marks = merge_all(table.row_marks for table in tables)
     if not all(table.steps(*REPEATING) for table in foreign):
-        # Copies of some columns are no copies of the rows that they and others make up.
+        # Repeats in one table's columns do not duplicate the combined rows.
         row_marks = without_steps(row_marks, *REPEATING)
     columns: dict[Name, Column] = {}
     for table in tables:
@@ -172,7 +172,7 @@ def side_by_side(tables: list[Table]) -> Table:
 
 
 def _widened(table: Table, columns: dict[Name, Column]) -> View | None:
-    """One table's own columns can still be read from its file."""
+    """The view of a widened table: its own columns replay, and the added ones are unknown."""
     for name, column in columns.items():
         if table.columns.get(name) is not column:
             table = table.then(Assign(name, None))

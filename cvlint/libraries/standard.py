@@ -40,7 +40,7 @@ from cvlint.trace.values import (
     tuple_of,
 )
 
-# A longer range is a sweep or a count of epochs, which two passes show as well as all of them.
+# Longer ranges are sweeps or epochs, for which two sample iterations are enough.
 LONGEST_UNROLLED_RANGE = 8
 
 

@@ -1,4 +1,4 @@
-"""What library code may see and change of a running analysis."""
+"""The part of the interpreter's state that library handlers may read and change."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class State(ABC):
         self.heap = Heap()
         # The loops that are running, outermost first.
         self.passes: tuple[Pass, ...] = ()
-        # What the conditions around the current statement depend on.
+        # Control dependence: the marks of the conditions around the current statement.
         self.control: Marks = ()
         # The identities of the columns that the current rows are grouped by.
         self.grouping: tuple[Hashable, ...] = ()
@@ -40,7 +40,7 @@ class State(ABC):
         self.globally_seeded = False
         # The last use of each part of a split, by the part's key.
         self.uses: dict[Hashable, Use] = {}
-        # Counts what makes a loop worth a second pass: splits, fits, scores, slices, comparisons.
+        # Counts splits, fits, scores, slices and comparisons. A loop with any gets a second pass.
         self.activity = 0
         # Results of pure operations on unknown values, so that equal expressions are one value.
         self.memo: dict[Hashable, Value] = {}
@@ -51,7 +51,7 @@ class State(ABC):
         return (*self.working_folders, self.trace.document.path.parent, self.root)
 
     def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
-        """The features on one side of a split are predicted, prepared, saved or handed on."""
+        """Records that one side of a split was predicted, transformed, saved or passed on."""
         part = table.rows.part
         if part is None or table.picks_rows or (table.single and not part.split.features.single):
             return

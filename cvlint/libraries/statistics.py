@@ -1,4 +1,4 @@
-"""Numbers learned from rows by hand, and the steps that applying them amounts to."""
+"""Statistics computed by hand, and the preprocessing steps that result from applying them."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()
 
 
 def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> Marks:
-    """The marks that rows take on when a value is worked into them."""
+    """The marks that rows get when they are combined with a value."""
     if value is None:
         return ()
     marks = marks_of(value)
@@ -53,7 +53,7 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
         return ()
     # One expression is one mistake, however many statistics of the same rows go into it.
     firsts = {(s.seen.key, s.reads): s for s in reversed(statistics)}.values()
-    # One extreme alone is mostly a way to write a constant: 255, or the first date.
+    # A lone min or max usually stands in for a constant, such as 255 or the first date.
     names = {s.name.removeprefix("nan").removeprefix("a") for s in statistics}
     minor = minor or names in ({"max"}, {"min"})
     steps = tuple(
@@ -71,7 +71,7 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
 
 
 def _tells_columns_apart(found: Statistic) -> bool:
-    """Their spread does, and anything that is taken class by class."""
+    """Whether a statistic can rank columns: a spread, or any per-class statistic."""
     is_spread = found.name.removeprefix("nan") in ("var", "std", "mad")
     return not found.reads and (is_spread or isinstance(found.seen, ClassRows))
 
@@ -81,9 +81,9 @@ def rankings_in(value: Value) -> Marks:
 
 
 def selection_steps(marks: Marks) -> Marks:
-    """The steps that choosing columns by these marks amounts to."""
+    """The feature-selection steps for columns chosen by a value with these marks."""
     rankings = [s for s in having(marks, Statistic) if s.ranks_columns or _tells_columns_apart(s)]
-    # Where one column of a correlation matrix is read, the matrix only supplies the names.
+    # If one column of a correlation matrix is read, ignore the mark of the whole matrix.
     narrowed = {s.call for s in rankings if s.reads}
     return tuple(
         Step(

@@ -1,4 +1,4 @@
-"""Which rows a model watches while it trains, and whether they decide when it stops."""
+"""The sets that a model monitors in training, and which of them decide when it stops."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from cvlint.trace.values import NONE, Dict, Handle, Rows, Seq, Unknown, Value, c
 
 
 def save(call: Call, key: object, value: Value) -> Value:
-    """What is saved stays as it is now, whatever happens to the original."""
+    """Stores a snapshot of the value, which later changes to the original do not affect."""
     state = call.state
     for item in contents(value):
         if isinstance(item, Rows):
@@ -56,10 +56,10 @@ def saved(call: Call, key: object) -> Value | None:
 def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
     path = path_of(place)
     if isinstance(place, Handle):
-        # An open file may take one value after another, and then no load is known.
+        # After a second write to an open file, it is unknown what a load returns.
         value = Unknown() if "written" in place.fields else value
         place.fields["written"], suffix = NONE, ""
-    # Under a path that is not known, it is never read back.
+    # An unknown path gets a fresh key, which no load matches.
     return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value or NONE)
 
 

@@ -1,4 +1,4 @@
-"""The methods of strings, as far as they can be worked out."""
+"""Constant folding of string methods."""
 
 from __future__ import annotations
 

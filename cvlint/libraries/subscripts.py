@@ -76,7 +76,7 @@ def item_of_results(value: Unknown, key: Value) -> Value:
 
 
 def _may_list_candidates(table: Table, key: Value) -> bool:
-    """What unseen code returns is taken for rows, but may be the settings that a sweep tries."""
+    """Whether a table may really be a list of settings, as one from unknown code may."""
     root = table.rows.root
     is_unseen = table.steps(StepKind.OPAQUE) or (isinstance(root, Origin) and not root.name)
     is_array = table.form is not Form.FRAME and not having(table.marks, Prediction)
@@ -101,7 +101,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
                 return size_of(state, value.table)
             return Digest("width", value.table) if constant(key) == 1 else Unknown()
         if isinstance(value, Keys):
-            # Counts come largest first, so their labels are in an order that was learned.
+            # `value_counts` sorts by frequency, so the order of its labels depends on the data.
             is_ordered = value.digest.kind == "classes"
             return Unknown(merge(value.digest.marks if is_ordered else (), marks_of(key)))
         if not is_plain(value):
@@ -181,7 +181,7 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
 
 
 def _stored_in_empty(table: Table, key: Value, value: Value, site: Site) -> Table:
-    """An empty frame takes the rows of its first column; a score just leaves its mark."""
+    """An empty frame takes the rows of its first column. Storing a score only taints it."""
     if isinstance(value, Rows) and not holds_scores(value):
         empty = value.table._replace(
             columns={}, rest=None, single=False, form=Form.FRAME, view=None

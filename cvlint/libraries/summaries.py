@@ -1,4 +1,4 @@
-"""Methods that boil rows down to numbers."""
+"""Methods that aggregate rows into numbers."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def summarise(call: Call, table: Table) -> Table | Value:
             return tuple_of(Rows(by_row), Rows(by_row))
         return by_row
     if table.is_item and axis == 0 and not having(marks, Prediction):
-        # A summary of one recording or image still stands for it.
+        # An aggregate of one item, such as an image, keeps that item's lineage.
         return Unknown((), (table,))
     if table.is_item or having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
         return Unknown()

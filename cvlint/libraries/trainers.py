@@ -18,12 +18,12 @@ from cvlint.trace.marks import Measured
 from cvlint.trace.models import Model
 from cvlint.trace.values import NONE, Const, Handle, Object, Rows, Unknown, Value, tuple_of
 
-# Lightning's word for the checkpoint that scored best.
+# Lightning's `ckpt_path` value for the best checkpoint.
 BEST = Const("best")
 
 
 def _run(call: Call, model: Model, method: str, rows: Value, **keywords: Value) -> Value:
-    """Does what Keras' method of that name would do."""
+    """Delegates to the handler of the Keras method of that name."""
     inner = Call(call.state, call.site, [rows], keywords)
     return MODEL_METHODS[method](inner.on(model, method), model)
 

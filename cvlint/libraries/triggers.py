@@ -19,7 +19,7 @@ MODELLING_LIBRARIES = frozenset(
     | {"optuna", "hyperopt", "skopt", "bayes_opt", "category_encoders", "mlxtend", "mne"}
 )
 
-# The tables hold only a few names of these, so any other is code that cvlint cannot see.
+# Only a few names of these are modelled, and any other is treated as unknown code.
 PARTLY_KNOWN = frozenset(
     {
         "lightning",

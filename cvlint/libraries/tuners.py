@@ -21,7 +21,7 @@ class Tuner(Handle):
 def _optimise(
     call: Call, objective: Value | None, trials: int | None, by_name: bool
 ) -> Choice | None:
-    """Runs the objective once, standing for every trial."""
+    """Analyses the objective once, as a summary of all trials."""
     state = call.state
     loop = Loop(call.site, trials, unrolled=False)
     outer, state.passes = state.passes, (*state.passes, Pass(loop, 0))

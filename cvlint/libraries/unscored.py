@@ -1,4 +1,4 @@
-"""A split whose test rows are put to use, but not scored in sight, is presumed to be scored."""
+"""Adds a presumed score to each split whose test rows are used but never visibly scored."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What follows from a call of code, or on a value, that cvlint cannot see."""
+"""The defaults for calls to unknown code and for methods of unknown values."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from cvlint.trace.models import Model
 from cvlint.trace.table import Form
 from cvlint.trace.values import NONE, Const, Digest, Rows, Unknown, Value, contents, marks_of
 
-# Calling one of these shows what an unknown value is.
+# Calling one of these refines an unknown value to a series, frame, array or model.
 SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
 FRAME_METHODS = SERIES_METHODS | words(
     "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
@@ -53,7 +53,7 @@ def call_unknown(call: Call) -> Value:
 
 
 def hand_over(state: State, site: Site, value: Value) -> None:
-    """A value leaves the code that cvlint can see."""
+    """Records that a value escapes to unknown code."""
     escape(value)
     for item in contents(value):
         if isinstance(item, Rows) and not is_prediction(item):
@@ -66,7 +66,7 @@ def escape(value: Value) -> None:
         if not marks and not isinstance(item, Model):
             continue
         if only(marks, Prediction, Measured, Best):
-            # A result cannot be scored again.
+            # Only models and settings escape: unknown code cannot re-evaluate a finished result.
             continue
         if isinstance(item, Model) and item.fit:
             marks += item.fit.marks
@@ -100,7 +100,7 @@ def revealed_by(call: Call, value: Unknown) -> Value:
         return as_model(value)
     if value.parent and (name in SERIES_METHODS or name in LOCATION_AND_SCALE):
         parent, key = value.parent
-        # A dict of data sets looks the same as a frame, but for the names in it.
+        # Only a key such as "train" tells a dict of data sets from a frame.
         if isinstance(key, str) and not PART_NAME.search(key) and not parent.revealed:
             return get_item(
                 call.state, reveal(parent, call.site, Form.FRAME), Const(key), call.site

@@ -69,7 +69,7 @@ def _scores(call: Call) -> list[Measured]:
     scoring = call.get(None, "scoring") or (search and parameter(search, "scoring"))
     first, *others = metric_names(scoring, model)
     score = score_folds(call, split, model, first, inner_groups)
-    # The other metrics judge the same fits.
+    # The other metrics share the first one's fits.
     scores = [score, *(score.with_metric(metric) for metric in others)]
     call.state.trace.scores.extend(scores[1:])
     return [Measured(each) for each in scores]

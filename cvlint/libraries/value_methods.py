@@ -102,7 +102,7 @@ def fillna(call: Call, table: Table) -> Table | Value:
 def _fill_steps(value: Value | None) -> Marks:
     if not isinstance(value, Rows):
         return learned_steps(value, StepKind.IMPUTE)
-    # A statistic by group that has already been spread over the rows.
+    # The value may be a group statistic that `transform` has broadcast to the rows.
     return learned_steps(value, StepKind.IMPUTE) + tuple(
         Step(StepKind.IMPUTE, "filling by group", step.call, step.seen, step.reads)
         for step in value.table.steps(StepKind.LEARN)

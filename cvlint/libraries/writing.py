@@ -64,7 +64,7 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
 
 
 def _typed_fills(table: Table, key: Value, site: Site) -> Marks:
-    """A number that is typed in for the gaps of one group tells that group."""
+    """A constant that fills the missing values of one group reveals that group."""
     tests = _tests_in(key)
     groups = tuple(test.column for test in tests if test.operator == "==")
     if not (groups and any(test.operator == MISSING_VALUE and test.holds for test in tests)):
@@ -78,7 +78,7 @@ def _tests_in(key: Value) -> list[RowTest]:
 
 
 def _predicted_fills(key: Value, values: Table) -> Marks:
-    """A model whose predictions go into the gaps of a column is an imputer."""
+    """Predictions written into a column's missing values are an imputation step."""
     if not any(test.operator == MISSING_VALUE for test in _tests_in(key)):
         return ()
     fits = [made.fit for made in having(values.marks, Prediction) if made.fit]

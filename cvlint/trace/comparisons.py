@@ -1,4 +1,4 @@
-"""Pairs of models whose cross-validated scores stand side by side."""
+"""Pairs of models whose cross-validated scores are compared."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def comparisons(trace: Trace) -> Iterator[Comparison]:
             if score.choice
             else score.purpose is Purpose.RESULT and trace.reports_of(score)
         )
-        # Unknown models are rivals when a loop takes them from a collection.
+        # Unknown models count as compared when a loop takes them from a collection.
         is_listed = score.passes and not score.passes[-1].loop.values and score.per_fold
         # One hold-out for each model may be a separate experiment, unlike a mean over several.
         is_folded = not evaluation.split.is_hold_out or (

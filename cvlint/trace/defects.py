@@ -1,4 +1,4 @@
-"""Splits that run, but whose parts are not what the code takes them for."""
+"""Splits that run without error, but whose parts are swapped, misaligned or overlapping."""
 
 from __future__ import annotations
 
@@ -90,7 +90,7 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
 
 
 def _is_drawn(inner: Part, outer: Part) -> bool:
-    """Whether the first is cut from a shuffled part of what the second is cut from."""
+    """Whether `inner` splits a shuffled hold-out part of the array that `outer` splits."""
     drawn = inner.parent
     if not (isinstance(drawn, Part) and drawn.split.is_shuffled_hold_out):
         return False
@@ -100,7 +100,7 @@ def _is_drawn(inner: Part, outer: Part) -> bool:
 def _out_of_step(ours: Order | None, theirs: Order | None) -> Order | None:
     if ours is None or theirs is None or ours.permutation == theirs.permutation:
         return None
-    # A seed that cvlint cannot compare may well be the same one.
+    # Two seeds that cannot be compared may be equal.
     seeded = [isinstance(order.permutation, tuple) for order in (ours, theirs)]
     return None if all(seeded) else ours if ours.permutation else theirs
 

@@ -17,7 +17,7 @@ READING_OTHER_ROWS = (StepKind.LEAD, StepKind.PEEK, StepKind.ROLLING)
 
 
 def looking_ahead(trace: Trace) -> Iterator[tuple[Score, Fit, Step, bool]]:
-    """Each such step, with whether it surely does."""
+    """Each step that reads the present or the future, and whether that is certain."""
     for fit, score in {score.fit: score for score in reversed(trace.held_out)}.items():
         labels = fit and (fit.labels or score.truth)
         if not (fit and labels):
@@ -37,7 +37,7 @@ def _is_fault(
         # The direction of time is unknown, so it may be a correct lag.
         return False
     label = labels.column.identity
-    # Beside a target from later rows, a doubtful column is likely another target that was dropped.
+    # If the target is a lead, an uncertain lead column is probably another, dropped target.
     looks_ahead = bool(labels.steps(StepKind.LEAD))
     is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
     if column.identity == label or not (column.certain or is_likely):

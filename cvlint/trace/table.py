@@ -1,4 +1,4 @@
-"""The state of a frame, an array or a column at one moment. Tables never change."""
+"""The state of a frame, an array or a column at one moment. Tables are immutable."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MARKS = attrgetter("marks")
 
 
 class Classes(NamedTuple):
-    """Label counts that the code itself shows, largest first."""
+    """Label counts known from the code alone, largest first."""
 
     counts: tuple[int, ...]
     site: Site
@@ -45,7 +45,7 @@ class Column(NamedTuple):
     is_time: bool = False
     # Changes when values are merged or filled in, so that earlier counts no longer hold.
     version: Hashable = None
-    # In a mask: all that a row has to pass.
+    # For a mask: the conditions that a row must all meet.
     tests: tuple[RowTest, ...] = ()
     # A one-hot encoding that gives two classes a single column, as LabelBinarizer does.
     is_binarized: bool = False
@@ -58,7 +58,7 @@ class Column(NamedTuple):
 
     @property
     def test(self) -> RowTest:
-        """All that a mask asks, as one test."""
+        """A mask's conditions, combined into one test."""
         if len(self.tests) == 1:
             return self.tests[0]
         return RowTest(
@@ -86,9 +86,9 @@ class Order(NamedTuple):
     # Features drift within each class too, so stratifying is no cure.
     within_classes: bool = False
     is_descending: bool = False
-    # The order tells only a little about the target.
+    # The order is only weakly related to the target.
     is_slight: bool = False
-    # Equal for rows that were shuffled in step.
+    # Equal for tables that were shuffled with the same permutation.
     permutation: Hashable = None
 
 
@@ -127,7 +127,7 @@ class Form(Enum):
 
 
 class Entity(NamedTuple):
-    """A column of repeated ids that the code builds. It outlives the column itself."""
+    """A column of repeated ids that the code builds. Kept after the column is dropped."""
 
     name: str
     site: Site
@@ -139,7 +139,7 @@ class Table(NamedTuple):
     rows: RowSet
     # The columns that the code has named or made.
     columns: Mapping[Name, Column]
-    # Stands for all other columns, apart from those in `absent`.
+    # Summarises all other columns, apart from those in `absent`.
     rest: Column | None = None
     absent: frozenset[Name] = frozenset()
     # One dimension: a series or a vector.
@@ -150,11 +150,11 @@ class Table(NamedTuple):
     # What was done to whole rows.
     row_marks: Marks = ()
     entity: Entity | None = None
-    # One row, window or batch at a time: what is learned from it stays with it.
+    # One row, window or batch: a statistic of it does not leak into other rows.
     is_item: bool = False
     # A data set or a loader holds its labels too.
     labels: Table | None = None
-    # With more than two arrays, those after the first. Which of them holds the labels is open.
+    # For a data set of three or more arrays: all but the first. Any may be the labels.
     others: tuple[Table, ...] = ()
     # Unlike `order`, it survives filters and holds within each group of a sort by several keys.
     direction: Direction = Direction.ASSUMED
@@ -170,7 +170,7 @@ class Table(NamedTuple):
 
     @property
     def column(self) -> Column:
-        """The only column, or one that stands for them all."""
+        """The only column, or a summary of all of them."""
         columns = self.every_column
         if len(columns) == 1:
             return columns[0]

@@ -1,4 +1,4 @@
-"""Choices in which the test rows had a say, and where their outcome is shown."""
+"""Choices that depend on the test rows, and where their outcome is reported."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def tuned_on_test(trace: Trace, choice: Choice) -> Outcome | None:
     namings = []
     if not in_folds:
         reports += [report for report, _ in trace.best_reports(choice)]
-        # A threshold that is only named has not been applied to anything.
+        # Printing a threshold alone reports no score that depends on it.
         namings = [] if reports or choice.among is Among.THRESHOLDS else trace.namings(choice)
     if not (reports or namings) or is_scored_independently(trace, choice):
         return None
@@ -71,7 +71,7 @@ def best_shown(trace: Trace, choice: Choice) -> list[tuple[Report, Site]]:
 
 
 def picked_by_eye(trace: Trace) -> Iterator[tuple[Score, Score]]:
-    """A sweep's score, and that of one of its settings typed in again, on the same test rows."""
+    """Pairs of a sweep's score and a later score of one hard-coded setting on the same rows."""
     results = [score for score in trace.results if score.is_on_hold_out]
     chosen = {choice.loop for choice in trace.choices}
     swept = {
@@ -80,7 +80,7 @@ def picked_by_eye(trace: Trace) -> Iterator[tuple[Score, Score]]:
     for loop, tried in reversed(swept.items()):
         choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
         for score in later_results(trace, choice):
-            # Inside a further loop it is a baseline for something else that varies.
+            # Inside another loop, it is a baseline for whatever that loop varies.
             is_outside = len(score.passes) < len(tried.passes)
             is_again = is_outside and score.test.rows.key == tried.test.rows.key
             if (
@@ -107,7 +107,7 @@ def _stops_on(fit: Fit, score: Score) -> bool:
 
 
 def _has_third_split(trace: Trace, fit: Fit) -> bool:
-    """Whether this model, or a twin stopped on the same rows, is also scored on other rows."""
+    """Whether a model of this class, stopped on the same rows, is also scored on other rows."""
     watched = [rows.key for rows in fit.stops_on]
     return any(
         score.purpose in (Purpose.RESULT, Purpose.PRESUMED) and not _stops_on(fit, score)

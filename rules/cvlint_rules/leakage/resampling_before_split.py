@@ -65,7 +65,7 @@ from cvlint.trace.marks import StepKind
 def check(trace: Trace) -> Iterator[Finding]:
     for score in trace.held_out:
         for step in score.test.steps(StepKind.RESAMPLE):
-            # All anomalies beside the last of the normal rows may be a test set, and no more.
+            # A class subset seen only in the test rows may just be how the test set is built.
             is_meant = not step.minor or (score.fit and step in score.fit.features.marks)
             if is_meant and (step.fit or reads_labels(step, score)):
                 evaluation = trace.evaluation_of(score)

@@ -70,7 +70,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not leak.supervised:
             continue
         trims = step.kind is StepKind.TRIM
-        # One number from all the labels, such as their mean, tells next to nothing about any.
+        # A single statistic of all the labels, such as their mean, leaks almost nothing.
         is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1
         is_one_number = is_one_number and not isinstance(step.seen, ClassRows)
         yield Finding(
