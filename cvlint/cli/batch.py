@@ -26,7 +26,7 @@ def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report
 
 
 def _settled(session: Session, job: Job, first: FileResult) -> FileResult:
-    """A finding that is really in an imported module may have been dealt with there since."""
+    """Checks a file again if a finding came from a module, which may have been fixed since."""
     if not first.origins:
         return first
     second = job.run(session, first.path)
@@ -35,7 +35,7 @@ def _settled(session: Session, job: Job, first: FileResult) -> FileResult:
 
 
 def print_problems(report: Report, verbose: bool) -> None:
-    """On standard error: what could not be done, and with `verbose` what was passed over."""
+    """On standard error: what could not be done, and with `verbose` what was skipped."""
     if verbose:
         for result in report.results:
             where = shown_path(result.path)

@@ -126,7 +126,7 @@ def _write(pieces: Iterable[str], file: Path | None, stream: TextIO) -> None:
         return
     try:
         os.makedirs(file.parent, exist_ok=True)
-        # A patch has the line ends of its script, and a notebook may hold half a character.
+        # A patch has the line ends of its script, and a notebook may hold a lone surrogate.
         with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as output:
             output.writelines(pieces)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Collects garbage between files: during one, it would only look through live syntax trees."""
+"""Runs the garbage collector between files: during a file it would only scan live trees."""
 
 import gc
 from itertools import count

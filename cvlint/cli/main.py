@@ -37,7 +37,7 @@ def main() -> int:
         # Python flushes once more on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
-    # Spares the interpreter a last collection of everything.
+    # Skips the full garbage collection at exit.
     gc.freeze()
     return status
 

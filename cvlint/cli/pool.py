@@ -34,7 +34,7 @@ _work_wanted: Lifeline
 
 
 class _LargeData(BaseException):
-    """No `Exception`, so that nothing on the way up takes it for a failure."""
+    """Hands a file back to the main process. Not an `Exception`, so no handler records it."""
 
 
 class _SmallDataCache(DataCache):

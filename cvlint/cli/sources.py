@@ -18,7 +18,7 @@ class Sources:
         self.document = lru_cache(maxsize=8)(self._read)
 
     def line(self, span: Span) -> str:
-        """The row on which a span starts, or nothing if the file has lost it since."""
+        """The row on which a span starts, or "" if the file has since become shorter."""
         try:
             return self.document(span.path).lines(span.cell)[span.start.row - 1]
         except LookupError:

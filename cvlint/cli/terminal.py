@@ -1,4 +1,4 @@
-"""Writing to a terminal or a log: the user's text stays text."""
+"""Writing to a terminal or a log, with control characters in the user's text escaped."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SECONDS_BEFORE_PROGRESS = 1.0
 
 
 def harmless(text: str) -> str:
-    """Spells out line breaks, escape codes and other characters that act instead of showing."""
+    """Escapes line breaks, terminal escape codes and other unprintable characters."""
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -1,4 +1,4 @@
-"""Deciding whether a run repays starting more processes."""
+"""Deciding whether a run is large enough for worker processes."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def run_all(
         if result.is_checked and not result.is_skipped:
             rest = files[done:]
             break
-    # Later collections need not look through the analyzer's modules, nor workers copy their pages.
+    # The collector then skips the analyzer's modules, so forked workers keep sharing their pages.
     gc.freeze()
     workers = min(jobs or _cores(), len(rest), sum(map(_work, rest)) // _BYTES_PER_WORKER)
     if workers < 2:

@@ -1,4 +1,4 @@
-"""Holds tables and answers until their file changes, and keeps a server from waiting for them."""
+"""Caches tables and answers until their file changes. A server computes them in the background."""
 
 from __future__ import annotations
 
@@ -33,11 +33,11 @@ class Question(NamedTuple):
 
 
 class Refusal(NamedTuple):
-    """Why a file gave no evidence after all."""
+    """Why a file that was found could not be used."""
 
     file: DataFile
     reason: str
-    # The column that it lacks. It is yet to be checked whether it may be printed.
+    # The missing column. Check it with `PublicNames` before printing it.
     column: Name | None = None
 
 

@@ -12,7 +12,7 @@ from cvlint.evidence.facts import Copies
 from cvlint.evidence.table import Integers, Table, codes_of, count_distinct
 
 MIN_SHARE = 0.1
-# The share of distinct rows that must have a copy. One placeholder, repeated, is another matter.
+# The share of distinct rows that must have a copy. This rules out one repeated placeholder.
 MIN_COPIED_ROWS = 0.05
 # Where rows are equal by chance, many more differ in just one column.
 MAX_NEAR_COPIES = 0.1
@@ -43,7 +43,7 @@ def copies(features: Table, labels: Table | None) -> Copies | None:
 
 
 def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
-    """A quick way out for most large tables: equal rows have equal sums of a few measurements."""
+    """A cheap filter for large tables: equal rows have equal sums of a few float columns."""
     measured = [values for values in columns if pd.api.types.is_float_dtype(values)][:3]
     sums = np.zeros(len(columns[0]))
     for position, values in enumerate(measured):

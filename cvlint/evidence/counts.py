@@ -40,7 +40,7 @@ def class_counts(labels: Table) -> ClassCounts | None:
         return ClassCounts(counts, None, name, has_fractions(values))
     pairs = list(zip(counted.index.tolist(), counted.tolist(), strict=True))
     found = class_counts_of(pairs, column.name)
-    # An id is still one under another name.
+    # Renaming an id column does not make its values public.
     return replace(found, labels=None) if naming_of(str(column.name_in_file)) else found
 
 
@@ -58,7 +58,7 @@ def gaps(table: Table) -> Gaps | None:
 
 
 def label_gaps(labels: Table) -> Gaps | None:
-    """In the rows that the code keeps."""
+    """Missing labels, counted only in the rows that the code keeps."""
     column = labels.only_column
     if labels.rows is None or column is None or column.values is None:
         return None

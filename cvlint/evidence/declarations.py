@@ -21,7 +21,7 @@ _CHANGES_HEADER = frozenset({"columns", "names", "usecols"})
 
 
 class Declarations:
-    """The entries as one source file sees them."""
+    """The entries that apply to one source file."""
 
     def __init__(self, entries: Sequence[DataEntry], source: Path) -> None:
         self._entries = entries
@@ -75,14 +75,14 @@ def complaint(
 ) -> str | None:
     names = [name for name in header if isinstance(name, str)]
     absent = next((name for name in declared if name not in names), None)
-    # An array has no header, and one column is what a wrong separator leaves.
+    # An array has no header, and a single column usually means a wrong separator.
     if absent is None or len(names) < 2:
         return None
     text = f"a `data` entry names the column `{absent}`, which is not in {source} or in the code"
     by_folded = {name[:100].casefold(): name for name in names}
     for match in get_close_matches(absent[:100].casefold(), by_folded, n=1):
         nearest = by_folded[match]
-        # A name that may not be printed is still found by its place.
+        # A name that may not be printed is given by its position.
         shown = f"`{nearest}`" if is_public(nearest) else f"column {header.index(nearest) + 1}"
         text += f"; the nearest is {shown}"
     return text

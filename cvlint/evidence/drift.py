@@ -31,9 +31,9 @@ CLEAR_TARGET_EFFECT = 0.20
 CLEAR_FEATURE_EFFECT = 0.50
 # A sorted column counts if at most one in this many orders of its values is sorted.
 MIN_SORTED_ODDS = 1e6
-# Text with more values than this names things, and has no distribution to compare.
+# A text column with more distinct values than this is an identifier, and is skipped.
 MAX_CATEGORIES = 50
-# More rows do not sharpen the effect, and more columns only invite chance.
+# More rows barely change the effect size, and more columns add false positives.
 MAX_ROWS = 20_000
 MAX_FEATURES = 200
 

@@ -71,7 +71,7 @@ class Copies(Fact):
 
 @dataclass(frozen=True, slots=True)
 class SharedColumn(Fact):
-    """The labels' own column, as the features call it."""
+    """The target column, under the name that it has among the features."""
 
     column: str | None
     name: Name | None  # as in `Entity`

@@ -1,4 +1,4 @@
-"""Names for files and questions that are the same on every machine, and give nothing away."""
+"""Snapshot keys for files and questions: the same on every machine, and free of data values."""
 
 from __future__ import annotations
 

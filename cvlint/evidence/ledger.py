@@ -47,11 +47,11 @@ class Ledger:
         self.entry(file)[UNUSABLE] = reason
 
     def entry(self, file: DataFile) -> dict[str, Any]:
-        """The file's place in a new snapshot. Even an empty one says that the file was there."""
+        """The file's entry in a new snapshot. An empty one records that the file was found."""
         return self.answers.setdefault(self.keys.of_file(file), {})
 
     def stale(self, usable: Mapping[DataFile, bool]) -> set[DataFile]:
-        """The files about which the snapshot says something else, or nothing."""
+        """The files whose saved answers are outdated or missing."""
         if self._saved is None:
             return set()
         return self._changed | {

@@ -85,7 +85,7 @@ def first_existing(paths: Iterable[Path], settings: DataSettings) -> Located:
 
 
 def search_area(path: str, folder: Path, settings: DataSettings) -> Path | None:
-    """Where to look by name for a path that leads nowhere, if it is from another machine."""
+    """The folder to search by file name for a missing path that seems to be another machine's."""
     path = with_slashes(path)
     is_elsewhere = _ABSOLUTE.match(path) and not _is_inside(Path(os.path.normpath(path)), settings)
     if is_elsewhere or _HOSTED_NOTEBOOK.match(path):

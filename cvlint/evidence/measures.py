@@ -63,7 +63,7 @@ class Evidence:
 
     @property
     def stale(self) -> set[DataFile]:
-        """Files that are here, and about which the snapshot says something else, or nothing."""
+        """Local files whose answers in the snapshot are outdated or missing."""
         return self._ledger.stale({} if self.pending else self._sources.usability)
 
     def row_count(self, view: View) -> RowCount | None:
@@ -108,7 +108,7 @@ class Evidence:
         return self._declarations.about(file)
 
     def misdeclared(self, view: View) -> str | None:
-        """What to say of a declared column that is surely neither in the file nor made by code."""
+        """The error for a declared column that is neither in the file nor created by the code."""
         declared = self._declarations.columns_of(view.file)
         doubted = [name for name in declared if not may_hold(view, name, self._code)]
         located = self._sources.locate(view.file) if doubted else None
@@ -121,13 +121,13 @@ class Evidence:
         return complaint(doubted, source, header, self._names.may_show_as_entity)
 
     def is_available(self, file: DataFile) -> bool:
-        """Whether the file, or a snapshot of it, is here and served so far. It reads no data."""
+        """Whether the file or its snapshot entry exists and has not failed yet. Reads no data."""
         if is_available := self._sources.is_available(file):
             self._ledger.entry(file)
         return is_available
 
     def is_unusable(self, file: DataFile) -> bool:
-        """Whether the file is here, and failed."""
+        """Whether the file exists but could not be used."""
         return file in self._sources.unusable
 
     def read_settings(self, path: str, folders: Sequence[Path]) -> object | None:

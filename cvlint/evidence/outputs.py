@@ -1,4 +1,4 @@
-"""Finds in a notebook's saved outputs what one statement showed. Doubt means no evidence."""
+"""Finds what one statement printed in a notebook's saved outputs. An ambiguous match gives None."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ def _saved(shown: Site, trail: Sequence[Site], parse: Callable[[str], T | None])
         pattern = r"^[ \t]*" + r"\s+".join(map(re.escape, caption)) + r"\s*"
         ends = [match.end() for match in re.finditer(pattern, text, re.MULTILINE)]
         return parse(reprs.value_at_start(text[ends[0] :])) if len(ends) == 1 else None
-    # With no caption, a value that this print may have shown must be the only one.
+    # Without a caption, the output must hold exactly one candidate value.
     values = [it for it in reprs.values_in(text) if parse(it) or reprs.is_doubtful(it)]
     return parse(values[0]) if len(values) == 1 else None
 

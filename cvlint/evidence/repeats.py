@@ -13,11 +13,11 @@ from cvlint.evidence.facts import Entity
 from cvlint.evidence.table import Column, Integers, Table, codes_of, count_distinct, is_in_blocks
 
 MIN_ENTITIES = 3
-# Without a telling name, fewer values than this are as likely an ordinary category.
+# Unless its name says otherwise, a column with fewer values is taken for a category.
 MIN_UNNAMED_ENTITIES = 10
 # The share of rows whose entity came up before.
 MIN_REPEATS = 0.2
-# With fewer entities to a class, the "entity" is the class itself, spelled another way.
+# With fewer entities per class, the column is probably another encoding of the label.
 MIN_ENTITIES_PER_CLASS = 3
 _FIRST_ROWS = 1000
 

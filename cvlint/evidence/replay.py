@@ -1,4 +1,4 @@
-"""Does to a file's table what the code did. What cannot be replayed becomes unknown."""
+"""Replays the code's operations on a file's table. What cannot be replayed becomes unknown."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ class Replay:
         absent = dropped - {column.name for column in table.columns}
         kept = [column for column in table.columns if column.name not in dropped]
         if table.is_expanded:
-            # Without one of its dummies, a column tells less than it did.
+            # Dropping a dummy merges categories, so the column's values become unknown.
             for position, column in enumerate(kept):
                 if dummies := {name for name in absent if str(name).startswith(f"{column.name}_")}:
                     kept[position] = _derived(column)
@@ -139,7 +139,7 @@ def _with_unsure_gaps(table: Table) -> Table:
 
 
 def _renamed(table: Table, names: Sequence[Name]) -> Table:
-    """The file's columns follow, so that one that is dropped later keeps the code's name for it."""
+    """Renames `file_columns` too, so that a column keeps its new name after it is dropped."""
     pairs = list(zip(table.columns, names, strict=True))
     new = {(old.lineage[0], old.name): name for old, name in pairs if isinstance(name, str)}
     return replace(

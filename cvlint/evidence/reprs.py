@@ -57,7 +57,7 @@ def value_at_start(text: str) -> str:
 
 
 def is_doubtful(value: str) -> bool:
-    """Whether it may be any print's own value, cut short or in a form that cannot be parsed."""
+    """Whether it looks like a printed value that is truncated or cannot be parsed."""
     return bool(re.search(r"\.\.\.|nan|inf|dtype: ", value))
 
 
@@ -165,7 +165,7 @@ def _series_start(lines: list[str], footer: int) -> int:
     if not start:
         return start
     above = lines[start - 1]
-    # Taking in a row of another form, such as one with two labels, makes the whole unreadable.
+    # A row of another form, such as one with two labels, is included so that parsing fails.
     is_row = len(above) == len(lines[start]) and "   " in above
     # Since pandas 2, `value_counts` puts the column's name above the rows, as `groupby` does.
     is_header = re.fullmatch(r"\S+(?: \S+)* *", above) and not _literal_at(above, 0)
@@ -182,7 +182,7 @@ def _series(value: str) -> tuple[str | None, str, list[tuple[str, str]]] | None:
     if "  " not in lines[0].rstrip():
         name = lines.pop(0).rstrip()
     rows = [row for line in lines if (row := _ROW.fullmatch(line))]
-    # pandas pads every row to one width: a line of another width is someone else's.
+    # pandas pads every row to one width: a line of another width is other output.
     if len(rows) < max(len(lines), 1) or len({len(line) for line in lines}) > 1:
         return None
     return name, footer["type"], [(row["label"].strip(), row["value"]) for row in rows]

@@ -32,7 +32,7 @@ class Sources:
         self._ledger = ledger
         self._located: dict[DataFile, Located | None] = {}
         self._out_of_reach: set[DataFile] = set()
-        # Those of them for which the snapshot stands in.
+        # The out-of-reach files that the snapshot answers for.
         self._vouched: set[DataFile] = set()
         # Files that are here and cannot be used. The snapshot never answers for them.
         self.unusable: set[DataFile] = set()
@@ -43,7 +43,7 @@ class Sources:
 
     @property
     def usability(self) -> dict[DataFile, bool]:
-        """For each file that is here, whether it has served so far."""
+        """For each local file, whether it has been usable so far."""
         here = {file for file, located in self._located.items() if located} | self.unusable
         return {file: file not in self.unusable for file in here}
 
@@ -84,7 +84,7 @@ class Sources:
             self._ledger.record_failure(file, reason)
 
     def disown(self, files: Sequence[DataFile]) -> None:
-        """The snapshot lacks an answer about these files, so it stands in for them no longer."""
+        """Marks these files as unavailable, because the snapshot lacks an answer about them."""
         for file in self._vouched.intersection(files):
             self._vouched.remove(file)
             self.unavailable[file] = "the snapshot was taken for other code or other rules"

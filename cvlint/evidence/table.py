@@ -1,4 +1,4 @@
-"""What a view holds once it is replayed: some of the file's rows, and columns with a history."""
+"""The result of replaying a view: a subset of the file's rows, and columns with their lineage."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ class Column:
     name: Name
     # One for each row of the file. None if they are unknown.
     values: pd.Series[Any] | None
-    # Where it came from, then each step that merged values. Equal lineages tell the same.
+    # The source column, then each step that merged values. Equal lineages mean equal information.
     lineage: tuple[object, ...]
     # For unknown values: the known ones that they are a function of.
     argument: pd.Series[Any] | None = None
-    # The code sees other values, which stand one for one for these.
+    # The code sees a one-to-one recoding of these values.
     is_recoded: bool = False
     # The code may see values where these have gaps: it filled them, or polars holds NaN there.
     has_unsure_gaps: bool = False
@@ -46,7 +46,7 @@ class Table:
     # Rising positions in the file. None if they are unknown.
     rows: Integers | None
     in_file_order: bool = True
-    # If not, `columns` are only those that a name can still pick.
+    # If false, `columns` lists the candidates, and can only be selected from by name.
     knows_columns: bool = True
     is_expanded: bool = False
 

@@ -43,7 +43,7 @@ class DataFile:
 class View:
     file: DataFile = field(compare=False)
     operations: tuple[Operation, ...] = field(default=(), compare=False, repr=False)
-    # Stands for both. Views hold their earlier selves, so walking them takes exponential time.
+    # Hash of both fields. Operations nest earlier views, so a deep comparison is exponential.
     digest: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
@@ -113,7 +113,7 @@ class Derive:
 
 @dataclass(frozen=True, slots=True)
 class Expand:
-    """One-hot encodes: the rows say what they said, but names and positions may be new."""
+    """One-hot encodes: no information is lost, but column names and positions may change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,17 +158,17 @@ class TakeRows:
 
 @dataclass(frozen=True, slots=True)
 class Reorder:
-    """Shuffles or sorts: the counts hold, and the file's order no longer does."""
+    """Shuffles or sorts: the counts stay valid, and the row order becomes unknown."""
 
 
 @dataclass(frozen=True, slots=True)
 class UnknownRows:
-    """A filter that cannot be replayed: the columns hold, and no count does."""
+    """A filter that cannot be replayed: the columns stay known, and the counts do not."""
 
 
 @dataclass(frozen=True, slots=True)
 class UnknownColumns:
-    """A choice of columns that cannot be replayed: one that is named later is still itself."""
+    """A column selection that cannot be replayed. A later selection by name still works."""
 
 
 Operation = (

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cvlint.source.site import Site
     from cvlint.trace.trace import Trace
 
-# No run ends with more, so the code cannot mean what it seems to.
+# No real run finishes more fits, so a larger count is treated as unknown.
 MOST_FITS = 10**15
 
 
@@ -69,7 +69,7 @@ class Training(NamedTuple):
     """A fit, with what repeats it."""
 
     fit: Fit
-    # Without the epochs and batches that only carry one training on.
+    # Leaves out epoch and batch loops, which continue one fit and start no new one.
     passes: tuple[Pass, ...]
     # The splits whose folds the library runs, outermost first.
     library_splits: tuple[Split, ...]
@@ -84,7 +84,7 @@ class Training(NamedTuple):
 
     @property
     def key(self) -> Hashable:
-        """Equal for the passes of one call."""
+        """The same for every loop iteration of one call."""
         return self.fit.call.call_path, len(self.library_splits)
 
 
@@ -143,7 +143,7 @@ class FitCounter:
         return products
 
     def _loop_factors(self, loop: Loop, times: int, out_of: int, level: int) -> tuple[Factor, ...]:
-        """How often a loop runs what it ran in so many of the passes that were analysed."""
+        """The loop's factors, for a fit that ran in `times` of `out_of` analysed iterations."""
         is_alike = times == out_of
         if loop.split and is_alike:
             folds = self._fold_factors(loop.split, level)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from cvlint.plan.arithmetic import Factor, Term, total
 
 FOLDS = ("inner folds", "outer folds", "folds")
-# What can be cut, in the order in which it is least missed.
+# The factors that can be reduced, least harmful first.
 NOUNS = ("inner repeats", "outer repeats", "repeats", *FOLDS, "trials", "settings")
 
 

@@ -147,7 +147,7 @@ class Folds:
         return (given[0], given[1]) if any(given) else (None, default)
 
     def _on_average(self, whole: Amount) -> Division:
-        """For what the splitter does not count, but tests once each or draws at random."""
+        """Mean sizes, for a quantity that the splitter does not balance between folds."""
         splitter = self.splitter
         if splitter.scheme is Scheme.RANDOM and splitter.shuffle:
             counted = self.groups if splitter.grouped else self.rows

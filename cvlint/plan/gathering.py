@@ -84,7 +84,7 @@ def _library_splits(fit: Fit) -> tuple[Split, ...]:
 
 
 def _own_passes(fit: Fit) -> tuple[Pass, ...]:
-    """The loops that give a network new weights or new rows. Those inside them are epochs."""
+    """The loops that create a new network or new folds. Loops inside those are epochs."""
     starts = {*fit.model.passes}
     for node in fit.features.rows.lineage():
         starts.update(node.split.passes if isinstance(node, Part) else ())

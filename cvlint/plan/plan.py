@@ -66,7 +66,7 @@ class Plan:
 
     @cached_property
     def terms(self) -> list[Term]:
-        """What the fits add up from, in the order in which they run."""
+        """The terms whose sum is the number of fits, in execution order."""
         is_hold_out = self.split.is_hold_out and self.split.via is not Via.SEARCH
         return FitCounter(self.trace, self._trainings, is_hold_out).terms()
 

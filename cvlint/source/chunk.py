@@ -1,4 +1,4 @@
-"""One top-level statement in its place: the unit of parsing, positions and syntax errors."""
+"""One top-level statement and its position: the unit of parsing, positions and syntax errors."""
 
 from typing import NamedTuple
 
@@ -69,7 +69,7 @@ class Chunk:
         if row > len(lines):
             return Position(len(lines), len(lines[-1]) + 1)
         column = position.column + self._statement.margins.get(row, 0)
-        # What stands for a magic or a broken line can be longer than the line.
+        # The replacement for a magic or a broken line can be longer than the original.
         return Position(row, min(column, len(lines[row - 1]) + 1))
 
 
@@ -79,7 +79,7 @@ def chunks_of(document: Document) -> list[Chunk]:
 
 
 def keep_few_parses() -> None:
-    """For files that are each read once: they share little but their imports."""
+    """Shrinks the parse cache for a batch, whose files share little but their imports."""
     _cache.capacity = 20_000
 
 

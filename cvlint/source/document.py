@@ -44,7 +44,7 @@ class Origin(NamedTuple):
 
 
 class Document:
-    """Never changes: an edit makes a new one."""
+    """Immutable: an edit makes a new document."""
 
     def __init__(
         self, path: Path, cells: Iterable[Cell], is_notebook: bool, origin: Origin | None = None
@@ -67,7 +67,7 @@ class Document:
         return cls(path, cells, is_notebook=True)
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Syntax trees stay behind when a document travels between processes.
+        # Syntax trees are not pickled.
         return Document, (self.path, self.cells, self.is_notebook, self.origin)
 
     # Not `cached_property`: on Python 3.11 its lock could deadlock with `on_large_stack`.

@@ -36,7 +36,7 @@ class Line(NamedTuple):
     gap: str
     row: int
     indent: str
-    # As many rows as the user's text has, except for a magic that does nothing to see: none.
+    # As many rows as the user's text has, or empty for a magic that is ignored.
     code: str
     magic: Magic | None
     fault: Fault | None

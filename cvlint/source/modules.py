@@ -90,7 +90,7 @@ class Modules:
         loaded = self._loaded.pop(path, None)
         self._loaded_size -= loaded.size if loaded else 0
         if not loaded or loaded.stamp != stamp:
-            # An empty module takes room too.
+            # A fixed overhead, so that empty modules count towards the cache's size.
             loaded = _Loaded(stamp, status.st_size + 1_000, self._read(path))
         self._loaded_size += loaded.size
         while self._loaded and self._loaded_size > _KEPT_SIZE:

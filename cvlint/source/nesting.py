@@ -26,7 +26,7 @@ class _Level:
 
 
 def may_be_too_deep(code: str) -> bool:
-    """Every level takes a mark, and counting them is quicker than finding the lines."""
+    """A cheap upper bound: each level needs a bracket or an operator, so it counts those."""
     return len(code) > MAX_DEPTH and sum(map(code.count, _SPELLINGS)) > MAX_DEPTH
 
 

@@ -11,7 +11,7 @@ from cvlint.source.strict_parse import Problem, parse_strictly
 
 
 class Parse:
-    """Knows nothing of where its code stands, so that equal statements can share it."""
+    """Holds no position in the file, so that equal statements can share it."""
 
     statements: Sequence[cst.BaseStatement] = ()
     problem: Problem | None = None

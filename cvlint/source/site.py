@@ -13,7 +13,7 @@ _NO_MODULE = cst.Module([])
 
 
 class Site:
-    """Costs nothing until it is asked where it is."""
+    """Its position is computed lazily."""
 
     __slots__ = ("caller", "chunk", "node")
 

@@ -1,4 +1,4 @@
-"""Room for deep syntax trees: libcst's native parser crashes when its stack runs out."""
+"""A large stack for deep syntax trees: libcst's native parser crashes when its stack runs out."""
 
 import sys
 import threading

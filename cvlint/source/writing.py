@@ -80,7 +80,7 @@ def _encode(path: Path, text: str, encoding: str) -> bytes:
 def _replace(path: Path, old: bytes, new: bytes) -> None:
     target = path.resolve()
     status = target.stat()
-    # The mode is asked as well, since the superuser may write to anything.
+    # The mode bits are checked too, since the superuser may write to anything.
     if not status.st_mode & (stat.S_IWUSR | stat.S_IWGRP) or not os.access(target, os.W_OK):
         raise _refusal(path, "the file is read-only")
     if status.st_nlink > 1:

@@ -88,7 +88,7 @@ def _trail(rows: RowSet) -> list[Site]:
 
 
 def share_of(rows: RowSet) -> float | None:
-    """What splits have left of the rows that the evidence counts."""
+    """The share of the original rows that is left after the splits."""
     shares = []
     for part in rows.parts:
         tested = part.split.splitter.tested_share(None)
