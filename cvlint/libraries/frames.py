@@ -62,7 +62,7 @@ def _cast(table: Table, dtype: Value | None) -> Table:
     """Values are known to stay continuous only in a floating-point type."""
     if dtype is None or FLOAT_TYPE.fullmatch(str(getattr(dtype, "name", constant(dtype)))):
         return table
-    return table.each(lambda c: c._replace(continuous=False) if c.continuous else c)
+    return table.each(lambda column: column._replace(continuous=False, is_cast=True))
 
 
 @row_method("long int short bool to type cast")

@@ -132,6 +132,8 @@ def counts_of(trace: Trace, labels: Table) -> Counts | None:
                 break
     if not found:
         return _from_reports(trace, labels)
+    if found.has_fractions and column.is_cast:
+        return None
     facts = (found.source, found.labels, found.column, found.has_fractions)
     return Counts(found.counts, site, *facts, circumstantial=found.circumstantial)
 

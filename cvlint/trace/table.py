@@ -49,6 +49,8 @@ class Column(NamedTuple):
     tests: tuple[RowTest, ...] = ()
     # A one-hot encoding that gives two classes a single column, as LabelBinarizer does.
     is_binarized: bool = False
+    # Cast to a type that may have no fractions, which the view does not replay.
+    is_cast: bool = False
 
     def marked(self, marks: Marks) -> Column:
         return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self
@@ -214,9 +216,9 @@ class Table(NamedTuple):
         if self.rest is None:
             # Made by code that cvlint did not follow, such as a one-hot encoding.
             return Column((self.rows.root, name))
-        return Column(
-            (self.rest.identity, name), of_column(self.rest.marks, name), self.rest.inputs
-        )
+        rest = self.rest
+        marks = of_column(rest.marks, name)
+        return Column((rest.identity, name), marks, rest.inputs, is_cast=rest.is_cast)
 
     def each(self, change: Callable[[Column], Column]) -> Table:
         columns = {name: change(column) for name, column in self.columns.items()}
