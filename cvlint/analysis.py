@@ -13,6 +13,7 @@ from cvlint.source.span import Span
 if TYPE_CHECKING:
     from cvlint.evidence.measures import Evidence
     from cvlint.trace.trace import Trace
+    from cvlint.vetting import Vetting
 
 
 class Analysis(NamedTuple):
@@ -33,3 +34,4 @@ class Analysis(NamedTuple):
     origins: Mapping[tuple[str, Span], Span] = {}
     # The ignore comments of imported modules that silenced something here.
     borrowed_ignores: frozenset[Span] = frozenset()
+    vetting: Vetting | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from cvlint import notices
@@ -14,6 +14,7 @@ from cvlint.evidence.measures import Evidence
 from cvlint.findings import Diagnostic, Finding
 from cvlint.flow.interpret import interpret
 from cvlint.ignores import Ignores
+from cvlint.neighbours import Neighbours
 from cvlint.registry import Rule
 from cvlint.selection import codes, selected_rules
 from cvlint.source.document import Document
@@ -23,13 +24,20 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.rowsets import Origin
 from cvlint.trace.trace import Trace
 from cvlint.triage import Placed, Raised, triage
+from cvlint.vetting import Vetting
 
 _MOST_SYNTAX_ERRORS = 3
 _MEND_THE_FILE = "check the file, and the call that reads it"
 
 
-def diagnose(document: Document, config: Config, modules: Modules, evidence: Evidence) -> Analysis:
-    rules = selected_rules(config)
+def diagnose(
+    document: Document,
+    config: Config,
+    modules: Modules,
+    evidence_for: Callable[[Document], Evidence],
+    neighbours: Callable[[], Neighbours],
+) -> Analysis:
+    rules, evidence = selected_rules(config), evidence_for(document)
     trace = interpret(document, modules, evidence, config.max_fits)
     raised = [Raised(rule, found) for rule in rules if rule.check for found in rule.check(trace)]
     # After the rules, which find out whether a file that is there can also be read.
@@ -52,7 +60,8 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
         if not (here or there) and code in active - ignored_in(each.origin_document):
             kept.setdefault((code, span), each)
 
-    shown = _without_flood([each.diagnostic for each in kept.values()])
+    vetting = Vetting(trace, rules, modules, evidence_for, neighbours)
+    shown = _without_flood([vetting.guarded(e.diagnostic, e.is_assumed) for e in kept.values()])
     if notices.UNUSED_IGNORE.code in active:
         lacks_data = bool(missing or evidence.unavailable or evidence.pending)
         shown += ignores.complaints(active, _undecided(rules, trace, lacks_data))
@@ -67,6 +76,7 @@ def diagnose(document: Document, config: Config, modules: Modules, evidence: Evi
         sum(map(_has_unknown_rows, trace.evaluations)),
         {key: each.origin for key, each in kept.items() if each.origin != each.diagnostic.span},
         ignores.borrowed(),
+        vetting,
     )
 
 

@@ -17,6 +17,7 @@ from cvlint.source.modules import Modules
 if TYPE_CHECKING:
     from cvlint.evidence.cache import DataCache
     from cvlint.evidence.snapshot import Snapshot
+    from cvlint.neighbours import Neighbours
 
 
 class Session:
@@ -37,6 +38,7 @@ class Session:
         self.configs = Configs(self.overrides)
         self._on_data_ready = on_data_ready
         self._screens: dict[Path, Screen] = {}
+        self._neighbours: dict[Path, Neighbours] = {}
         self._snapshots: dict[Path, Snapshot | None] = {}
 
     def config_for(self, path: Path) -> Config:
@@ -60,8 +62,16 @@ class Session:
         from cvlint.evidence.snapshot import SNAPSHOT_NAME
         from cvlint.source.stack import on_large_stack
 
-        evidence = Evidence(document, config.data, self.data_cache, self._snapshot(config.root))
-        analysis = on_large_stack(partial(diagnose, document, config, screen.modules, evidence))
+        snapshot = self._snapshot(config.root)
+        analysis = on_large_stack(
+            lambda: diagnose(
+                document,
+                config,
+                screen.modules,
+                lambda each: Evidence(each, config.data, self.data_cache, snapshot),
+                partial(self._neighbours_of, document, screen.modules),
+            )
+        )
         analysis.dependencies.update(dependencies, [config.root / SNAPSHOT_NAME])
         return analysis
 
@@ -75,6 +85,7 @@ class Session:
         """Drops what was learnt from a file that was changed, created or deleted."""
         self.configs.forget()
         self._screens.clear()
+        self._neighbours.clear()
         self._snapshots.pop(path.parent, None)
         self.data_cache.forget(path)
 
@@ -88,6 +99,14 @@ class Session:
         if root not in self._screens:
             self._screens[root] = Screen(Modules(root, self.open_documents))
         return self._screens[root]
+
+    def _neighbours_of(self, document: Document, modules: Modules) -> Neighbours:
+        from cvlint.neighbours import Neighbours
+
+        # While a document is open in an editor, any other file may change unannounced.
+        if document.origin is None or modules.root not in self._neighbours:
+            self._neighbours[modules.root] = Neighbours(modules)
+        return self._neighbours[modules.root]
 
     def _snapshot(self, root: Path) -> Snapshot | None:
         from cvlint.evidence.snapshot import SNAPSHOT_NAME, SnapshotError, read_snapshot

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,14 +14,11 @@ from cvlint.source.stack import on_large_stack
 
 if TYPE_CHECKING:
     from cvlint.analysis import Analysis
+    from cvlint.vetting import Vetting
 
 # Beyond one for each finding: a fix may uncover a finding that its own had hidden.
 _SPARE_PASSES = 20
 _ASSIGNED_NAME = re.compile(r"^[ \t]*(\w+) = ", re.MULTILINE)
-
-
-def permitted_fix(diagnostic: Diagnostic, unsafe: bool) -> Fix | None:
-    return next((fix for fix in diagnostic.fixes() if fix.safe or unsafe), None)
 
 
 def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: bool) -> Analysis:
@@ -30,8 +26,7 @@ def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: b
     history = [first.document.cells]
     analysis = first
     for _ in range(len(first.diagnostics) + _SPARE_PASSES):
-        fixes = (fix for each in analysis.diagnostics if (fix := permitted_fix(each, unsafe)))
-        document = _one_pass(analysis.document, fixes)
+        document = analysis.document.edited(_next_edits(analysis, unsafe))
         if document.cells == history[-1]:
             return analysis
         if document.cells in history:
@@ -41,21 +36,37 @@ def converge(first: Analysis, analyze: Callable[[Document], Analysis], unsafe: b
     raise RuntimeError("the fixes do not settle, so none was applied")
 
 
-def _one_pass(document: Document, fixes: Iterator[Fix]) -> Document:
-    """Applies the first fix, and with a plain one the plain ones that follow it.
+def _next_edits(analysis: Analysis, unsafe: bool) -> Sequence[Edit]:
+    """Many plain fixes at once if the gate passes them together, or else the first fix alone.
 
     Other fixes can clash without touching: one may remove a variable or an import that the other
     starts to use.
     """
-    for is_plain, run in groupby(fixes, partial(_is_plain, document)):
-        for batch in [list(run)] if is_plain else ([fix] for fix in run):
-            broken = _broken_chunks(document)
-            # Rarely the result does not parse: go on with one fix that does.
-            for edits in (_compatible_edits(batch), *(fix.edits for fix in batch)):
-                edited = document.edited(edits)
-                if edited.cells != document.cells and _broken_chunks(edited) <= broken:
-                    return edited
-    return document
+    if (vetting := analysis.vetting) is None:
+        return ()
+    fixable = (
+        (each, permitted[0])
+        for each in analysis.diagnostics
+        if (permitted := [draft for draft in vetting.drafts(each) if draft.safe or unsafe])
+    )
+    for is_plain, run in groupby(fixable, lambda pair: _is_plain(analysis.document, pair[1])):
+        for batch in [list(run)] if is_plain else ([pair] for pair in run):
+            if edits := _passed_edits(vetting, batch, unsafe):
+                return edits
+    return ()
+
+
+def _passed_edits(
+    vetting: Vetting, batch: Sequence[tuple[Diagnostic, Fix]], unsafe: bool
+) -> Sequence[Edit]:
+    """Halves a batch until the gate passes a part of it."""
+    if len(batch) == 1:
+        return next((fix.edits for fix in batch[0][0].fixes() if fix.safe or unsafe), ())
+    codes, edits = _compatible_edits((each.code, draft) for each, draft in batch)
+    if vetting.are_safe_together(codes, edits):
+        return edits
+    first, second = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+    return _passed_edits(vetting, first, unsafe) or _passed_edits(vetting, second, unsafe)
 
 
 def _is_plain(document: Document, fix: Fix) -> bool:
@@ -70,15 +81,12 @@ def _import_lines(document: Document) -> set[Span]:
     return on_large_stack(lambda: {each.line.span for each in document.once(imports_of, document)})
 
 
-def _broken_chunks(document: Document) -> int:
-    return on_large_stack(lambda: sum(chunk.error is not None for chunk in document.chunks))
-
-
-def _compatible_edits(fixes: Iterable[Fix]) -> list[Edit]:
-    """The edits of each fix that clashes with no earlier one. A shared edit is made once."""
+def _compatible_edits(fixes: Iterable[tuple[str, Fix]]) -> tuple[list[str], list[Edit]]:
+    """The codes and edits of the fixes that clash with no earlier one, each edit once."""
+    codes = []
     taken: dict[Edit, None] = {}
     assigned: set[str] = set()
-    for fix in fixes:
+    for code, fix in fixes:
         new = [edit for edit in fix.edits if edit not in taken]
         # Each fix picked names that are free in the old text, so two may have picked the same.
         names = {name for edit in new for name in _ASSIGNED_NAME.findall(edit.text)}
@@ -87,7 +95,8 @@ def _compatible_edits(fixes: Iterable[Fix]) -> list[Edit]:
         ):
             taken.update(dict.fromkeys(new))
             assigned |= names
-    return list(taken)
+            codes.append(code)
+    return codes, list(taken)
 
 
 def _touch(a: Span, b: Span) -> bool:

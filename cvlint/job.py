@@ -13,12 +13,16 @@ from typing import NamedTuple
 from cvlint.analysis import Analysis
 from cvlint.engine import Session
 from cvlint.errors import ConfigError
-from cvlint.findings import Diagnostic
+from cvlint.findings import Diagnostic, Fix
 from cvlint.report import Failure, FileResult
 from cvlint.source.document import Cell, Document
 from cvlint.source.errors import SourceError
 from cvlint.source.files import stored_bytes
 from cvlint.source.reading import decode_document, read_document
+
+# Each fix that is listed costs an analysis of its file, which would take quadratic time.
+_LINES_ANALYSED_FOR_FIXES = 10_000
+_FEWEST_FIXES_LISTED = 10
 
 
 class Action(Enum):
@@ -94,7 +98,7 @@ class Job(NamedTuple):
             if self.action is Action.SNAPSHOT:
                 result.answers = evidence.answers
                 return
-        result.diagnostics = [_detached(each, result) for each in analysis.diagnostics]
+        result.diagnostics = list(_detached(analysis, result))
 
 
 def _changed_cells(before: Document, after: Document) -> list[tuple[Cell, Cell]]:
@@ -119,8 +123,19 @@ def _recording_failures(result: FileResult) -> Iterator[None]:
         result.failures.append(Failure.internal(result.path, error))
 
 
-def _detached(diagnostic: Diagnostic, result: FileResult) -> Diagnostic:
-    """With its fixes built, so that it no longer keeps the trace alive."""
-    with _recording_failures(result):
-        return diagnostic._replace(fixes=partial(tuple, tuple(diagnostic.fixes())))
-    return diagnostic._replace(fixes=tuple)
+def _detached(analysis: Analysis, result: FileResult) -> Iterator[Diagnostic]:
+    """The diagnostics with their fixes built, so that they no longer keep the trace alive."""
+    if (vetting := analysis.vetting) is None:
+        return
+    lines = sum(cell.text.count("\n") + 1 for cell in analysis.document.cells)
+    allowance = max(_FEWEST_FIXES_LISTED, _LINES_ANALYSED_FOR_FIXES // max(1, lines))
+    for diagnostic in analysis.diagnostics:
+        fixes: tuple[Fix, ...] = ()
+        with _recording_failures(result):
+            if allowance and vetting.drafts(diagnostic):
+                allowance -= 1
+                fixes = tuple(diagnostic.fixes())
+        advice = diagnostic.help
+        if objection := vetting.objection(diagnostic):
+            advice = f"{advice} (no fix: {objection})".lstrip()
+        yield diagnostic._replace(fixes=partial(tuple, fixes), help=advice)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cvlint.findings import Diagnostic, Finding, Fix, Level, Remark
+from cvlint.findings import Diagnostic, Finding, Level, Remark
 from cvlint.registry import Rule
 from cvlint.source.span import Span
-from cvlint.source.stack import on_large_stack
 
 if TYPE_CHECKING:
     from cvlint.source.document import Document
@@ -37,6 +35,7 @@ class Placed(NamedTuple):
     diagnostic: Diagnostic
     origin: Span
     origin_document: Document
+    is_assumed: bool = False
 
 
 def triage(raised: Sequence[Raised], path: Path) -> list[Placed]:
@@ -46,7 +45,8 @@ def triage(raised: Sequence[Raised], path: Path) -> list[Placed]:
         at = each.finding.at
         key = (each.rule.code, at.span)
         if key not in by_origin and (site := _site_in(path, each.finding)):
-            by_origin[key] = Placed(_diagnostic(each, site), at.span, at.chunk.document)
+            diagnostic = _diagnostic(each, site)
+            by_origin[key] = Placed(diagnostic, at.span, at.chunk.document, each.finding.advice)
     return list(by_origin.values())
 
 
@@ -87,14 +87,5 @@ def _diagnostic(raised: Raised, site: Site) -> Diagnostic:
         label,
         finding.help,
         tuple(dict.fromkeys(trail)),
-        _fixes_within(site.span.path, finding.fixes),
+        finding.fixes,
     )
-
-
-def _fixes_within(path: Path, build: Callable[[], Iterable[Fix]]) -> Callable[[], Iterable[Fix]]:
-    @cache
-    def fixes() -> tuple[Fix, ...]:
-        built = on_large_stack(lambda: tuple(build()))
-        return tuple(fix for fix in built if {edit.span.path for edit in fix.edits} == {path})
-
-    return fixes

@@ -14,7 +14,7 @@ BELOW = {
     "libraries": {"source", "evidence", "trace"},
     "flow": {"source", "evidence", "trace", "libraries"},
     "plan": {"source", "evidence", "trace", "libraries", "findings"},
-    "fix": {"source", "evidence", "trace", "libraries", "findings", "lazy_exports"},
+    "fix": {"source", "evidence", "trace", "libraries", "findings", "lazy_exports", "neighbours"},
 }
 
 

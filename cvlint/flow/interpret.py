@@ -46,19 +46,20 @@ KEPT_WHEN_BROKEN = (Function, Class, Module, Imported, External)
 def interpret(
     document: Document, modules: Modules, evidence: Evidence, max_fits: int | None = None
 ) -> Trace:
-    trace = Trace(document, evidence, max_fits)
-    if document.chunks:
-        interpreter = Interpreter(trace, modules)
-        interpreter.run_document(document, Scope(), None)
-        run_uncalled(interpreter)
-        presume_scores(interpreter)
-    return trace
+    return Interpreter(Trace(document, evidence, max_fits), modules).run()
 
 
 class Interpreter(Machine):
     def __init__(self, trace: Trace, modules: Modules) -> None:
         super().__init__(trace, modules)
         self._resolving: set[tuple[Module, str]] = set()
+
+    def run(self) -> Trace:
+        if self.trace.document.chunks:
+            self.run_document(self.trace.document, Scope(), None)
+            run_uncalled(self)
+            presume_scores(self)
+        return self.trace
 
     def run_document(self, document: Document, scope: Scope, importer: Site | None) -> None:
         scope.names["__name__"] = Const(document.path.stem if importer else "__main__")

@@ -15,6 +15,7 @@ from cvlint.flow.effort import Effort
 from cvlint.flow.scopes import Class, Frame, Function, Imported, Module, Scope
 from cvlint.libraries.dispatch import customary, is_known_name
 from cvlint.libraries.state import State
+from cvlint.libraries.unseen import hand_over
 from cvlint.source.modules import Modules
 from cvlint.source.site import Site
 from cvlint.trace.table import Table
@@ -149,6 +150,10 @@ class Machine(State):
                     return self.attribute(source, name, source.site)
                 pending += inner.stars
         return None
+
+    def hand_back(self, site: Site, value: Value) -> None:
+        """A function returns to a caller that cvlint cannot see."""
+        hand_over(self, site, value)
 
     @abstractmethod
     def scope_of(self, module: Module) -> Scope:

@@ -9,7 +9,7 @@ from cvlint.flow.machine import Machine
 from cvlint.flow.scopes import Class, Function, Instance
 from cvlint.libraries.call import Call
 from cvlint.libraries.reporting import report
-from cvlint.libraries.unseen import escape, hand_over
+from cvlint.libraries.unseen import escape
 from cvlint.source.site import Site
 from cvlint.trace.events import Report
 from cvlint.trace.marks import DEFAULT
@@ -73,7 +73,7 @@ def _run(
     reports = machine.trace.reports
     before = len(reports)
     result = run_function(machine, function, call, receiver)
-    hand_over(machine, site, result)
+    machine.hand_back(site, result)
     if _is_unit_test(function):
         # What the code under test prints is nobody's result.
         reports[before:] = [

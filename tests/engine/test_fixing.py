@@ -31,12 +31,32 @@ def test_a_file_that_was_broken_before_is_still_fixed(toy):
     assert fixed(toy, script("cherry") + "1 +\n") == script("plum") + "1 +\n"
 
 
-def test_fixes_that_never_settle_change_nothing(toy):
+def test_a_fix_that_leaves_its_finding_is_withheld(toy):
     toy.write("a.py", script("grows", "cherry"))
     outcome = toy.check("--fix")
+    assert "think again (no fix: the mistake would remain)" in outcome.out
+    assert toy.read("a.py") == script("grows", "plum")
+
+
+def test_fixes_that_undo_each_other_change_nothing(toy):
+    toy.write("a.py", script("ping", "cherry"))
+    outcome = toy.check("--fix", "--unsafe-fixes")
     assert outcome.status == 2
     assert "the fixes do not settle" in outcome.err
-    assert toy.read("a.py") == script("grows", "cherry")
+    assert toy.read("a.py") == script("ping", "cherry")
+
+
+def test_a_fix_that_brings_an_error_is_withheld_even_if_that_rule_is_off(toy):
+    toy.write("a.py", script("sour"))
+    outcome = toy.check("--fix", "--unsafe-fixes", "--ignore", "TOY104")
+    assert "(no fix: it would bring TOY104)" in outcome.out
+    assert toy.read("a.py") == script("sour")
+
+
+def test_the_fix_of_a_finding_that_rests_on_an_assumption_is_unsafe(toy):
+    text = script("cherry unsure")
+    assert fixed(toy, text) == text
+    assert fixed(toy, text, unsafe=True) == script("plum unsure")
 
 
 def test_two_fixes_that_picked_the_same_free_name_take_turns():
@@ -45,4 +65,5 @@ def test_two_fixes_that_picked_the_same_free_name_take_turns():
         return Fix("", (Edit(Span(Path("a.py"), None, at, at), text),), safe=True)
 
     fixes = [inserting(1, "pipe = a\n"), inserting(5, "    pipe = b\n"), inserting(9, "cv = c\n")]
-    assert [edit.text for edit in _compatible_edits(fixes)] == ["pipe = a\n", "cv = c\n"]
+    codes, edits = _compatible_edits(zip("ABC", fixes, strict=True))
+    assert (codes, [edit.text for edit in edits]) == (["A", "C"], ["pipe = a\n", "cv = c\n"])

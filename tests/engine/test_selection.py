@@ -4,7 +4,7 @@ from cvlint import Overrides, Session
 from cvlint.selection import selected_rules
 from scratch_project import script
 
-DEFAULT = "101 102 103 104 105 301 302 303"
+DEFAULT = "101 102 103 104 105 301 302 303 304"
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,13 @@ def fig(trace):
 def bad_fix(trace):
     yield from _simple(trace, "breaks", '") = ("')
     yield from _simple(trace, "grows", "grows on")
+    yield from _simple(trace, "sour", "date")
+    yield from _simple(trace, "ping", "pong")
+
+
+@rule("TOY304", "toy-undoing-fix", Level.WARNING)
+def undoing_fix(trace):
+    return _simple(trace, "pong", "ping")
 
 
 @rule("TOY302", "toy-crash", Level.WARNING)

@@ -1,0 +1,1 @@
+"""Decides whether a fix is safe, unsafe or withheld. Every fix passes through `gate.Gate`."""

@@ -1,0 +1,112 @@
+"""Code that depends on which rows fall into which part of a split."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cvlint.fix.safety.change import Change
+from cvlint.fix.safety.hazard import Hazard, at
+from cvlint.fix.safety.verbs import is_pairing, is_position_free, short_name
+from cvlint.trace.events import Via
+from cvlint.trace.rowsets import Side
+from cvlint.trace.table import Form, Table
+from cvlint.trace.uses import Operand, Usage, ValueUse
+
+_APPLIES_A_MODEL = ("predict", "score", "evaluate", "decision_function")
+
+
+def position_hazards(change: Change) -> Iterator[Hazard]:
+    if not change.new_splits:
+        return
+    scored = {each.split for each in change.after.evaluations if not each.score.is_presumed}
+    for twin in sorted(change.twins - scored, key=change.after.splits.index):
+        if twin.via in (Via.HOLD_OUT, Via.LOOP):
+            breaks = bool(twin.splitter.shuffle) or twin.via is Via.HOLD_OUT
+            yield Hazard(f"{at(twin.call)} repeats this split, and would fall out of step", breaks)
+    for use in change.uses.in_order:
+        if use.usage is Usage.READ_ITEM:
+            yield from _lookups(change, use)
+        if use.usage not in (Usage.GLOBAL, Usage.LOCAL) and not is_position_free(use):
+            yield from _mixtures(change, use)
+            yield from _models_of_other_rows(change, use)
+
+
+def _lookups(change: Change, use: ValueUse) -> Iterator[Hazard]:
+    whole, *keys = use.operands
+    if whole.is_container or not (whole.tables and use.result.tables):
+        return
+    table = whole.tables[0]
+    if use.result.tables[0].rows.key == table.rows.key or any(key.tables for key in keys):
+        return
+    if not change.is_recut(table):
+        roots = {split.features.rows.root.key for split in change.new_splits}
+        if change.was_contiguous and table.rows.root.key in roots:
+            yield Hazard(f"{at(use.site)} picks rows by their position")
+    elif keys and keys[0].is_integer and change.repeatable_splits:
+        by_label = use.name in ("loc", "at") or (not use.name and table.form is Form.FRAME)
+        is_bound = table.form is Form.POSITIONS and change.was_contiguous
+        yield Hazard(f"{at(use.site)} expects a certain row in one part", by_label or is_bound)
+
+
+def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
+    """Rows of a changed part meet rows that did not move with them."""
+    operands = _side_by_side(change, use)
+    tables = [table for each in operands for table in each.tables if table.every_column]
+    others = [table for table in tables if not change.is_recut(table)]
+    if len(others) == len(tables):
+        return
+    # Nothing is known of the rows behind a plain list, such as a list of names.
+    has_untraced = is_pairing(use) and any(
+        each.holds_unknown or (short_name(use) in ("zip", "enumerate") and not each.is_traced)
+        for each in operands[1:]
+    )
+    if others or has_untraced:
+        # Shuffled rows can have matched only by their index, or through a twin split.
+        was_aligned = change.was_contiguous or bool(others and not change.old_splits)
+        breaks = was_aligned or any(_is_of_twin(change, table) for table in others)
+        is_followed = use.usage is not Usage.UNKNOWN_CALL or change.was_contiguous
+        yield Hazard(f"{at(use.site)} matches rows by their position", breaks and is_followed)
+
+
+def _side_by_side(change: Change, use: ValueUse) -> tuple[Operand, ...]:
+    """The operands whose rows have to line up."""
+    first, *rest = use.operands
+    if use.usage is Usage.OPERATOR:
+        return use.operands
+    if first.is_container:
+        return ()
+    if use.usage in (Usage.READ_ITEM, Usage.WRITE_ITEM):
+        keys = rest[:-1] if use.usage is Usage.WRITE_ITEM else rest
+        # An index that comes from the split finds the same rows anywhere.
+        if any(change.is_recut(t) for key in keys for t in (*key.tables, *key.made_from)):
+            return tuple(rest)
+    return use.operands
+
+
+def _models_of_other_rows(change: Change, use: ValueUse) -> Iterator[Hazard]:
+    """A model is applied to rows that were held out from it only under the old split."""
+    receiver, *arguments = use.operands
+    if not (change.repeatable_splits and short_name(use).startswith(_APPLIES_A_MODEL)):
+        return
+    given = [table for each in arguments for table in each.tables]
+    fitted = [fit.features for fit in receiver.fits]
+    if any(map(change.is_recut, fitted)):
+        is_stale = any(_stands_for_a_part(change, table, fitted[0]) for table in given)
+    else:
+        is_loaded = not fitted and (receiver.holds_unknown or bool(receiver.models))
+        is_of_old_part = any(_stands_for_a_part(change, f, t) for f in fitted for t in given)
+        is_stale = (is_loaded or is_of_old_part) and any(map(change.is_recut, given))
+    if is_stale:
+        yield Hazard(f"the model on {at(use.site)} would be tested on rows that it has seen", True)
+
+
+def _stands_for_a_part(change: Change, table: Table, recut: Table) -> bool:
+    if change.is_recut(table):
+        return False
+    is_cut = any(isinstance(node, Side) for node in table.rows.lineage())
+    is_same_source = table.rows.root.key == recut.rows.root.key
+    return _is_of_twin(change, table) or (change.was_contiguous and is_cut and is_same_source)
+
+
+def _is_of_twin(change: Change, table: Table) -> bool:
+    return any(part.split in change.twins for part in table.rows.parts)

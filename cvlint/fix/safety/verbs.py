@@ -1,0 +1,56 @@
+"""What a call does with its arguments, as far as its name tells."""
+
+from __future__ import annotations
+
+import re
+
+from cvlint.libraries.call import words
+from cvlint.libraries.reporting import LOGGING_METHODS
+from cvlint.trace.uses import Usage, ValueUse
+
+_CALLS = (Usage.LIBRARY_CALL, Usage.UNKNOWN_CALL)
+_WRITES = re.compile(
+    r"save|dump|write|export|upload|register|sink_|tofile|log_(?!loss|softmax)"
+    r"|to_(?:csv|excel|parquet|pickle|feather|json|sql|hdf|html|xml|orc|stata|gbq|clipboard|latex)"
+)
+_READS = re.compile(r"load|read|scan_|genfromtxt|fromfile")
+_TRACKERS = ("mlflow.", "wandb.")
+_SHOWS = LOGGING_METHODS | words("display pprint format str repr")
+# These match rows by label or by value, put them end to end, or only pass them along.
+_BY_LABEL = words(
+    "isin drop take merge join map reindex difference intersection union setdiff1d intersect1d "
+    "in1d delete vstack concatenate append extend list tuple dict len Subset savez savez_compressed"
+)
+_PAIRS = words("zip enumerate DataFrame Series")
+
+
+def short_name(use: ValueUse) -> str:
+    return use.name.rpartition(".")[2] if use.usage in _CALLS else ""
+
+
+def is_saving(use: ValueUse) -> bool:
+    # A callback may write checkpoints, and `print` may be given a file.
+    writes_aside = not {"file", "callbacks"}.isdisjoint(use.keywords)
+    is_tracked = use.usage in _CALLS and use.name.startswith(_TRACKERS)
+    return bool(_WRITES.match(short_name(use))) or writes_aside or is_tracked
+
+
+def is_loading(use: ValueUse) -> bool:
+    return bool(_READS.match(short_name(use)))
+
+
+def is_cache_test(use: ValueUse) -> bool:
+    return short_name(use) in ("exists", "isfile", "is_file")
+
+
+def is_showing(use: ValueUse) -> bool:
+    return short_name(use) in _SHOWS
+
+
+def is_position_free(use: ValueUse) -> bool:
+    is_stacking = short_name(use) == "concat" and "axis" not in use.keywords
+    return is_showing(use) or is_stacking or short_name(use) in _BY_LABEL
+
+
+def is_pairing(use: ValueUse) -> bool:
+    return short_name(use) in _PAIRS
