@@ -49,7 +49,10 @@ def filled(call: Call) -> Value:
         constant(call.get(1, "fill_value")) if kind == "full" else {"zeros": 0, "ones": 1}.get(kind)
     )
     column = Column(object(), samples=() if fill is None else (fill,))
-    return Rows(_made_up(call, None if kind != call.short_name else call.get(0, "shape"), column))
+    table = _made_up(call, None if kind != call.short_name else call.get(0, "shape"), column)
+    if isinstance(table.rows, Origin):
+        table.rows.is_tensor = call.name.startswith("torch.")
+    return Rows(table)
 
 
 @function("numpy", "arange")

@@ -39,7 +39,13 @@ from cvlint.libraries.reporting import (
     show,
 )
 from cvlint.libraries.residuals import as_metric
-from cvlint.libraries.results import RESULT_METHODS, Ranked
+from cvlint.libraries.results import (
+    CONVERSIONS,
+    RESULT_METHODS,
+    Ranked,
+    converted,
+    is_held_elsewhere,
+)
 from cvlint.libraries.sequences import LIST_METHODS
 from cvlint.libraries.splitters import splitter_method
 from cvlint.libraries.statistics import rankings_in
@@ -100,6 +106,10 @@ def call_function(call: Call, dotted: str) -> Value:
         subject = Seq(Items.of(call.args)) if several else first
         if holds_scores(subject) or (library == "builtins" and "key" in call.keywords):
             return RESULT_METHODS[name](_as_method(call, subject, name))
+    if library == "numpy" and name in ("array", "asarray") and is_held_elsewhere(first):
+        return converted(first, library)
+    if call.name in CONVERSIONS and (scores := next(filter(holds_scores, call.values), None)):
+        return converted(scores, library)
     if handler := FUNCTIONS.get(call.name):
         return handler(call)
     if spec_of(call.name):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 
-from cvlint.libraries.call import Call, Handler, function, listing
+from cvlint.libraries.call import Call, Handler, function, listing, words
 from cvlint.libraries.choosing import choose
+from cvlint.libraries.conversion import holds_scores
 from cvlint.libraries.iteration import iterate
 from cvlint.libraries.reporting import text_of
 from cvlint.libraries.statistics import rankings_in
@@ -23,7 +25,7 @@ from cvlint.trace.marks import (
     merge_all,
     without,
 )
-from cvlint.trace.rowsets import ClassRows
+from cvlint.trace.rowsets import ClassRows, Origin
 from cvlint.trace.tagging import crowned, tagged
 from cvlint.trace.values import (
     Const,
@@ -43,6 +45,12 @@ from cvlint.trace.values import (
 
 # Methods of any value that holds scores. Functions of the same names are routed here too.
 RESULT_METHODS: dict[str, Handler] = {}
+# Like pandas, these divide by k - 1.
+SAMPLE_STD_LIBRARIES = ("torch", "polars")
+CONVERSIONS = words(
+    "torch.tensor torch.as_tensor torch.from_numpy torch.Tensor torch.FloatTensor torch.stack "
+    "torch.cat polars.Series polars.DataFrame"
+)
 
 
 class Ranked(Unknown):
@@ -118,10 +126,39 @@ def read_results(value: Value, key: Value) -> Value:
     return tagged(value, without(marks_of(key), Measured, Best))
 
 
+def converted(value: Value, library: str) -> Value:
+    """Scores in a container of that library, whose `std` has its own default and options."""
+    held_in = library if library in SAMPLE_STD_LIBRARIES else ""
+    marks = marks_of(value)
+    return Unknown(
+        tuple(replace(m, held_in=held_in) if isinstance(m, Measured) else m for m in marks)
+    )
+
+
+def is_held_elsewhere(value: Value) -> bool:
+    return holds_scores(value) and bool(_holder(value))
+
+
+def _holder(scores: Value) -> str:
+    root = scores.table.rows.root if isinstance(scores, Rows) else None
+    if isinstance(root, Origin) and root.is_tensor:
+        return "torch"
+    return next((mark.held_in for mark in having(marks_of(scores), Measured)), "")
+
+
+@listing(RESULT_METHODS, "", "numpy to_numpy")
+def as_array(call: Call) -> Value:
+    return (
+        converted(call.receiver, "numpy")
+        if not isinstance(call.receiver, Records)
+        else call.receiver
+    )
+
+
 def _summarised(call: Call, summary: Summary, population: bool = False) -> Value:
     def summarise(marks: Marks) -> Marks:
         return tuple(
-            Measured(mark.score, summary, call.site, population)
+            Measured(mark.score, summary, call.site, population, _holder(receiver))
             if isinstance(mark, Measured) and mark.summary is not Summary.SPREAD
             else mark
             for mark in marks
@@ -141,9 +178,14 @@ def mean(call: Call) -> Value:
 
 @listing(RESULT_METHODS, "", "std nanstd var stdev pstdev sem ptp percentile quantile describe agg")
 def spread(call: Call) -> Value:
-    by_pandas = isinstance(call.receiver, ScoreSeries | Records) and not call.is_function
+    holder = _holder(call.receiver)
+    by_pandas = isinstance(call.receiver, ScoreSeries | Records)
+    # NumPy's function divides by k, whatever it is given.
+    is_sample = (by_pandas or bool(holder)) and (not call.is_function or holder == "torch")
     divides_by_k = call.name in ("std", "nanstd", "pstdev")
-    ddof = call.constant(None, "ddof", call.constant(None, "correction", int(by_pandas)))
+    ddof = call.constant(None, "ddof", call.constant(None, "correction", int(is_sample)))
+    if holder == "torch" and "unbiased" in call.keywords:
+        ddof = call.constant(None, "unbiased")
     population = divides_by_k and ddof == 0
     result = _summarised(call, Summary.SPREAD, population)
     if call.name in ("describe", "agg"):

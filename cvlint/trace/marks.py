@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cvlint.trace.events import Choice, Fit, Loop, Score
     from cvlint.trace.models import Model
     from cvlint.trace.rowsets import RowSet
-    from cvlint.trace.table import Table
+    from cvlint.trace.table import Order, Table
 
 # Keeps merging linear in a long notebook. The oldest marks go first.
 MOST_MARKS = 256
@@ -107,6 +107,9 @@ class Step(Mark):
     traits: Trait = Trait.NONE
     # For a step that reads other rows: whether the oldest row came first.
     is_forward: bool = True
+    # For a step that reads neighbouring rows: their order, and the columns that group them.
+    order: Order | None = None
+    within: tuple[object, ...] = ()
 
     @property
     def learns_from(self) -> str:
@@ -179,6 +182,8 @@ class Measured(Mark):
     at: Site | None = None
     # A standard deviation that divides by k.
     population: bool = False
+    # "torch" or "polars", while the scores are in a tensor or a series of that library.
+    held_in: str = ""
 
 
 @dataclass(frozen=True, slots=True)

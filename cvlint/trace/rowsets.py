@@ -87,6 +87,8 @@ class RowSet:
 class Origin(RowSet):
     """Where rows come from. A `synthetic` origin is an array made up in the code."""
 
+    is_tensor = False
+
     def __init__(
         self,
         site: Site | None = None,

@@ -12,13 +12,16 @@ from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.editing.statements import can_precede
 from cvlint.fix.reading.arguments import arguments_of, keywords, positional
-from cvlint.fix.reading.names import readers, scope_of, surely_precedes
+from cvlint.fix.reading.imports import dotted_name
+from cvlint.fix.reading.names import origin, readers, scope_of, surely_precedes
 from cvlint.fix.reading.syntax import (
     ancestors,
     assigned_to,
     callee,
+    function_of,
     holds,
     known,
+    mentions,
     operand,
     receiver,
     require,
@@ -32,15 +35,16 @@ from cvlint.trace.trace import Trace
 
 
 def add_spread(trace: Trace, report: Report, mark: Measured) -> Iterator[Fix]:
-    return offer(trace.document, partial(_add_spread, report, known(mark.at)))
+    return offer(trace.document, partial(_add_spread, report, mark))
 
 
-def _add_spread(report: Report, mean: Site, patch: Patch) -> str:
+def _add_spread(report: Report, mark: Measured, patch: Patch) -> str:
+    mean = known(mark.at)
     require(callee(mean) in ("mean", "average") and not report.is_return)
     require(mean.chunk.document is report.site.chunk.document is patch.document)
     require(len(arguments_of(mean)) == len(positional(mean)) < 2)
     shown = _as_shown(mean)
-    spread = text_with(shown, mean, _deviation(patch, mean, report.site))
+    spread = text_with(shown, mean, _deviation(patch, mark, report.site))
     if not holds(report.site, mean):
         uses = [use for use in readers(known(assigned_to(shown))) if holds(report.site, use)]
         require(len(uses) == 1)
@@ -63,7 +67,8 @@ def _add_spread(report: Report, mean: Site, patch: Patch) -> str:
     return "show the standard deviation beside the mean"
 
 
-def _deviation(patch: Patch, mean: Site, at: Site) -> str:
+def _deviation(patch: Patch, mark: Measured, at: Site) -> str:
+    mean = known(mark.at)
     scores = positional(mean)[0] if positional(mean) else known(receiver(mean))
     if callee(scores) == "cross_val_score":
         require(can_precede(scores) and scope_of(scores) == scope_of(at))
@@ -73,9 +78,27 @@ def _deviation(patch: Patch, mean: Site, at: Site) -> str:
     else:
         require(repeatable(scores) and is_unchanged(scores, at))
         text = operand(scores)
+    function = dotted_name(function_of(mean)) or ""
+    if function.startswith("statistics."):
+        return f"{patch.spell('statistics.stdev', at)}({text})"
+    if mark.held_in == "torch" or function.startswith("torch."):
+        # It divides by k - 1 already, and takes no `ddof`.
+        return f"{text}.std()"
     if positional(mean):
         return f"{patch.spell('numpy.std', at)}({text}, ddof=1)"
+    if _may_be_tensor(mark):
+        return f"{patch.spell('statistics.stdev', at)}(map(float, {text}))"
     return f"{text}.std(ddof=1)"
+
+
+def _may_be_tensor(mark: Measured) -> bool:
+    """Scores that the code works out itself may have become one where the trace did not see it."""
+    call = known(mark.at)
+    if mark.held_in or mark.score.per_fold or not mentions(call.chunk.document, r"\btorch\b"):
+        return False
+    scores = call if dotted_name(function_of(call)) else origin(known(receiver(call)))
+    maker = dotted_name(function_of(scores)) if callee(scores) else None
+    return not (maker or "").startswith(("numpy.", "pandas."))
 
 
 def _as_shown(mean: Site) -> Site:
@@ -99,15 +122,21 @@ def _as_shown(mean: Site) -> Site:
 
 def use_sample_std(mark: Measured) -> Iterator[Fix]:
     call = known(mark.at)
-    return offer(call.chunk.document, partial(_pass_ddof, call), safe=True)
+    return offer(call.chunk.document, partial(_pass_ddof, mark), safe=True)
 
 
-def _pass_ddof(call: Site, patch: Patch) -> str:
+def _pass_ddof(mark: Measured, patch: Patch) -> str:
+    call = known(mark.at)
     if callee(call) == "pstdev":
+        require("mu" not in keywords(call))
         patch.call_instead(call, "statistics.stdev")
         return "use stdev"
     require(callee(call) in ("std", "nanstd") and len(positional(call)) < 3)
-    # NumPy takes either name, and refuses both together.
+    if "unbiased" in keywords(call):
+        patch.set_argument(call, "unbiased", "True")
+        return "pass unbiased=True"
+    require("correction" in keywords(call) or not _may_be_tensor(mark))
+    # NumPy takes either name, and refuses both together. torch takes only the first.
     name = "correction" if "correction" in keywords(call) else "ddof"
     patch.set_argument(call, name, "1")
     return f"pass {name}=1"

@@ -10,7 +10,8 @@ understates their spread, and more so with fewer folds.
 `scores.std()` or `np.std(scores)` on fold scores, without `ddof=1`. The rule is off until it is
 selected.
 
-Left alone: the `.std()` of a pandas object and `statistics.stdev`, which divide by k - 1 already.
+Left alone: `statistics.stdev` and the `std` of pandas, polars and PyTorch, which divide by k - 1
+unless they are told otherwise.
 
 ## Example
 
@@ -38,7 +39,7 @@ print(f"accuracy: {scores.mean():.3f} ± {scores.std(ddof=1):.3f}")
 
 ## Fix
 
-Pass `ddof=1`.
+Pass `ddof=1`, or `correction=1` in PyTorch.
 """
 
 from collections.abc import Iterator
@@ -59,6 +60,6 @@ def check(trace: Trace) -> Iterator[Finding]:
                         "this divides by the number of folds k and not k - 1, "
                         "so it understates the spread"
                     ),
-                    help="pass ddof=1",
+                    help=f"pass {'correction' if mark.held_in == 'torch' else 'ddof'}=1",
                     fixes=partial(fix.use_sample_std, mark),
                 )
