@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from cvlint.libraries.call import Call
 from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.libraries.grids import count_candidates
+from cvlint.libraries.indexing import some_rows
 from cvlint.libraries.splitters import part_of, record_split, splitter_for
 from cvlint.trace.events import Among, Choice, Fit, Purpose, Score, Split, Via
 from cvlint.trace.marks import (
@@ -113,11 +115,30 @@ def _is_fixed(model: Model, kind: StepKind, features: Table) -> bool:
     return "vocabulary" in params
 
 
+def _given_to(tuner: Model, fit: Fit) -> tuple[Table, Table | None]:
+    """The rows that reach a search, after the samplers and selectors before it in a pipeline."""
+    features, labels = fit.features, fit.labels
+    earlier = takewhile(lambda part: part is not tuner, fit.model.parts())
+    for part in earlier:
+        kind = ESTIMATORS[part.name].step if part.name in ESTIMATORS else None
+        site, seen = part.site or fit.call, features.rows
+        if Trait.SAMPLER in part.traits:
+            step = Step(StepKind.RESAMPLE, part.short_name, site, seen, fit=fit)
+            rows = Subset(seen, most=True)
+            features = some_rows(features, rows).with_row_marks((step,))
+            labels = labels and some_rows(labels, rows).with_row_marks((step,))
+        elif kind is StepKind.SELECT and not _is_fixed(part, kind, features):
+            step = Step(kind, part.short_name, site, seen, fit=fit)
+            step.minor = part.name == "sklearn.TargetEncoder"
+            features = features.marked((step,))
+    return features, labels
+
+
 def _inner_score(
     call: Call, tuner: Model, model: Model, fit: Fit, groups: Value | None, outer: Split | None
 ) -> Score:
     scoring = parameter(tuner, "scoring")
-    features, labels = fit.features, fit.labels
+    features, labels = _given_to(tuner, fit)
     cv = parameter(tuner, "cv")
     # Locate an integer `cv` at the search's constructor, not at its `fit`.
     place = call.on(tuner, call.name)

@@ -27,10 +27,11 @@ def one_side(members: Sequence[RowSet]) -> Part | None:
 
 
 def overlap(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
-    if opposite_parts(left, right):
-        return Overlap.NO
+    # First, since a training part that is split again in the same way has a test part too.
     if left.is_within(right) or right.is_within(left):
         return Overlap.YES
+    if opposite_parts(left, right):
+        return Overlap.NO
     if fork := find_fork(left, right):
         return _overlap_below(*fork)
     # A bare union goes first, since what was cut from one is forgotten in its members.

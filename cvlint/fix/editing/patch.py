@@ -83,6 +83,10 @@ class Patch:
     def remove_items(self, given: Sequence[Site], unwanted: Sequence[Site]) -> None:
         self._edits += items.removed(given, [self._own(item) for item in unwanted])
 
+    def changes(self, site: Site) -> bool:
+        """Whether an edit made so far lies within a node."""
+        return any(_is_within(edit.span, site.span) for edit in self._edits)
+
     # Names.
 
     @cached_property

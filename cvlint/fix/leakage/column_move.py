@@ -88,7 +88,7 @@ class ColumnMove(Move):
         patch.insert_before(last.learning, f"{name} = {maker}(\n{rows}).{as_frame}")
         for split in self.validations.values():
             require(not _selects_by_position(split))
-            require(not prepend(patch, last, name, split))
+            require(not prepend(patch, last, name, split, self.validations.values()))
 
     def _validate_on_copy(self, columns: Columns) -> None:
         """Other code goes on using the changed frame, so cross-validation gets its own."""

@@ -9,6 +9,7 @@ from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.preparations import role_of
 from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.names import origin, reaching, readers, scope_of, surely_precedes, variables
+from cvlint.fix.reading.paths import has_surely_run
 from cvlint.fix.reading.syntax import assigned_to, callee, is_name, known, receiver, require
 from cvlint.fix.reading.usage import (
     binding_of,
@@ -18,11 +19,19 @@ from cvlint.fix.reading.usage import (
     squeezed,
     stands_alone,
 )
+from cvlint.libraries.estimators import ESTIMATORS
 from cvlint.source.site import Site
 from cvlint.trace.events import Fit, Score
 from cvlint.trace.marks import Step, StepKind, having
+from cvlint.trace.models import Model
 from cvlint.trace.trace import Trace
 from cvlint.trace.traits import Trait
+from cvlint.trace.values import Object, OneOf, contents
+
+_FOR_NEW_CATEGORIES: dict[str, dict[str, object]] = {
+    "sklearn.OneHotEncoder": {"handle_unknown": "ignore"},
+    "sklearn.OrdinalEncoder": {"handle_unknown": "use_encoded_value", "unknown_value": -1},
+}
 
 
 def reuse_training_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
@@ -38,9 +47,31 @@ def reuse_training_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]
         yield from offer(trace.document, lambda patch: _reuse_statistic(patch, step, twin))
         return
     is_one = step.fit.model is twin.fit.model
-    # An encoder's `transform` raises on a category that the training rows lack.
-    safe = is_one and step.kind is not StepKind.ENCODE and callee(step.call) == "fit_transform"
+    safe = is_one and callee(step.call) == "fit_transform" and _takes_any_row(step.fit.model)
     yield from offer(trace.document, lambda patch: _reuse_fit(trace, patch, step, twin), safe)
+
+
+def _takes_any_row(model: Model) -> bool:
+    """An encoder, or a part that cvlint does not know, may refuse a category that is new to it."""
+    spec = ESTIMATORS.get(model.name)
+    if spec is None or spec.step is StepKind.ENCODE:
+        return False
+    # A column transformer's `members` leave out those that are unknown, and its `remainder`.
+    given = (each for value in model.params.values() for each in contents(value))
+    parts = [each for each in given if isinstance(each, Model | Object | OneOf)]
+    return all(isinstance(part, Model) and _takes_any_row(part) for part in parts)
+
+
+def _allow_new_categories(patch: Patch, model: Model) -> None:
+    """Fitted on the training rows alone, an encoder would raise on a category that they lack."""
+    options = _FOR_NEW_CATEGORIES.get(model.name, {})
+    if not {"handle_unknown", "categories"} & model.params.keys():
+        for name, value in options.items():
+            patch.set_argument(known(model.site), name, patch.quoted(value))
+    for value in model.params.values():
+        for part in contents(value):
+            if isinstance(part, Model):
+                _allow_new_categories(patch, part)
 
 
 def _reads_the_same(ours: Step, theirs: Step) -> bool:
@@ -62,7 +93,7 @@ def _reuse_statistic(patch: Patch, step: Step, twin: Step) -> str:
     require(callee(twin.call) not in ("apply", "fill_null", "fillna", "transform"))
     require(surely_precedes(twin.call, step.call) or is_unchanged(twin.call, step.call))
     held = assigned_to(twin.call)
-    if held and is_name(held) and sees_only(step.call, held):
+    if held and is_name(held) and sees_only(step.call, held) and surely_precedes(held, step.call):
         patch.replace(step.call, held.text)
     else:
         for name in variables(twin.call):
@@ -78,6 +109,7 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
     call, ours, theirs = step.call, known(step.fit), known(twin.fit)
     require(callee(call) in ("fit", "fit_transform") and Trait.FITS_ONLY_ONCE not in step.traits)
     _require_still_fitted(trace, theirs, ours)
+    _allow_new_categories(patch, theirs.model)
     source = known(receiver(call))
     if callee(call) == "fit":
         require(ours.model is theirs.model and is_statement(call))
@@ -99,6 +131,7 @@ def _reuse_fit(trace: Trace, patch: Patch, step: Step, twin: Step) -> str:
 
 def _require_still_fitted(trace: Trace, training: Fit, test: Fit) -> None:
     """Whenever the test rows get here, the transformer was last fitted on their training rows."""
+    require(has_surely_run(training.call, test.call))
     since = trace.fits[trace.fits.index(training) : trace.fits.index(test)]
     require(since and not any(each.model is training.model for each in since[1:]))
     runs = [each for each in trace.fits if each.call == test.call]
@@ -108,7 +141,8 @@ def _require_still_fitted(trace: Trace, training: Fit, test: Fit) -> None:
 def _name_of(patch: Patch, step: Step, at: Site) -> str:
     """What the fitted transformer of a step is called at a later place."""
     call, source = step.call, known(receiver(step.call))
-    require(surely_precedes(call, at) and scope_of(call) == scope_of(call.statement))
+    require(has_surely_run(call, at) and surely_precedes(call, at))
+    require(scope_of(call) == scope_of(call.statement))
     if is_name(source):
         require(is_unchanged(source, at))
         return source.text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import libcst as cst
 
@@ -28,6 +28,8 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.reading.usage import PREDICTING, binding_of, destinations, indices, is_shown, member
 from cvlint.source.site import Site
 from cvlint.trace.events import Split, Via
+from cvlint.trace.marks import StepKind
+from cvlint.trace.models import Model
 from cvlint.trace.traits import Trait
 from cvlint.trace.values import Dict
 from cvlint.trace.winners import GRID_PARAMETERS
@@ -37,20 +39,46 @@ _PREFIX = "model__"
 _REACHING_IN = {"params", "fit_params", "return_estimator", "param_name"}
 
 
-def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[Site]:
-    """Returns the rows that a search is later asked about. It now prepares them itself."""
-    call = split.call
-    if split.via is not Via.SEARCH:
+def prepend(
+    patch: Patch, found: Preparation, name: str, split: Split, served: Collection[Split]
+) -> list[Site]:
+    """Returns the rows that a search is later asked about. It now prepares them itself.
+
+    `served` holds all the splits that get the step, and so the raw rows.
+    """
+    call, model = split.call, known(split.model)
+    if split.via is Via.SEARCH:
+        require(passes_only(call, {"X", "y", "groups"}))
+    else:
         require(not _REACHING_IN & keywords(call).keys() and callee(call) != "validation_curve")
-        estimator = known(argument(call, "estimator", 0))
-        _require_visible(found, estimator)
-        if not _joined(patch, found, name, estimator):
-            patch.wrap(estimator, f"{_spell(patch, found, 'make_pipeline', call)}({name}, ", ")")
+    source = _estimator_of(split)
+    # Around any folds that the model cuts itself, the step would see their test rows.
+    for part in model.parts()[bool(model.traits & Trait.SEARCH) :]:
+        require(not part.traits & Trait.SEARCH)
+        has_folds = "cv" in part.params or part.short_name.endswith("CV")
+        require(not (has_folds and found.step.kind in (StepKind.RESAMPLE, StepKind.SELECT)))
+    if split.via is not Via.SEARCH and not model.traits & Trait.SEARCH:
+        _require_visible(found, source)
+        if not _joined(patch, found, name, source):
+            patch.wrap(source, f"{_spell(patch, found, 'make_pipeline', call)}({name}, ", ")")
         return []
-    search, source = known(split.model), known(receiver(call))
-    made = known(search.site)
-    require(search.traits & Trait.SEARCH and origin(source) == made)
-    require(passes_only(call, {"X", "y", "groups"}))
+    renames = _put_in_search(patch, found, name, model, origin(source))
+    uses = readers(binding_of(source)) if is_name(source) else []
+    sources = [_estimator_of(each) for each in served]
+    later = [use for use in uses if use not in sources]
+    if split.via is Via.SEARCH:
+        later += destinations(call)
+    return [rows for use in later for rows in _questions(patch, use, renames)]
+
+
+def _estimator_of(split: Split) -> Site:
+    call = split.call
+    return known(receiver(call) if split.via is Via.SEARCH else argument(call, "estimator", 0))
+
+
+def _put_in_search(patch: Patch, found: Preparation, name: str, search: Model, made: Site) -> bool:
+    """Returns whether the settings that it tries have new names."""
+    require(search.traits & Trait.SEARCH and made == search.site)
     estimator = known(argument(made, "estimator", 0))
     _require_visible(found, estimator)
     # `make_pipeline` numbers two steps of one class, and the grid goes by their names.
@@ -62,9 +90,7 @@ def prepend(patch: Patch, found: Preparation, name: str, split: Split) -> list[S
         patch.wrap(estimator, f"{_spell(patch, found, 'Pipeline', made)}({steps}", ")])")
         key = known(next((key for key in GRID_PARAMETERS if key in search.params), None))
         _rename_grid(patch, known(argument(made, key, 1)), type(search.params[key]) is Dict)
-    others = [use for use in readers(binding_of(source)) if use != source] if source != made else []
-    later = [*others, *destinations(call)]
-    return [rows for use in later for rows in _questions(patch, use, renames)]
+    return renames
 
 
 def _require_visible(found: Preparation, at: Site) -> None:

@@ -69,7 +69,8 @@ class TableMove(Move):
             if found.picks_columns or any("DataFrame" in p.finish for p in found.products):
                 require(not any(p.traits & Trait.COLUMNS for p in known(split.model).parts()))
             require(not any("toarray" in product.finish for product in found.products))
-            questions, labels = prepend(self.patch, found, name, split), labels_of(split)
+            questions = prepend(self.patch, found, name, split, self.validations.values())
+            labels = labels_of(split)
             if found.resamples:
                 require(labels in uses[found.products[1]] and split.groups is None)
                 require(split.splitter.implicit or not is_given_folds(split))

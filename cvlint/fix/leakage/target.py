@@ -10,6 +10,7 @@ import libcst as cst
 from cvlint.evidence.view import Name
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
+from cvlint.fix.leakage.positions import keep_positions_right
 from cvlint.fix.reading.arguments import positional
 from cvlint.fix.reading.names import definition, origin, reaching, readers
 from cvlint.fix.reading.splitting import rows_given
@@ -59,6 +60,7 @@ def _drop_column(trace: Trace, fit: Fit, name: Name | None, patch: Patch) -> str
     else:
         require(not split.features.single)
         _drop_from(patch, rows_given(split.call), name, split, split.features.form)
+    keep_positions_right(patch, fit, split, known(name))
     return f"drop {name} from the features"
 
 
