@@ -29,7 +29,7 @@ class Question(NamedTuple):
     module: str  # of this package, imported on first use because it needs pandas
     measure: str
     views: tuple[View | None, ...]
-    flags: tuple[bool, ...] = ()
+    flags: tuple[bool | str | None, ...] = ()
 
 
 class Refusal(NamedTuple):

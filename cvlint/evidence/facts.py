@@ -49,6 +49,13 @@ class Drift(Fact):
 
 
 @dataclass(frozen=True, slots=True)
+class Chronology(Fact):
+    """How the dates run along the rows."""
+
+    rises: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Entity(Fact):
     """A column that tells which aircraft, patient or speaker a row belongs to."""
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from cvlint.evidence.cache import DataCache, Question, Refusal
 from cvlint.evidence.declarations import Declarations, complaint, may_hold
 from cvlint.evidence.facts import (
+    Chronology,
     ClassCounts,
     Copies,
     Declared,
@@ -93,6 +94,10 @@ class Evidence:
     ) -> Drift | None:
         question = Question("drift", "drift", (features, labels), (within_classes,))
         return self._ask(Drift, question) if features or labels else None
+
+    def chronology(self, view: View) -> Chronology | None:
+        question = Question("chronology", "chronology", (view,), (self.declared(view.file).time,))
+        return self._ask(Chronology, question)
 
     def entity(self, features: View, labels: View | None) -> Entity | None:
         return self._ask(Entity, Question("repeats", "entity", (features, labels)))

@@ -27,6 +27,7 @@ Snapshot = Mapping[str, Answers]
 
 _REMEDY = "delete it and run `cvlint snapshot`"
 _FACTS: dict[str, type[facts.Fact]] = {
+    "chronology": facts.Chronology,
     "class_counts": facts.ClassCounts,
     "copies": facts.Copies,
     "distinct": facts.Distinct,

@@ -8,6 +8,7 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.frames import ROW_METHODS, RowMethod, row_method
 from cvlint.libraries.indexing import some_rows, take
 from cvlint.libraries.row_methods import query
+from cvlint.trace.marks import StepKind
 from cvlint.trace.rowsets import Subset
 from cvlint.trace.table import Column, Table
 from cvlint.trace.values import (
@@ -39,7 +40,14 @@ class Expression(Value):
     def evaluate(self, table: Table) -> Value:
         value: Value = Rows(columns.select(table, self.column))
         for call in self.calls:
-            if call.name not in ("alias", "over"):
+            if call.name == "over" and isinstance(value, Rows):
+                keys = tuple(
+                    table.get(constant(key, "")).identity for key in contents(call.first())
+                )
+                for step in value.table.steps(StepKind.LAG, StepKind.ROLLING, StepKind.LEAD):
+                    if step not in table.marks:
+                        step.within = keys
+            elif call.name not in ("alias", "over"):
                 args = [_evaluate(argument, table) for argument in call.args]
                 value = call.state.invoke(Method(value, call.name), call.site, args, call.keywords)
         return value

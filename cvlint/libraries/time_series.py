@@ -16,6 +16,11 @@ from cvlint.trace.values import Const, Handle, Rows, Value, constant
 def _step(call: Call, table: Table, kind: StepKind, name: str, minor: bool = False) -> Step:
     step = Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
     step.is_forward = table.direction.is_forward
+    fields = call.receiver.fields if isinstance(call.receiver, Handle) else {}
+    keys = (
+        v.table.column.identity for k, v in fields.items() if k != "frame" and isinstance(v, Rows)
+    )
+    step.order, step.within = table.order, (*call.state.grouping, *keys)
     return step
 
 

@@ -7,7 +7,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from cvlint.evidence.view import DataFile, View
-from cvlint.trace import fitness
+from cvlint.trace import fitness, time_order
 from cvlint.trace.counts import Counts, counts_of, rows_in, share_of
 from cvlint.trace.events import Purpose, Score, Split
 from cvlint.trace.overlap import shares_rows
@@ -131,6 +131,14 @@ class Evaluation:
     @cached_property
     def forecast(self) -> fitness.Reason | None:
         return fitness.forecast(self)
+
+    @cached_property
+    def is_in_time_order(self) -> bool:
+        return time_order.is_in_time_order(self)
+
+    @cached_property
+    def against_time(self) -> fitness.Reason | None:
+        return time_order.against_time(self)
 
     @cached_property
     def grouping(self) -> fitness.Grouping | None:

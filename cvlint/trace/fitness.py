@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.evidence.entities import looks_like_entity
 from cvlint.evidence.view import Name
 from cvlint.trace.counts import Counts
-from cvlint.trace.marks import StepKind
+from cvlint.trace.marks import Step, StepKind
 from cvlint.trace.models import Scheme
 from cvlint.trace.table import Arrangement, Order, Table
 from cvlint.trace.traits import Trait
@@ -72,9 +72,12 @@ def forecast(evaluation: Evaluation) -> Reason | None:
     if Trait.FORECASTS in evaluation.fit.model.traits:
         return Reason(evaluation.fit.call, "this model continues a series")
     for step in labels.steps(StepKind.LEAD) if labels else ():
-        return Reason(step.call, "the target is taken from a later row")
+        if not _describes_entity(evaluation, step):
+            return Reason(step.call, "the target is taken from a later row")
     steps = features.steps(StepKind.LAG, StepKind.ROLLING)
     for step in sorted(steps, key=lambda step: (step.minor, step.kind is not StepKind.LAG)):
+        if _describes_entity(evaluation, step):
+            continue
         # A window over some other column may only be there to smooth it.
         of_target = labels is not None and labels.column.identity in step.reads
         is_sure = step.kind is StepKind.LAG or of_target or _is_sorted_by_time(evaluation.order)
@@ -85,6 +88,24 @@ def forecast(evaluation: Evaluation) -> Reason | None:
         if labels and _is_same_series(features, labels):
             return Reason(step.call, "each row is a window on the series that it predicts")
     return None
+
+
+def _describes_entity(evaluation: Evaluation, step: Step) -> bool:
+    """Whether it stays within entities that are held out whole, or should be."""
+    if not step.within:
+        return False
+    earlier = [part.split for part in evaluation.rows.parts]
+    if any(split.splitter.grouped for split in earlier):
+        return True
+    for split in (evaluation.split, *earlier):
+        is_last_rows = split.is_hold_out and split.splitter.shuffle is False
+        if split.splitter.scheme is Scheme.TIME or is_last_rows:
+            return False
+    # The target's own past or future makes a forecast for each entity.
+    labels = evaluation.labels
+    if step.kind is StepKind.LEAD or (labels and labels.column.identity in step.reads):
+        return False
+    return not evaluation.splitter.grouped and evaluation.grouping is not None
 
 
 def _is_sorted_by_time(order: Order | None) -> bool:
@@ -104,6 +125,8 @@ def grouping(evaluation: Evaluation) -> Grouping | None:
     split, features, evidence = evaluation.split, evaluation.features, evaluation.trace.evidence
     if split.groups is not None and not isinstance(split.groups, Unseen):
         return Grouping(Reason(split.call, "groups are given here"), is_given=True)
+    if (outer := split.outer) and outer.splitter.grouped and outer.groups is not None:
+        return Grouping(Reason(outer.call, "the split around it holds out whole groups"))
     for name in evidence.declared(evaluation.data_file).groups:
         return Grouping(
             Reason(evaluation.source, f"the configuration groups rows by {name}"), name, title=name

@@ -12,7 +12,7 @@ from cvlint.fix.reading.names import means_the_same, readers
 from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import assigned_to, known, require
 from cvlint.fix.splits.seeding import is_drawn_repeatedly
-from cvlint.fix.splits.splitter_calls import give_splitter
+from cvlint.fix.splits.splitter_calls import UNSHUFFLED, give_splitter
 from cvlint.source.site import Site
 from cvlint.trace.events import Score, Split, UnpairedTest, Via
 from cvlint.trace.models import Scheme, Splitter
@@ -53,6 +53,7 @@ def _follow(trace: Trace, leader: Split, follower: Split, patch: Patch) -> str:
     require(
         ours.scheme is theirs.scheme or not any(s.scheme is Scheme.TIME for s in (ours, theirs))
     )
+    require(not (ours.name in UNSHUFFLED and ours.shuffle))
     text = None
     if not ours.implicit:
         if ours.draws_anew:

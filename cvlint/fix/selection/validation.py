@@ -50,7 +50,9 @@ def carve(
     is_in_order = splitter.scheme is Scheme.TIME or (
         evaluation.split.is_hold_out and not splitter.shuffle
     )
-    options = "shuffle=False" if is_in_order or evaluation.forecast else "random_state=0"
+    # Training rows that the first split has mixed do not end with the latest ones.
+    require(is_in_order or not evaluation.forecast)
+    options = "shuffle=False" if is_in_order else "random_state=0"
     if (splitter.stratified or evaluation.imbalance) and options != "shuffle=False":
         options += f", stratify={labels.text}"
     split = patch.spell("sklearn.model_selection.train_test_split", before)

@@ -15,6 +15,7 @@ from cvlint.fix.reading.names import binder, bound_in, origin, reaching, read_in
 from cvlint.fix.reading.syntax import (
     are_siblings,
     callee,
+    calls_in,
     elements,
     enclosing,
     holds,
@@ -33,6 +34,10 @@ from cvlint.trace.events import Via
 from cvlint.trace.marks import Step, StepKind
 
 _STACKING = ("vstack", "hstack", "concatenate", "concat", "repeat", "tile")
+_WRITING = (
+    *("to_csv", "to_excel", "to_feather", "to_gbq", "to_hdf", "to_json", "to_orc", "to_parquet"),
+    *("to_pickle", "to_sql", "to_stata", "to_xml", "savetxt", "savez", "writerow", "writerows"),
+)
 
 
 def split_before_copying(evaluation: Evaluation, step: Step | None) -> Iterator[Fix]:
@@ -46,6 +51,8 @@ def _drop_copies(patch: Patch, evaluation: Evaluation) -> str:
     reader, labels = known(evaluation.source), evaluation.labels and evaluation.labels.view
     features = known(evaluation.features.view)
     require(features.file.reader.startswith("pandas.") and callee(reader).startswith("read_"))
+    # A table that is written out would lose the rows too.
+    require(not calls_in(patch.document, *_WRITING))
     # Labels from elsewhere would keep their length, and an index from the file would be lost.
     require(known(evaluation.labels).rows.root is evaluation.features.rows.root)
     index = argument(reader, "index_col")

@@ -9,7 +9,6 @@ from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Via
 from cvlint.trace.models import Scheme, Splitter
 from cvlint.trace.rowsets import Origin
-from cvlint.trace.table import Arrangement
 
 
 class Design(NamedTuple):
@@ -70,14 +69,26 @@ def has_classes(evaluation: Evaluation) -> bool:
 def suits(design: Design, evaluation: Evaluation) -> bool:
     """Whether an evaluation is still right with such a splitter."""
     if design.in_time:
-        order, disorder = evaluation.side.order, evaluation.disorder
+        disorder = evaluation.disorder
         is_timed = evaluation.forecast or (disorder and disorder.by_time)
-        return bool(is_timed) and not (order and order.arrangement is Arrangement.SHUFFLED)
+        return bool(is_timed) and evaluation.is_in_time_order
     if design.stratified and not (evaluation.splitter.stratified or has_classes(evaluation)):
         return False
     if design.grouped:
         return bool(evaluation.grouping or evaluation.splitter.grouped)
     return not (design.shuffled and (evaluation.forecast or evaluation.grouping))
+
+
+def needs(design: Design, evaluation: Evaluation) -> bool:
+    """Whether an evaluation has a fault that the design is there to cure."""
+    splitter = evaluation.splitter
+    if splitter.scheme in (Scheme.TIME, Scheme.OTHER):
+        return False
+    if design.in_time:
+        return not splitter.grouped and _mixes_time(evaluation)
+    if design.grouped and not splitter.grouped:
+        return _mixes_time(evaluation)
+    return bool(evaluation.disorder or (evaluation.imbalance and not splitter.stratified))
 
 
 def is_safe(design: Design, evaluation: Evaluation) -> bool:

@@ -22,6 +22,7 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import repeatable, table_of
 from cvlint.fix.splits.designs import Design
+from cvlint.fix.splits.seeding import require_single_draw
 from cvlint.fix.splits.split_inputs import groups_at, labels_at
 from cvlint.fix.splits.splitter_calls import folds_for, set_seed
 from cvlint.source.site import Site
@@ -71,18 +72,19 @@ def _split_by_group(patch: Patch, design: Design, split: Split, evaluation: Eval
     seed = f"random_state={seed.text if (seed := argument(call, 'random_state')) else 0}"
     inputs = [arrays[0].text]
     if design.stratified:
-        name, options = "StratifiedGroupKFold", f"n_splits={folds_for(old)}, shuffle=True"
+        name, options = "StratifiedGroupKFold", f"n_splits={folds_for(old)}"
+        require_single_draw(evaluation)
         inputs.append(labels_at(patch, split, evaluation))
     else:
         sizes = [f"{n}={v.text}" for n in ("test_size", "train_size") if (v := argument(call, n))]
         name = "GroupShuffleSplit"
-        options = f"n_splits=1, {', '.join(sizes) or f'test_size={old.test_size}'}"
+        options = f"n_splits=1, {', '.join(sizes) or f'test_size={old.test_size}'}, {seed}"
     groups = groups_at(patch, split, evaluation)
     splitter = patch.free_name("splitter", "group_splitter")
     train, test = patch.free_name("train_rows"), patch.free_name("test_rows")
     maker = patch.spell(f"sklearn.model_selection.{name}", call)
     rows = [
-        f"{splitter} = {maker}({options}, {seed})",
+        f"{splitter} = {maker}({options})",
         f"{train}, {test} = next({splitter}.split({', '.join(inputs)}, groups={groups}))",
     ]
     for index, (array, table) in enumerate(zip(arrays, split.arrays, strict=True)):

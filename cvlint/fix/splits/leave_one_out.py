@@ -13,6 +13,7 @@ from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import require
 from cvlint.fix.splits.designs import has_classes
+from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.splitter_calls import USUAL_FOLDS, give_splitter, shuffled_folds
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Score, Split, Via
@@ -37,9 +38,13 @@ def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str
     if split.via is Via.LOOP:
         # A loop that gathers single predictions counts on there being one in each fold.
         require(score and all(each.is_by_fold for each in evaluation.scores))
-        require({each.call for each in splits} == {split.call})
+        require({each.call for each in splits} == {split.call} and serves_only(old.site, splits))
         patch.replace(old.site, text)
-    elif not old.implicit and all(_is_alike(each, evaluation) for each in splits):
+    elif (
+        not old.implicit
+        and all(_is_alike(each, evaluation) for each in splits)
+        and serves_only(old.site, splits)
+    ):
         patch.replace(old.site, text)
     else:
         give_splitter(patch, taker_of(split), text)

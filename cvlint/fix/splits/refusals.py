@@ -9,8 +9,10 @@ from functools import partial
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.syntax import known, require
+from cvlint.fix.splits.seeding import require_single_draw
+from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.split_inputs import pass_groups
-from cvlint.fix.splits.splitter_calls import USUAL_FOLDS, set_folds, set_shuffle
+from cvlint.fix.splits.splitter_calls import UNSHUFFLED, USUAL_FOLDS, set_folds, set_shuffle
 from cvlint.libraries.splitters import SPLITTERS
 from cvlint.source.document import Document
 from cvlint.trace.evaluation import Evaluation
@@ -57,7 +59,9 @@ def _evaluations(trace: Trace, refusal: Refusal) -> list[Evaluation]:
 def _require_all_refused(trace: Trace, refusal: Refusal) -> None:
     """A splitter that works for another of its uses stays as it is."""
     refused = {each.split for each in _twins(trace, _spelling(refusal))}
-    require(refused.issuperset(_splits(trace, refusal)))
+    splits, splitter = _splits(trace, refusal), refusal.splitter
+    require(refused.issuperset(splits))
+    require(splitter.name not in SPLITTERS or serves_only(splitter.site, splits))
 
 
 def _usual_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
@@ -86,6 +90,7 @@ def _shuffle_twins(trace: Trace, spelling: Spelling) -> list[Fix]:
                 in_blocks = each.grouping and each.grouping.in_blocks and not each.splitter.grouped
                 require(not (each.forecast or in_blocks))
         for splitter in twins.values():
+            require(splitter.name not in UNSHUFFLED)
             set_shuffle(patch, splitter)
         return "pass shuffle=True"
 
@@ -130,6 +135,11 @@ def _unstratify(trace: Trace, refusal: Refusal, patch: Patch) -> str:
         return "remove stratify"
     name = old.name.replace("Stratified", "")
     require(name in SPLITTERS)
+    if name in UNSHUFFLED:
+        for each in _evaluations(trace, refusal):
+            require_single_draw(each)
+        patch.remove_argument(old.site, "shuffle", 1)
+        patch.remove_argument(old.site, "random_state", 2)
     patch.call_instead(old.site, f"sklearn.model_selection.{name}")
     return f"use {name}"
 

@@ -11,7 +11,7 @@ from cvlint.fix.reading.syntax import require
 from cvlint.fix.splits.splitter_calls import set_seed
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.marks import Varied
+from cvlint.trace.marks import Varied, having
 from cvlint.trace.trace import Trace
 
 
@@ -23,6 +23,13 @@ def _seed(evaluation: Evaluation, patch: Patch) -> str:
     require(not is_drawn_repeatedly(evaluation.trace, evaluation.splitter.site))
     set_seed(patch, evaluation.splitter)
     return "pass random_state=0"
+
+
+def require_single_draw(evaluation: Evaluation) -> None:
+    """A splitter that cannot shuffle would give every repeat the same folds."""
+    splitter = evaluation.splitter
+    require(not (splitter.seed and having(splitter.seed.marks, Varied)))
+    require(not (splitter.draws_anew and is_drawn_repeatedly(evaluation.trace, splitter.site)))
 
 
 def is_drawn_repeatedly(trace: Trace, made: Site) -> bool:

@@ -181,6 +181,8 @@ def pass_groups(patch: Patch, split: Split, evaluation: Evaluation) -> None:
         require(callee(call) in ("split", "fit", "fit_transform"))
         patch.set_argument(call, "groups", groups)
     elif split.outer or evaluation.trace.routes_metadata:
+        # The curves and the permutation test take `params` only from scikit-learn 1.6 on.
+        require(callee(call).startswith("cross_val"))
         require(not (argument(call, "params") or argument(call, "fit_params")))
         patch.set_argument(call, "params", groups_as_params(patch, groups))
     else:

@@ -30,11 +30,14 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.splits.designs import Design
 from cvlint.libraries.splitters import SPLITTERS
 from cvlint.source.site import Site
-from cvlint.trace.events import Split
+from cvlint.trace.events import Split, Via
 from cvlint.trace.marks import Varied, having
 from cvlint.trace.models import Scheme, Splitter
 
 USUAL_FOLDS = 5
+# GroupKFold has no `shuffle` before scikit-learn 1.6, and with it StratifiedGroupKFold does not
+# stratify before 1.8.
+UNSHUFFLED = ("GroupKFold", "StratifiedGroupKFold")
 
 
 def class_for(design: Design, old: Splitter) -> str:
@@ -121,9 +124,7 @@ def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str
             patch.set_argument(call, "n_splits", str(was.n_splits))
         if not (argument(call, "test_size") or argument(call, "train_size")):
             patch.set_argument(call, "test_size", str(was.test_size))
-    # GroupKFold shuffles only from version 1.6 on, so that is kept only where repeats need it.
-    is_repeated = old.seed and having(old.seed.marks, Varied)
-    if spec.shuffle is False or (name == "GroupKFold" and not is_repeated):
+    if spec.shuffle is False or name in UNSHUFFLED:
         patch.remove_argument(call, "shuffle", 1)
         patch.remove_argument(call, "random_state", 2)
     elif spec.shuffle is None and (was.shuffle or (design.shuffled and not old.shuffle)):
@@ -147,16 +148,22 @@ def _number_of_folds(given: Site | None, old: Splitter) -> str:
 
 def write_own(patch: Patch, design: Design, split: Split) -> str:
     """Gives one call a splitter of its own, and returns its class."""
-    old, call = split.splitter, taker_of(split)
+    old, is_walked = split.splitter, split.via is Via.LOOP
+    call = split.call if is_walked else taker_of(split)
     require(old.scheme is Scheme.K_FOLD and old.n_repeats == 1 and old.shuffle is not None)
     name, given = class_for(design, old), argument(call, "cv")
     if given and name == old.name and (meant := _unwrap_count(patch, given)):
         return meant
     maker = patch.spell(f"sklearn.model_selection.{name}", call)
     text = f"{maker}(n_splits={_number_of_folds(given, old)}"
-    if design.on_top_of(old).shuffled and name.endswith("KFold") and name != "GroupKFold":
+    if design.on_top_of(old).shuffled and name.endswith("KFold") and name not in UNSHUFFLED:
+        require(not (old.seed and having(old.seed.marks, Varied)))
         text += f", shuffle=True, random_state={getattr(old.seed, 'value', 0)}"
-    give_splitter(patch, call, f"{text})")
+    if is_walked:
+        require(callee(call) == "split")
+        patch.replace(known(receiver(call)), f"{text})")
+    else:
+        give_splitter(patch, call, f"{text})")
     return name
 
 

@@ -8,22 +8,17 @@ from itertools import chain, islice
 
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument
-from cvlint.fix.reading.names import readers
 from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import (
-    assigned_to,
-    callee,
-    is_name,
     known,
-    method_call_on,
     require,
 )
-from cvlint.fix.reading.usage import passed_to
-from cvlint.fix.splits.designs import Design, designs_for, is_safe, suits
+from cvlint.fix.splits.designs import Design, designs_for, is_safe, needs, suits
 from cvlint.fix.splits.hold_outs import redesign_hold_out
+from cvlint.fix.splits.seeding import require_single_draw
+from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.split_inputs import labels_at, pass_groups
-from cvlint.fix.splits.splitter_calls import rewrite, write_own
+from cvlint.fix.splits.splitter_calls import UNSHUFFLED, rewrite, write_own
 from cvlint.source.site import Site
 from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.events import Split, Via
@@ -41,7 +36,9 @@ def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
             offer(
                 document,
                 partial(_redesign_all, design, group, is_private),
-                all(is_safe(design, each) for member in group for each in _sharing(member)),
+                is_safe(design, evaluation)
+                if is_private
+                else all(is_safe(design, each) for member in group for each in _sharing(member)),
             )
             for group, is_private in (
                 ([evaluation, *companions], False),
@@ -75,7 +72,7 @@ def _nested_with(evaluation: Evaluation, design: Design) -> list[Evaluation]:
     """A search and the evaluation around it need the same groups, or the same regard for time."""
     outer = evaluation.split.outer or evaluation.split
     nest = [e for e in evaluation.trace.evaluations if outer in (e.split, e.split.outer)]
-    return nest if design.grouped or design.in_time else []
+    return [each for each in nest if (design.grouped or design.in_time) and needs(design, each)]
 
 
 def _redesign_all(
@@ -96,7 +93,11 @@ def _redesign(patch: Patch, design: Design, evaluation: Evaluation, is_private: 
             redesign_hold_out(patch, design, split, evaluation)
         return redesign_hold_out(patch, design, evaluation.split, evaluation)
     splits = [split for split in trace.splits if split.splitter.site == old.site]
-    if is_private or old.implicit:
+    if is_private and evaluation.split.via is Via.LOOP:
+        splits = [split for split in trace.splits if split.call.node is evaluation.call.node]
+        require({split.splitter.site for split in splits} == {old.site})
+        name = write_own(patch, design, evaluation.split)
+    elif is_private or old.implicit:
         taker = taker_of(evaluation.split)
         splits = [s for s in trace.splits if taker in (s.call, s.model and s.model.site)]
         splits = [
@@ -105,9 +106,10 @@ def _redesign(patch: Patch, design: Design, evaluation: Evaluation, is_private: 
         require({(s.splitter.site, s.splitter.name) for s in splits} == {(old.site, old.name)})
         name = write_own(patch, design, evaluation.split)
     else:
+        require(serves_only(old.site, splits))
         name = rewrite(patch, design, old, any(split.via is Via.LOOP for split in splits))
-        if name != old.name:
-            _require_all_seen(old.site, splits, design)
+    if name in UNSHUFFLED:
+        require_single_draw(evaluation)
     for split in splits:
         _adapt(patch, design, split, evaluation)
     return _title(name, design, evaluation)
@@ -132,6 +134,9 @@ def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> Non
     """Gives one use of the splitter what the new one needs."""
     own = next((each for each in first.trace.evaluations if each.split is split), None)
     require(own is None or suits(design, own))
+    # A fault in a search is no reason to change the split around it.
+    is_around = any(part.split is split for part in first.rows.parts)
+    require(not is_around or (own and needs(design, own)))
     # Folds that no score depends on are taken to be cut for the same purpose, if the rows are.
     require(own or split.features.rows.key == first.split.features.rows.key)
     evaluation = own or first
@@ -147,23 +152,6 @@ def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> Non
             require(labels.column.identity == wanted.column.identity and not labels.column.one_hot)
     if design.grouped:
         pass_groups(patch, split, evaluation)
-
-
-def _require_all_seen(made: Site, splits: Sequence[Split], design: Design) -> None:
-    """Code that the analysis did not follow may call the splitter without labels or groups."""
-    variable = assigned_to(made)
-    if not (variable and is_name(variable)):
-        return
-    calls = (
-        site for split in splits for site in (split.call, split.model.site if split.model else None)
-    )
-    followed = {site for call in calls if call for site in call.call_path}
-    for use in readers(variable):
-        call = method_call_on(use) or passed_to(use)
-        if call is None or call in followed or callee(call) in ("get_n_splits", "print", "format"):
-            continue
-        has_labels = argument(call, "y", 1) if callee(call) == "split" else argument(call, "cv")
-        require(has_labels and not design.grouped)
 
 
 def _title(name: str, design: Design, evaluation: Evaluation) -> str:

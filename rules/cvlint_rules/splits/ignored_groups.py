@@ -9,7 +9,9 @@ and recall its label, so the score says little about an entity that it has never
 
 A split that takes no notice of groups when `groups=` is passed to it anyway, the configuration
 declares a group column, or an entity column repeats. An entity column is named `<entity>_id`, or
-has a name such as `subject` or `tail_number` and other columns are constant within it.
+has a name such as `subject` or `tail_number` and other columns are constant within it. That
+includes a search inside a split by groups, and `TimeSeriesSplit` on rows that are not in
+time order.
 
 Left alone: unique ids, ordinary categories, rows aggregated to one per entity, group splitters, and
 a forecast that is split by time.
@@ -58,6 +60,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.trace.evaluation import Evaluation
 from cvlint.trace.models import Scheme
 
 
@@ -65,7 +68,10 @@ from cvlint.trace.models import Scheme
 def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
-        if splitter.grouped is not False or splitter.scheme in (Scheme.TIME, Scheme.OTHER):
+        if splitter.grouped is not False or splitter.scheme is Scheme.OTHER:
+            continue
+        if splitter.scheme is Scheme.TIME:
+            yield from _out_of_time_order(evaluation)
             continue
         grouping = evaluation.grouping
         if grouping is None:
@@ -90,4 +96,20 @@ def check(trace: Trace) -> Iterator[Finding]:
             help="use a group splitter, such as GroupKFold, and pass it the groups",
             fixes=partial(fix.fit_splitter_to_rows, evaluation),
             advice=reason.circumstantial or evaluation.only_guides,
+        )
+
+
+def _out_of_time_order(evaluation: Evaluation) -> Iterator[Finding]:
+    if (disorder := evaluation.against_time) and (grouping := evaluation.grouping):
+        reasons = (grouping.reason, disorder)
+        yield Finding(
+            at=evaluation.splitter.site,
+            subjects=[evaluation.split],
+            message=(
+                f"{evaluation.splitter.title} ignores {grouping.title}, and the rows are not in "
+                "time order, so the split is neither by group nor by time"
+            ),
+            evidence=notes(*((reason.at, reason.text) for reason in reasons)),
+            help="use a group splitter, such as GroupKFold; for a forecast, sort the rows by time",
+            advice=any(reason.circumstantial for reason in reasons) or evaluation.only_guides,
         )

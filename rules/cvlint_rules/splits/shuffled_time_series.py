@@ -10,11 +10,13 @@ next.
 
 A shuffled hold-out, or any k-fold split, when the task is a forecast: the code builds lagged or
 rolling features, a shifted target or sliding windows, or the configuration declares a `time`
-column.
+column. Also `TimeSeriesSplit` on rows that the code has shuffled, sorted by an entity, or sorted
+with the latest first.
 
-Left alone: `TimeSeriesSplit`, a hold-out taken from the end, and a table that merely has a date
-column. It is advice when the only sign is a difference or a window over another column, and for an
-inner split whose outer one gives the result.
+Left alone: `TimeSeriesSplit` on other rows, a hold-out taken from the end, a table that merely has
+a date column, and a lag or a window over a feature within entities that are held out whole, or
+should be (CV104). It is advice when the only sign is a difference or a window over another column,
+and for an inner split whose outer one gives the result.
 
 ## Example
 
@@ -81,12 +83,20 @@ def check(trace: Trace) -> Iterator[Finding]:
         # The split that mixed these rows has the finding.
         earlier = [part.split for part in evaluation.rows.parts]
         is_mixed = any(split.splitter.shuffle and split.is_hold_out for split in earlier)
-        if (
-            mixes
-            and not (is_mixed and evaluation.is_inner)
-            and splitter.grouped is False
-            and (reason := evaluation.forecast)
-        ):
+        if is_mixed and evaluation.is_inner:
+            continue
+        if splitter.scheme is Scheme.TIME and not splitter.shuffle:
+            # With groups, the finding is CV104.
+            if (reason := evaluation.against_time) and not evaluation.grouping:
+                yield Finding(
+                    at=splitter.site,
+                    subjects=[evaluation.split],
+                    message=f"{splitter.title} goes by position, on rows out of time order",
+                    evidence=notes((reason.at, reason.text)),
+                    help="sort the rows from the earliest to the latest before they are split",
+                    advice=reason.circumstantial or evaluation.only_guides,
+                )
+        elif mixes and splitter.grouped is False and (reason := evaluation.forecast):
             cure = (
                 "hold out the latest rows"
                 if evaluation.split.is_hold_out

@@ -69,3 +69,13 @@ def test_no_copies_are_dropped_where_more_would_be_lost(tmp_path, reading):
     }
     test = "print(RandomForestClassifier().fit(X_train, y_train).score(X_test, y_test))\n"
     assert offered(program(tmp_path, reading, HOLD_OUT, test, files=files), "CV108") == []
+
+
+@pytest.mark.parametrize(
+    "writing",
+    ['df.to_csv("twice.csv")\n', 'def keep(rows):\n    rows.to_parquet("out")\n\nkeep(df)\n'],
+)
+def test_a_table_that_is_written_out_keeps_its_copies(tmp_path, writing):
+    files = {"twice.csv": pd.concat([people().dropna()] * 2).to_csv(index=False)}
+    reading = 'df = pd.read_csv("twice.csv")\nX, y = df.drop(columns="label"), df["label"]\n'
+    assert offered(program(tmp_path, reading, HOLD_OUT, TEST, writing, files=files), "CV108") == []

@@ -263,7 +263,7 @@ def test_groups_are_taken_from_the_frame(program):
 def test_groups_and_rare_labels_get_one_splitter(program):
     code = f'print(cross_val_score(GaussianNB(), X, visits["ill"], cv={SHUFFLED}))\n'
     [fix] = prove(program(VISITS, code), "CV104")
-    assert "StratifiedGroupKFold(5, shuffle=True, random_state=1)" in fix.text
+    assert "StratifiedGroupKFold(5)" in fix.text
 
 
 @pytest.mark.parametrize("routing", [False, True])
