@@ -50,7 +50,6 @@ def show_findings(
             code=finding.code,
             source=_SOURCE,
             related_information=list(trail(finding)),
-            data={"name": finding.name},
         )
         return Shown(text.uri, diagnostic, finding)
 

@@ -7,19 +7,20 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from cvlint import Position, Span, find_rule, page
+from cvlint_server.client import Client
 from cvlint_server.review import Hint, Review
 from cvlint_server.text import meet
 
 _STILL_READING = "\nThe data is being read. Hover again for its counts.\n"
 
 
-def hover(params: types.HoverParams, review: Review) -> types.Hover | None:
+def hover(client: Client, params: types.HoverParams, review: Review) -> types.Hover | None:
     uri, point = params.text_document.uri, types.Range(params.position, params.position)
     topics = [*_plans_at(review, uri, point), *_pages_at(review, uri, point)]
     if not topics:
         return None
     markdown = "\n---\n\n".join(dict.fromkeys(text for _, text in topics))
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, markdown), topics[0][0])
+    return types.Hover(client.markup(markdown), topics[0][0])
 
 
 def inlay_hints(params: types.InlayHintParams, review: Review) -> list[types.InlayHint]:

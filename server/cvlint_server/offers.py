@@ -17,13 +17,6 @@ from cvlint_server.buffers import Buffer, Buffers
 _MOST_OFFERS_KEPT = 1000
 
 
-def can_resolve_edits(capabilities: types.ClientCapabilities) -> bool:
-    actions = capabilities.text_document and capabilities.text_document.code_action
-    if not actions or not actions.data_support or not actions.resolve_support:
-        return False
-    return "edit" in actions.resolve_support.properties
-
-
 class Offers:
     def __init__(self, buffers: Buffers) -> None:
         self._buffers = buffers
@@ -31,15 +24,16 @@ class Offers:
         self._edits: OrderedDict[object, tuple[ref[Buffer], types.WorkspaceEdit | None]]
         self._edits = OrderedDict()
 
-    def withhold(self, action: types.CodeAction, buffer: Buffer) -> None:
-        action.data = ticket = next(self._tickets)
-        self._edits[ticket] = ref(buffer), action.edit
-        action.edit = None
+    def withhold(self, edit: types.WorkspaceEdit | None, buffer: Buffer) -> int:
+        """Returns the ticket that `redeem` takes."""
+        ticket = next(self._tickets)
+        self._edits[ticket] = ref(buffer), edit
         if len(self._edits) > _MOST_OFFERS_KEPT:
             self._edits.popitem(last=False)
+        return ticket
 
-    def redeem(self, action: types.CodeAction) -> types.WorkspaceEdit | None:
-        if action.data not in self._edits:
+    def redeem(self, ticket: object) -> types.WorkspaceEdit | None:
+        if ticket not in self._edits:
             return None
-        offered_for, edit = self._edits[action.data]
+        offered_for, edit = self._edits[ticket]
         return edit if offered_for() in self._buffers.by_uri.values() else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,14 +15,18 @@ from pygls.protocol.language_server import lsp_method
 
 from cvlint_server import actions, explanations
 from cvlint_server.buffers import Buffers
-from cvlint_server.offers import Offers, can_resolve_edits
+from cvlint_server.client import Client
+from cvlint_server.offers import Offers
 from cvlint_server.review import Review
 from cvlint_server.scheduler import Scheduler
 
 # The other kinds are sent too, so that a cell has the number that the command line gives it.
 _CELLS = [types.NotebookCellLanguage(language) for language in ("python", "markdown", "raw")]
-_NOTEBOOKS = types.NotebookDocumentSyncOptions([types.NotebookDocumentFilterWithCells(_CELLS)])
+_NOTEBOOKS = types.NotebookDocumentSyncOptions(
+    [types.NotebookDocumentFilterWithCells(_CELLS)], save=True
+)
 _ACTIONS = types.CodeActionOptions([actions.QUICK_FIX, actions.FIX_ALL], resolve_provider=True)
+_APPLY_FIX = "cvlint.applyFix"
 
 
 class _Protocol(LanguageServerProtocol):
@@ -39,6 +43,12 @@ class _Protocol(LanguageServerProtocol):
     ) -> Generator[Any, Any, types.InitializeResult]:
         result: types.InitializeResult = yield from super().lsp_initialize(params)
         result.capabilities.position_encoding = types.PositionEncodingKind.Utf16
+        client = Client(self._server)
+        if client.takes_code_actions:
+            result.capabilities.execute_command_provider = None
+        else:
+            # The protocol allows `CodeActionOptions` only for a client that takes code actions.
+            result.capabilities.code_action_provider = client.applies_edits
         return result
 
 
@@ -46,20 +56,26 @@ def create_server(version: str) -> LanguageServer:
     server = LanguageServer(
         "cvlint", version, notebook_document_sync=_NOTEBOOKS, protocol_cls=_Protocol
     )
+    client = Client(server)
 
     def publish(review: Review | None, previous: Review | None) -> None:
         for params in _publications(review, previous):
+            params.diagnostics = list(map(client.diagnostic, params.diagnostics))
             server.text_document_publish_diagnostics(params)
         # An editor asks again for the hints of the text that it edited, but not for others'.
-        if review and previous and (review.buffer.is_notebook or review.buffer is previous.buffer):
-            workspace = server.client_capabilities.workspace
-            if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
-                server.workspace_inlay_hint_refresh(None)
+        if (
+            review
+            and previous
+            and client.refreshes_hints
+            and (review.buffer.is_notebook or review.buffer is previous.buffer)
+        ):
+            server.workspace_inlay_hint_refresh(None)
 
     buffers = Buffers()
     scheduler = Scheduler(buffers, publish)
     _follow_documents(server, buffers, scheduler)
-    _answer_requests(server, buffers, scheduler)
+    _offer_fixes(server, client, buffers, scheduler)
+    _explain(server, client, scheduler)
     return server
 
 
@@ -107,38 +123,68 @@ def _follow_documents(server: LanguageServer, buffers: Buffers, scheduler: Sched
     def close_notebook(params: types.DidCloseNotebookDocumentParams) -> None:
         scheduler.close(params.notebook_document.uri)
 
+    # Not `params: object`: pygls passes the server to a first parameter whose type admits it.
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_SAVE)
-    async def save(params: object) -> None:
+    async def save(
+        params: types.DidSaveTextDocumentParams | types.DidSaveNotebookDocumentParams,
+    ) -> None:
         await scheduler.look_at_disk()
 
 
-def _answer_requests(server: LanguageServer, buffers: Buffers, scheduler: Scheduler) -> None:
+def _offer_fixes(
+    server: LanguageServer, client: Client, buffers: Buffers, scheduler: Scheduler
+) -> None:
     offers = Offers(buffers)
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, _ACTIONS)
-    async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
-        uri = params.text_document.uri
-        job = partial(actions.code_actions, scheduler.reviewer.session, params)
-        found = await scheduler.answer(uri, job) or []
-        if can_resolve_edits(server.client_capabilities) and (buffer := buffers.holding(uri)):
-            for action in found:
-                offers.withhold(action, buffer)
-        return found
-
-    @server.feature(types.CODE_ACTION_RESOLVE)
-    def resolve(action: types.CodeAction) -> types.CodeAction:
-        action.edit = offers.redeem(action)
-        if action.edit is None:
+    def redeem(ticket: object) -> types.WorkspaceEdit | None:
+        edit = offers.redeem(ticket)
+        if edit is None:
             message = (
                 "cvlint did not apply the fix, because the text has changed. Ask for it again."
             )
             server.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+        return edit
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, _ACTIONS)
+    async def code_action(
+        params: types.CodeActionParams,
+    ) -> Sequence[types.CodeAction | types.Command]:
+        uri = params.text_document.uri
+        job = partial(actions.code_actions, scheduler.reviewer.session, params)
+        found = list(map(client.code_action, await scheduler.answer(uri, job) or []))
+        buffer = buffers.holding(uri)
+        if buffer is None:
+            return []
+        if not client.takes_code_actions:
+            return [
+                types.Command(
+                    each.title, _APPLY_FIX, arguments=[offers.withhold(each.edit, buffer)]
+                )
+                for each in found
+            ]
+        if client.resolves_edits:
+            for action in found:
+                action.data, action.edit = offers.withhold(action.edit, buffer), None
+        return found
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(action: types.CodeAction) -> types.CodeAction:
+        # Some clients also resolve an action that came with its edit.
+        action.edit = action.edit or redeem(action.data)
         return action
 
+    @server.command(_APPLY_FIX)
+    async def apply_fix(ticket: int) -> None:
+        if edit := redeem(ticket):
+            await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))
+
+
+def _explain(server: LanguageServer, client: Client, scheduler: Scheduler) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
-        return await scheduler.answer(params.text_document.uri, partial(explanations.hover, params))
+        job = partial(explanations.hover, client, params)
+        return await scheduler.answer(params.text_document.uri, job)
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:

@@ -88,5 +88,3 @@ class CodeServer:
         finally:
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-            for path in self.home.glob("data/logs/**/cvlint.log"):
-                print(path.read_text())

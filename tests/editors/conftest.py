@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from editors.errors import Errors
+
 # Tests wait for a condition and never for a time, so a long limit costs nothing when they pass.
 PATIENCE_MS = 180_000
 
@@ -25,10 +27,18 @@ def browser():
 
 
 @pytest.fixture
-def context(browser, request):
+def errors():
+    seen = Errors()
+    yield seen
+    seen.check()
+
+
+@pytest.fixture
+def context(browser, errors, request):
     """A fresh profile. Its tabs are photographed at the end if CVLINT_SCREENSHOTS is a folder."""
     profile = browser.new_context(viewport={"width": 1280, "height": 800})
     profile.set_default_timeout(PATIENCE_MS)
+    errors.watch_browser(profile)
     yield profile
     if folder := os.environ.get("CVLINT_SCREENSHOTS"):
         for number, tab in enumerate(profile.pages, 1):

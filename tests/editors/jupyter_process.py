@@ -41,6 +41,7 @@ class JupyterProcess:
             path.write_text(json.dumps(values))
         self.token = os.urandom(16).hex()
         self.port = 0
+        self.log = home / "jupyter.log"
 
     def __enter__(self):
         self.start()
@@ -72,12 +73,14 @@ class JupyterProcess:
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
         ]
-        self.process = psutil.Popen(
-            [sys.executable, "-m", "jupyterlab", *options],
-            cwd=self.home,
-            env=os.environ | {name: str(path) for name, path in folders.items()},
-            stdin=subprocess.DEVNULL,
-        )
+        with self.log.open("a") as log:
+            self.process = psutil.Popen(
+                [sys.executable, "-m", "jupyterlab", *options],
+                cwd=self.home,
+                env=os.environ | {name: str(path) for name, path in folders.items()},
+                stdin=subprocess.DEVNULL,
+                stderr=log,
+            )
         self.port = eventually(self._listening_port)
         self.url = f"http://127.0.0.1:{self.port}/user/ada"
 
@@ -99,6 +102,6 @@ class JupyterProcess:
         return None
 
     def _listening_port(self):
-        assert self.process.poll() is None, "Jupyter did not start"
+        assert self.process.poll() is None, f"Jupyter did not start:\n{self.log.read_text()}"
         sockets = self.process.net_connections()
         return next((each.laddr.port for each in sockets if each.status == "LISTEN"), None)

@@ -39,10 +39,12 @@ def jupyter(tmp_path_factory):
 
 
 @pytest.fixture
-def folder(jupyter, request):
+def folder(jupyter, errors, request):
     path = jupyter.root / f"{request.node.name} é"
     path.mkdir()
-    return path
+    yield path
+    errors.read_log(jupyter.log)
+    jupyter.log.write_text("")
 
 
 @pytest.fixture
@@ -182,7 +184,8 @@ def test_all_safe_fixes_apply_at_once(open_notebook):
     assert tab.cells()[2:] == [FIXED, FIXED]
 
 
-def test_fix_is_refused_after_any_cell_has_changed(open_notebook, page):
+def test_fix_is_refused_after_any_cell_has_changed(open_notebook, page, errors):
+    errors.expect("The code has changed")
     tab = open_notebook(IMPORTS, RARE_LABELS, MISTAKE, "")
     expect(tab.status).to_have_text(ONE_WARNING)
     tab.type_at_end("")
@@ -193,7 +196,8 @@ def test_fix_is_refused_after_any_cell_has_changed(open_notebook, page):
     assert tab.cells() == [f"import os\n{IMPORTS}", RARE_LABELS, MISTAKE, ""]
 
 
-def test_fix_is_refused_whole_if_one_cell_is_read_only(open_notebook):
+def test_fix_is_refused_whole_if_one_cell_is_read_only(open_notebook, errors):
+    errors.expect("read-only")
     tab = open_notebook({"source": IMPORTS, "metadata": {"editable": False}}, RARE_LABELS, MISTAKE)
     tab.click_fix("StratifiedKFold")
     tab.expect_notice("read-only")
@@ -319,7 +323,7 @@ def test_pylsp_works_beside_it(open_notebook, page):
     expect(page.locator(".jp-Completer-item", has_text="altitude_metres")).to_be_visible()
 
 
-def test_documented_configuration_puts_cvlint_in_the_place_of_pylsp(page, tmp_path):
+def test_documented_configuration_puts_cvlint_in_the_place_of_pylsp(page, errors, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "jupyterlab.md").read_text()
     [config] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     with JupyterProcess(tmp_path, config) as jupyter:
@@ -331,3 +335,4 @@ def test_documented_configuration_puts_cvlint_in_the_place_of_pylsp(page, tmp_pa
         expect(rows).to_contain_text(["CV102"])
         # pylsp would have added a row for the unused import.
         expect(rows).to_have_count(1)
+    errors.read_log(jupyter.log)

@@ -31,8 +31,10 @@ def vsix():
 
 
 @pytest.fixture
-def code(tmp_path, vsix):
-    return CodeServer(tmp_path, vsix)
+def code(tmp_path, vsix, errors):
+    yield CodeServer(tmp_path, vsix)
+    for log in tmp_path.glob("data/logs/**/cvlint.log"):
+        errors.read_log(log)
 
 
 @pytest.fixture
@@ -110,7 +112,8 @@ def test_notebook_is_fixed_once_on_saving(page, code):
 
 
 @pytest.mark.usefixtures("script_with_mistake")
-def test_install_button_says_why_it_fails_and_then_works(page, code):
+def test_install_button_says_why_it_fails_and_then_works(page, code, errors):
+    errors.expect("cvlint could not install its server")
     python = code.programs / "python3"
     write_program(python, "echo Python 3.9.2")
     constraints = code.home / "constraints.txt"

@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import sys
+import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -145,8 +146,9 @@ class Notebook:
 
 
 class Editor:
-    def __init__(self):
+    def __init__(self, log):
         self.client = LanguageClient()
+        self._log, self._errors = log, []
         self.tabs, self.published, self.history, self.messages = {}, {}, [], []
         self.folder = None
         self.hint_refreshes = 0
@@ -160,8 +162,15 @@ class Editor:
             self._news.set()
 
         @self.client.feature(types.WINDOW_SHOW_MESSAGE)
+        @self.client.feature(types.WINDOW_LOG_MESSAGE)
         def on_message(params):
-            self.messages.append(params.message)
+            is_error = params.type in (types.MessageType.Error, types.MessageType.Warning)
+            (self._errors if is_error else self.messages).append(params.message)
+
+        @self.client.feature(types.WORKSPACE_APPLY_EDIT)
+        def on_edit(params):
+            self.apply(params)
+            return types.ApplyWorkspaceEditResult(applied=True)
 
         @self.client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)
         def on_refresh(params):
@@ -174,6 +183,20 @@ class Editor:
         if profile != "neovim":
             capabilities.text_document.code_action.resolve_support = None
         return await self.client.initialize_session(types.InitializeParams(capabilities))
+
+    async def settle(self):
+        """Returns once the server has handled every message sent so far."""
+        # pytest-lsp ends the server after a message that it cannot parse.
+        assert self.client.error is None
+        tab = Tab(self, "untitled:settle", "")
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(tab.item))
+        await asyncio.wait_for(tab.hover(types.Position(0, 0)), PATIENCE_SECONDS)
+        tab.close()
+
+    def take_errors(self):
+        """The error messages and the log since the last call. Any that are left fail the test."""
+        errors, self._errors = self._errors, []
+        return "\n".join([*errors, self._log.read()]).strip()
 
     async def until(self, condition):
         try:
@@ -199,12 +222,15 @@ class Editor:
             self._opened.pop().close()
 
     def apply(self, action):
-        for change in action.edit.document_changes:
-            tab = self.tabs[change.text_document.uri]
-            assert change.text_document.version == tab.version
+        changes = dict(action.edit.changes or {})
+        for change in action.edit.document_changes or ():
+            assert change.text_document.version == self.tabs[change.text_document.uri].version
+            changes[change.text_document.uri] = change.edits
+        for uri, edits in changes.items():
+            tab = self.tabs[uri]
             splices = [
                 (tab.offset(edit.range.start), tab.offset(edit.range.end), order, edit.new_text)
-                for order, edit in enumerate(change.edits)
+                for order, edit in enumerate(edits)
             ]
             for start, end, _, new in sorted(splices, reverse=True):
                 tab.splice(start, end, new)
@@ -212,19 +238,26 @@ class Editor:
 
 @asynccontextmanager
 async def running_editor(**environment):
-    editor = Editor()
-    config = ClientServerConfig(
-        [sys.executable, "-P", "-m", "cvlint_server"],
-        client_factory=lambda: editor.client,
-        server_env={**os.environ, **environment},
-    )
-    await config.start()
-    try:
-        await editor.initialize()
-        yield editor
-    finally:
-        await asyncio.wait_for(editor.client.shutdown_session(), PATIENCE_SECONDS)
-        await editor.client.stop()
+    with tempfile.NamedTemporaryFile("r") as log:
+        editor = Editor(log)
+        # A file and no pipe, so that a line is there before the next answer arrives.
+        logged = ["sh", "-c", 'exec "$@" 2>>"$0"', log.name]
+        config = ClientServerConfig(
+            [*logged, sys.executable, "-P", "-m", "cvlint_server"],
+            client_factory=lambda: editor.client,
+            server_env={**os.environ, **environment},
+        )
+        await config.start()
+        try:
+            await editor.initialize()
+            yield editor
+            await editor.settle()
+        finally:
+            await asyncio.wait_for(editor.client.shutdown_session(), PATIENCE_SECONDS)
+            await editor.client.stop()
+            errors = editor.take_errors()
+            print(errors, file=sys.stderr)
+        assert not errors
 
 
 @pytest.fixture
@@ -248,6 +281,9 @@ async def editor(shared_editor, tmp_path):
     await shared_editor.initialize()
     yield shared_editor
     shared_editor.close_all()
+    await shared_editor.settle()
+    errors = shared_editor.take_errors()
+    assert not errors, errors
 
 
 @pytest.fixture

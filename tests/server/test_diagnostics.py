@@ -27,7 +27,7 @@ async def test_a_finding_has_the_code_level_place_and_trail_of_the_api(editor, s
 
     document = Document.script(editor.folder / "train.py", sorted_labels)
     [finding] = Session().analyze(document).diagnostics
-    assert (shown.source, shown.data) == ("cvlint", {"name": finding.name})
+    assert shown.source == "cvlint"
     assert shown.severity.name.lower() == finding.level
     assert shown.message.splitlines()[0] == finding.message
     assert tab.text_in(shown.range) == document.text(finding.span)
@@ -137,6 +137,8 @@ async def test_a_rule_that_prints_and_fails_does_not_end_the_process(
         fragile, _ = await tab.diagnostics(["TM001", "CV101"])
         assert await tab.actions(fragile.range.start) == []
         assert "TM001 fragile" in await tab.hover(fragile.range.start)
+        log = editor.take_errors()
+        assert "could not check" in log and "ZeroDivisionError" in log
 
 
 async def test_a_module_that_is_closed_unsaved_counts_as_its_file_again(editor, sorted_labels):

@@ -18,10 +18,19 @@ def test_the_extension_has_the_version_of_the_wheel_that_it_carries():
     assert json.loads(manifest.read_text())["version"] == version("cvlint")
 
 
-def test_it_ends_when_the_editor_goes_away():
-    request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}
-    body = json.dumps(request)
+def initialize_and_hang_up(capabilities):
+    params = {"capabilities": capabilities}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})
     message = f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
     result = subprocess.run([*SERVER, "--stdio"], input=message, capture_output=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, b"")
-    assert b'"name": "cvlint"' in result.stdout
+    return json.loads(result.stdout.partition(b"\r\n\r\n")[2])["result"]
+
+
+def test_it_ends_when_the_editor_goes_away():
+    assert initialize_and_hang_up({})["serverInfo"]["name"] == "cvlint"
+
+
+def test_it_asks_for_the_saves_of_scripts_and_notebooks():
+    server = initialize_and_hang_up({"notebookDocument": {"synchronization": {}}})["capabilities"]
+    assert server["textDocumentSync"]["save"] and server["notebookDocumentSync"]["save"]
