@@ -163,11 +163,16 @@ def _frame_of(array: np.ndarray) -> pd.DataFrame:
 def _read_workbook(stream: IO[bytes], options: Options, limit: int) -> pd.DataFrame:
     if _start_of(stream, 2) == b"PK":
         _check_workbook(zipfile.ZipFile(stream), limit)
-        options |= {"engine": "openpyxl"}
+        engine, book = "openpyxl", stream
     else:
         # By default xlrd writes its remarks to standard output.
-        options |= {"engine": "xlrd", "engine_kwargs": {"logfile": io.StringIO()}}
-    return cast(pd.DataFrame, pd.read_excel(stream, **options))
+        open_workbook = import_module("xlrd").open_workbook
+        engine, book = "xlrd", open_workbook(file_contents=stream.read(), logfile=io.StringIO())
+    # pandas 3 refuses all but the newest release of each, though it reads as well with the older
+    # ones. Requiring the newest would replace the user's packages.
+    import_module("pandas.compat._optional").VERSIONS.pop(engine, None)
+    options["engine"] = engine
+    return cast(pd.DataFrame, pd.read_excel(book, **options))
 
 
 def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:

@@ -1,6 +1,6 @@
 """What the formats for people share."""
 
-from termcolor import can_colorize, colored
+from termcolor import colored
 
 from cvlint.cli.terminal import harmless
 from cvlint.findings import Diagnostic, Level
@@ -10,7 +10,8 @@ _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.ADVICE: "cyan"}
 
 class Style:
     def __init__(self, colour: bool | None) -> None:
-        self._is_on = can_colorize() if colour is None else colour
+        # termcolor has `can_colorize` only since 3.2.
+        self._is_on = colored("", "red") != "" if colour is None else colour
 
     def level(self, text: str, level: Level) -> str:
         return self._paint(text, _COLOURS[level])
