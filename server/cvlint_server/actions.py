@@ -26,7 +26,7 @@ def code_actions(
     actions = []
     if not only or _is_among(QUICK_FIX, only):
         actions += _quick_fixes(review, document, uri, params.range)
-    # On saving, VS Code asks every cell at once and applies every answer. So only one answers.
+    # On saving, VS Code asks every cell at once and applies every answer, so only one may answer.
     is_first = uri == next(iter(review.buffer.code.values())).uri
     if only and _is_among(FIX_ALL, only) and is_first:
         edits = list(_differences(document, session.fix(document, unsafe=False)))
@@ -56,7 +56,7 @@ def _quick_fixes(
             fixes.append(
                 types.CodeAction(title, QUICK_FIX, [shown.diagnostic], is_preferred, edit=edit)
             )
-        # The engine's own notices are not about a statement, so a comment would not silence them.
+        # Engine notices, such as CV002, cannot be suppressed with an ignore comment.
         if find_rule(finding.code).check:
             edit = _workspace_edit(review.buffer, [ignore_edit(document, finding)])
             title = f"Ignore {finding.code} on this line"
@@ -65,7 +65,7 @@ def _quick_fixes(
 
 
 def _differences(before: Document, after: Document) -> Iterator[Edit]:
-    """Line by line, so that the cursor and the marks in the rest of the text stay put."""
+    """A line diff, so that the cursor and the markers on unchanged lines do not move."""
     for cell in before.cells:
         old, new = _rows(before, cell.number), _rows(after, cell.number)
         for tag, first, end, new_first, new_end in SequenceMatcher(None, old, new).get_opcodes():

@@ -17,7 +17,7 @@ from cvlint_server.text import Text
 
 @dataclass(frozen=True, eq=False)
 class Buffer:
-    """One version of a script or a notebook. Every edit makes a new one, so threads share it."""
+    """One version of a script or a notebook. Immutable, so threads can share it."""
 
     uri: str
     path: Path
@@ -44,7 +44,7 @@ class Buffers:
     """Keyed by the whole URI: two browser tabs open one path with different fragments."""
 
     def __init__(self) -> None:
-        # Where a buffer that has no file yet is taken to be.
+        # The folder assumed for an untitled buffer.
         self.folder = Path.cwd()
         # The most recently edited comes last.
         self.by_uri: dict[str, Buffer] = {}

@@ -1,4 +1,4 @@
-"""cvlint's diagnostics in the protocol's terms."""
+"""Converts cvlint's diagnostics to LSP diagnostics."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def show_findings(
 
 
 def show_failure(buffer: Buffer, cause: str) -> list[Shown]:
-    """Marks the first line, so that an unchecked file does not pass for a clean one."""
+    """Marks the first line, so that an unchecked file is not mistaken for a clean one."""
     for number, text in buffer.code.items():
         first_line = Span(buffer.path, number, Position(1, 1), Position(1, len(text.source) + 1))
         diagnostic = types.Diagnostic(

@@ -37,7 +37,7 @@ def inlay_hints(params: types.InlayHintParams, review: Review) -> list[types.Inl
 
 def _fit_counts(review: Review) -> Iterator[Hint]:
     for plan in review.plans:
-        # That a hold-out fits once is no news.
+        # A single fit, as in a hold-out, is not worth a hint.
         if plan.headline and plan.fits != 1:
             call = plan.spans[0]
             text = review.buffer.code[call.cell]
@@ -64,7 +64,7 @@ def _plans_at(review: Review, uri: str, point: types.Range) -> Iterator[tuple[ty
 
 
 def _callee(call: Span, first_line: str) -> Span:
-    """Stops at the bracket, so that the arguments keep the hovers of other tools to themselves."""
+    """The call up to its opening bracket, so that its arguments show only other tools' hovers."""
     row, column = call.start
     name = first_line[column - 1 :].partition("(")[0]
     return call._replace(end=min(call.end, Position(row, column + len(name))))

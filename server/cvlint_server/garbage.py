@@ -6,7 +6,7 @@ which takes longer than the analysis itself.
 
 import gc
 
-# New objects before Python collects by itself: only a burst of edits with no pause gets this far.
+# Allocations before an automatic collection. Only a long burst of edits reaches it.
 _SAFETY_NET = 500_000
 
 
@@ -17,7 +17,7 @@ class Collector:
 
     def collect(self) -> None:
         gc.collect()
-        # A quarter is also Python's own measure of when a full pass has been earned.
+        # CPython also waits for 25% growth before a full collection.
         if len(gc.get_objects()) > self._frozen // 4:
             gc.unfreeze()
             gc.collect()

@@ -1,7 +1,7 @@
-"""Keeps findings still while a line is half typed, or while a data file is being read.
+"""Keeps the previous findings while a line is half typed, or while a data file is being read.
 
 A statement that does not parse hides the names in it, and with them findings far away. Those stay
-as they were, moved along with their lines, until there is a whole answer again.
+as they were, moved along with their lines, until an analysis is complete again.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ def broken_code(documents: Iterable[Document]) -> frozenset[str]:
 
 
 def is_half_typed(review: Review, previous: Review) -> bool:
-    """From the edit that breaks something until one elsewhere, which might cure a finding."""
+    """True from an edit that adds a syntax error until one elsewhere, which may fix a finding."""
     if len(review.broken) > len(previous.broken):
         return True
     if not (previous.is_half_typed and review.broken):
@@ -60,7 +60,7 @@ def _leading_matches(pairs: Iterator[tuple[str, str]]) -> int:
 
 
 class _Move:
-    """Where things went between two versions. What is on an edited line goes nowhere."""
+    """Maps ranges from one version to the next. A range on an edited line maps to None."""
 
     def __init__(self, before: Buffer, after: Buffer) -> None:
         now = {text.uri: text for text in after.code.values()}

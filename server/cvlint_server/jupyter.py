@@ -27,7 +27,7 @@ def spec(manager: object) -> dict[str, dict[str, object]]:
 async def supervise(
     scope: str, message: dict[str, Any], language_server: str, manager: Any
 ) -> None:
-    """Hang up on every tab when the process dies, or when one of them asks it to exit.
+    """Close every tab's socket when the process dies, or when a tab asks it to exit.
 
     jupyter-lsp does not notice a dead process, and starts a new one only after the last socket
     has closed. The tabs connect again by themselves.

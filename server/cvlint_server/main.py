@@ -15,12 +15,12 @@ def main() -> None:
     parser.add_argument("--stdio", action="store_true", help="talk on stdin and stdout (default)")
     parser.parse_args()
 
-    # Only now, because editors probe with `--version` and pygls is slow to import.
+    # Imported late, because editors probe with `--version` and pygls is slow to import.
     from cvlint_server.server import create_server
 
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     # pygls warns of routine things, such as a cancellation that came after the answer.
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    # A print in someone's own rule must not end up inside a message.
+    # A `print` in a custom rule must not corrupt the protocol stream.
     messages, sys.stdout = sys.stdout, sys.stderr
     create_server(installed).start_io(stdout=messages.buffer)

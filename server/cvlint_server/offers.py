@@ -1,6 +1,6 @@
 """Withholds an action's edit until the user picks it.
 
-VS Code pays no heed to the versions in a code action, and its menu stays open when the file is
+VS Code ignores the versions in a code action, and its menu stays open when the file is
 reloaded from disk. An editor that can ask for the edit later gets it only if the text is the same.
 """
 

@@ -38,9 +38,9 @@ class Review:
     # None if the file is excluded or could not be analysed.
     analysis: Analysis | None = None
     shown: list[Shown] = field(default_factory=list)
-    # Worked out on request. Before that, only those held over from an earlier text.
+    # Computed on request. Until then, holds only the hints kept from an earlier version.
     hints: list[Hint] = field(default_factory=list)
-    # What was parsed of the editor's texts: the buffer, and the open modules that it imports.
+    # The open documents that were parsed: the buffer, and the modules that it imports.
     parsed: list[Document] = field(default_factory=list)
     # The text of each chunk in them that does not parse.
     broken: frozenset[str] = frozenset()

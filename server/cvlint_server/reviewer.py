@@ -71,7 +71,7 @@ class Reviewer:
 
     def _share_unsaved(self, opened: Iterable[Buffer]) -> None:
         modules = {each.path: each.document for each in opened if not each.is_notebook}
-        # What was learnt from a text that is closed unsaved does not hold for its file.
+        # Invalidate closed modules: their unsaved text may differ from the file on disk.
         self._forget(self.session.open_documents.keys() - modules.keys())
         self.session.open_documents.clear()
         self.session.open_documents.update(modules)

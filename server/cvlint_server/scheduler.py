@@ -31,7 +31,7 @@ class Scheduler:
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._collector = Collector()
         self._reviews: dict[str, Review] = {}
-        # The URIs that wait for an analysis, longest wait first, and the one that is having it.
+        # The URIs that wait for an analysis, longest wait first, and the one being analysed.
         self._waiting: dict[str, None] = {}
         self._running: str | None = None
         self._has_work = asyncio.Event()

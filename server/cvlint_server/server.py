@@ -62,7 +62,7 @@ def create_server(version: str) -> LanguageServer:
         for params in _publications(review, previous):
             params.diagnostics = list(map(client.diagnostic, params.diagnostics))
             server.text_document_publish_diagnostics(params)
-        # An editor asks again for the hints of the text that it edited, but not for others'.
+        # An editor refreshes the hints of the document that was edited, but not of other ones.
         if (
             review
             and previous
@@ -82,7 +82,7 @@ def create_server(version: str) -> LanguageServer:
 def _publications(
     review: Review | None, previous: Review | None
 ) -> Iterator[types.PublishDiagnosticsParams]:
-    """For each text that has findings or had some, and last for each text that changed."""
+    """One message for each text that has or had findings. Texts that changed come last."""
     now = review.diagnostics_by_uri() if review else {}
     before = previous.diagnostics_by_uri() if previous else {}
     texts = {text.uri: text for text in review.buffer.code.values()} if review else {}

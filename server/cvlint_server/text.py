@@ -1,4 +1,4 @@
-"""Text as the protocol counts it: from 0, in UTF-16 units, with lines that end at CR or LF only.
+"""Text with LSP positions: zero-based, in UTF-16 units, with lines that end at CR or LF only.
 
 pygls also ends a line at a form feed or U+2028, which would put later edits in the wrong place.
 """

@@ -1,4 +1,4 @@
-"""Notices changes on disk by looking again.
+"""Detects changes on disk by polling.
 
 JupyterLab reports no file events, and other editors report none outside the workspace.
 """

@@ -35,7 +35,7 @@ def errors():
 
 @pytest.fixture
 def context(browser, errors, request):
-    """A fresh profile. Its tabs are photographed at the end if CVLINT_SCREENSHOTS is a folder."""
+    """A fresh profile. If CVLINT_SCREENSHOTS is a folder, each tab's screenshot is saved there."""
     profile = browser.new_context(viewport={"width": 1280, "height": 800})
     profile.set_default_timeout(PATIENCE_MS)
     errors.watch_browser(profile)

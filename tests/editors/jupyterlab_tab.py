@@ -55,7 +55,7 @@ class Tab:
             kernelPreference={"shouldStart": kernel, "canStart": kernel},
         )
         eventually(lambda: self.on_file("file?.isReady && file.path") == place)
-        # By id, because a file in a background tab keeps its size and would pass for visible.
+        # By id, because a file in a background tab keeps its size and would count as visible.
         self.document = self.page.locator(
             self.page.evaluate("'#' + jupyterapp.shell.currentWidget.id")
         )

@@ -23,7 +23,7 @@ def utf16_length(text):
 
 
 class Tab:
-    """A script or a cell. It counts positions by itself, to catch the server's miscounts."""
+    """A script or a cell. It computes positions independently, to catch the server's errors."""
 
     def __init__(self, editor, uri, text, language="python", notebook=None):
         self.editor, self.client, self.notebook = editor, editor.client, notebook

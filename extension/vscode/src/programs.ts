@@ -26,9 +26,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Runs a program without a shell and gives what it printed, or throws with its complaint. */
+/** Runs a program without a shell and returns its output, or throws with its error output. */
 export function run(program: Program, args: string[], signal: AbortSignal): Promise<string> {
-  // Away from the workspace, whose files could pass for the program or for one of its modules.
+  // Run outside the workspace, whose files could shadow the program or one of its modules.
   const options = { cwd: tmpdir(), signal, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile(program.command, [...program.args, ...args], options, (error, stdout, stderr) => {
