@@ -15,7 +15,7 @@ from cvlint.fix.reading.syntax import (
     known,
     method_call_on,
     node_of,
-    walk,
+    nodes_in,
 )
 from cvlint.fix.reading.usage import is_shown, member, name_given, passed_to
 from cvlint.source.site import Site
@@ -70,12 +70,17 @@ def _calls_of(function: Site) -> list[Site] | None:
 
 
 def _attribute_reads(target: Site) -> list[Site] | None:
-    """Every read of `self.folds` in its class."""
-    owner = enclosing(target, cst.ClassDef)
-    if owner is None or not isinstance(target.node, cst.Attribute):
+    """For `self.folds`, every other `.folds` in the document, since any may be the same object."""
+    if not isinstance(target.node, cst.Attribute):
         return None
-    reads = (each for each in walk(owner) if isinstance(each.node, cst.Attribute))
-    return [each for each in reads if each.node is not target.node and each.text == target.text]
+    name = target.node.attr.value
+    chunks = (chunk for chunk in target.chunk.document.chunks if name in chunk.parse.code)
+    return [
+        Site(chunk, node)
+        for chunk in chunks
+        for node in nodes_in(*chunk.statements)
+        if isinstance(node, cst.Attribute) and node.attr.value == name and node is not target.node
+    ]
 
 
 def _parameter(function: Site, call: Site, value: Site) -> Iterator[Site]:

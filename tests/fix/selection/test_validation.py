@@ -1,4 +1,6 @@
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.utils.validation import has_fit_parameter
 
 from structural_programs import ARRAYS, HOLD_OUT, cured, fixed, has_no_fix
 
@@ -12,8 +14,14 @@ FIT = "model.fit(X_train, y_train, eval_set=[(X_test, y_test)], verbose=False)\n
     [
         BOOSTER + FIT,
         BOOSTER + FIT.replace("[(", "[(X_train, y_train), ("),
-        "model = HistGradientBoostingClassifier(early_stopping=True, max_iter=3)\n"
-        "model.fit(X_train, y_train, X_val=X_test, y_val=y_test)\n",
+        pytest.param(
+            "model = HistGradientBoostingClassifier(early_stopping=True, max_iter=3)\n"
+            "model.fit(X_train, y_train, X_val=X_test, y_val=y_test)\n",
+            marks=pytest.mark.skipif(
+                not has_fit_parameter(HistGradientBoostingClassifier, "X_val"),
+                reason="this scikit-learn cannot run the program before the fix either",
+            ),
+        ),
     ],
 )
 def test_stopping_watches_a_fifth_of_the_training_rows(tmp_path, training):

@@ -59,3 +59,21 @@ def test_a_function_may_hand_it_to_both(tmp_path):
 )
 def test_a_splitter_whose_uses_all_suit_is_changed_where_it_is_made(tmp_path, code):
     assert type(fixed(tmp_path, "CV102", HEAD, code).variables["kf"]).__name__ == "StratifiedKFold"
+
+
+@pytest.mark.parametrize(
+    ("later", "name"), [("", "StratifiedKFold"), ("LassoCV(cv=study.cv).fit(X, amount)\n", "KFold")]
+)
+def test_an_attribute_is_followed_out_of_its_class(tmp_path, later, name):
+    code = """
+        class Study:
+            def __init__(self):
+                self.cv = KFold(4, shuffle=True, random_state=0)
+
+            def run(self):
+                print(cross_val_score(LogisticRegression(), X, y, cv=self.cv, scoring="f1"))
+
+        study = Study()
+        study.run()
+        """
+    assert type(fixed(tmp_path, "CV102", HEAD, code, later).variables["study"].cv).__name__ == name
