@@ -47,7 +47,11 @@ def reuse_training_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]
         yield from offer(trace.document, lambda patch: _reuse_statistic(patch, step, twin))
         return
     is_one = step.fit.model is twin.fit.model
-    safe = is_one and callee(step.call) == "fit_transform" and _takes_any_row(step.fit.model)
+    # Parts that differ in kind, such as two sessions, may be normalised apart on purpose.
+    splitter = score.split and score.split.splitter
+    is_drawn = bool(splitter and splitter.shuffle and not splitter.grouped)
+    is_plain = callee(step.call) == "fit_transform" and _takes_any_row(step.fit.model)
+    safe = is_one and is_drawn and is_plain
     yield from offer(trace.document, lambda patch: _reuse_fit(trace, patch, step, twin), safe)
 
 

@@ -42,17 +42,16 @@ class Gate:
         self._neighbours = neighbours
 
     def verdict(self, code: str, drafts: Sequence[Fix]) -> Verdict:
-        """Drafts with one title are ways to one cure, of which the safest is kept."""
+        """Drafts with one title are ways to one cure, of which the first that passes is kept."""
         kept: dict[str, Fix] = {}
         objection = ""
         for draft in drafts:
-            rival = kept.get(draft.title)
-            if rival and (rival.safe or not draft.safe):
+            if draft.title in kept:
                 continue
             hazard = self.hazard([code], draft.edits, draft.safe)
             if hazard and hazard.breaks:
                 objection = objection or hazard.reason
-            elif not (hazard and rival):
+            else:
                 kept[draft.title] = draft._replace(safe=draft.safe and not hazard)
         return Verdict(tuple(kept.values()), "" if kept else objection)
 

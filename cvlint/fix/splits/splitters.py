@@ -32,7 +32,7 @@ def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
     document, sharing = evaluation.trace.document, _sharing(evaluation)
     for design in designs_for(evaluation, sharing):
         companions = [*_compared_with(evaluation), *_nested_with(evaluation, design)]
-        attempts = (
+        attempts = [
             offer(
                 document,
                 partial(_redesign_all, design, group, is_private),
@@ -45,8 +45,11 @@ def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
                 ([evaluation], False),
                 ([evaluation], True),
             )
-        )
-        yield from islice(chain.from_iterable(attempts), 1)
+        ]
+        for first in islice(chain.from_iterable(attempts), 1):
+            yield first
+            # A splitter of its own, in case the gate finds that another file needs the old one.
+            yield from (fix._replace(title=first.title, safe=first.safe) for fix in attempts[-1])
 
 
 def _sharing(evaluation: Evaluation) -> list[Evaluation]:

@@ -300,3 +300,21 @@ def test_a_fix_is_unsafe_where_what_it_changes_is_not_all_in_sight(use, tmp_path
     assert [fix.safe for each in diagnostics if each.code == code for fix in each.fixes()] == [
         False
     ]
+
+
+def test_a_call_gets_its_own_splitter_where_another_file_imports_the_old_one(tmp_path, monkeypatch):
+    use = AFTER_FOLDS["imported splitter"]
+    _, scripts = prepare(tmp_path, monkeypatch, folds_program, "rare", use)
+    text = Session().fix(read_document(scripts[0]), unsafe=True).cells[0].text
+    assert "\ncv = KFold(4, shuffle=True, random_state=3)\n" in text
+    assert "StratifiedKFold(n_splits=4, shuffle=True, random_state=3)" in text
+
+
+def test_parts_that_were_not_drawn_at_random_may_be_scaled_apart_on_purpose(tmp_path):
+    text = f"""{IMPORTS}{loading("plain")}scaler = StandardScaler()
+first, second = scaler.fit_transform(X[:100]), scaler.fit_transform(X[100:])
+print(RidgeClassifier().fit(first, y[:100]).score(second, y[100:]))
+"""
+    write_project(tmp_path, {**tables(0), "train.py": text})
+    [found] = Session().analyze(read_document(tmp_path / "train.py")).diagnostics
+    assert (found.code, [fix.safe for fix in found.fixes()]) == ("CV204", [False])
