@@ -170,7 +170,7 @@ def _read_workbook(stream: IO[bytes], options: Options, limit: int) -> pd.DataFr
         engine, book = "xlrd", open_workbook(file_contents=stream.read(), logfile=io.StringIO())
     # pandas 3 refuses all but the newest release of each, though it reads as well with the older
     # ones. Requiring the newest would replace the user's packages.
-    import_module("pandas.compat._optional").VERSIONS.pop(engine, None)
+    import_module("pandas.compat._optional").VERSIONS[engine] = "0"
     options["engine"] = engine
     return cast(pd.DataFrame, pd.read_excel(book, **options))
 
