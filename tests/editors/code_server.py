@@ -20,6 +20,7 @@ SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
