@@ -20,7 +20,7 @@ from experiments.common import Experiment
 from threadpoolctl import threadpool_limits
 
 SEEDS = 100
-TARGET = Path(__file__).parent.parent / "cvlint" / "harm.json"
+TARGET = Path(__file__).parent.parent / "cvlint" / "engine" / "harm.json"
 EXPERIMENTS = {
     name.upper(): experiment
     for module in (splits, leakage, selection, reporting)

@@ -9,12 +9,22 @@ from importlib import import_module
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
-    from cvlint.analysis import Analysis as Analysis
-    from cvlint.config import Config as Config
-    from cvlint.config import Overrides as Overrides
-    from cvlint.engine import Session as Session
+    from cvlint.config.settings import Config as Config
+    from cvlint.config.settings import Overrides as Overrides
+    from cvlint.domain.trace import Trace as Trace
+    from cvlint.engine.batch import check as check
+    from cvlint.engine.ignores import ignore_edit as ignore_edit
+    from cvlint.engine.pages import page as page
+    from cvlint.engine.registry import all_rules as all_rules
+    from cvlint.engine.registry import find_rule as find_rule
+    from cvlint.engine.results import Analysis as Analysis
+    from cvlint.engine.results import Report as Report
+    from cvlint.engine.rule import Rule as Rule
+    from cvlint.engine.rule import rule as rule
+    from cvlint.engine.session import Session as Session
     from cvlint.errors import ConfigError as ConfigError
-    from cvlint.explain import page as page
+    from cvlint.errors import Failure as Failure
+    from cvlint.errors import SourceError as SourceError
     from cvlint.findings import Diagnostic as Diagnostic
     from cvlint.findings import Finding as Finding
     from cvlint.findings import Fix as Fix
@@ -23,46 +33,35 @@ if TYPE_CHECKING:
     from cvlint.findings import Remark as Remark
     from cvlint.findings import notes as notes
     from cvlint.findings import trail as trail
-    from cvlint.ignores import ignore_edit as ignore_edit
-    from cvlint.plan import Plan as Plan
-    from cvlint.plan import plans as plans
-    from cvlint.registry import Rule as Rule
-    from cvlint.registry import all_rules as all_rules
-    from cvlint.registry import find_rule as find_rule
-    from cvlint.registry import rule as rule
-    from cvlint.report import Failure as Failure
-    from cvlint.report import Report as Report
-    from cvlint.run import check as check
+    from cvlint.plan.plan import Plan as Plan
+    from cvlint.plan.plan import plans as plans
     from cvlint.source.document import Cell as Cell
     from cvlint.source.document import Document as Document
-    from cvlint.source.errors import SourceError as SourceError
     from cvlint.source.reading import read_document as read_document
     from cvlint.source.site import Site as Site
     from cvlint.source.span import Edit as Edit
     from cvlint.source.span import Position as Position
     from cvlint.source.span import Span as Span
     from cvlint.source.stack import on_large_stack as on_large_stack
-    from cvlint.trace.trace import Trace as Trace
 
 _EXPORTS = {
-    "analysis": ["Analysis"],
-    "config": ["Config", "Overrides"],
-    "errors": ["ConfigError"],
-    "engine": ["Session"],
-    "explain": ["page"],
+    "config.settings": ["Config", "Overrides"],
+    "domain.trace": ["Trace"],
+    "engine.batch": ["check"],
+    "engine.ignores": ["ignore_edit"],
+    "engine.pages": ["page"],
+    "engine.registry": ["all_rules", "find_rule"],
+    "engine.results": ["Analysis", "Report"],
+    "engine.rule": ["Rule", "rule"],
+    "engine.session": ["Session"],
+    "errors": ["ConfigError", "Failure", "SourceError"],
     "findings": ["Diagnostic", "Finding", "Fix", "Level", "Note", "Remark", "notes", "trail"],
-    "ignores": ["ignore_edit"],
-    "plan": ["Plan", "plans"],
-    "registry": ["Rule", "all_rules", "find_rule", "rule"],
-    "report": ["Failure", "Report"],
-    "run": ["check"],
+    "plan.plan": ["Plan", "plans"],
     "source.document": ["Cell", "Document"],
-    "source.errors": ["SourceError"],
     "source.reading": ["read_document"],
     "source.site": ["Site"],
     "source.span": ["Edit", "Position", "Span"],
     "source.stack": ["on_large_stack"],
-    "trace.trace": ["Trace"],
 }
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.source.span import Edit, Span
 
 if TYPE_CHECKING:
+    from cvlint.domain.events import Score
     from cvlint.source.site import Site
-    from cvlint.trace.events import Score
 
 
 class Level(StrEnum):
@@ -87,3 +87,5 @@ class Diagnostic(NamedTuple):
     help: str = ""
     evidence: tuple[Remark, ...] = ()
     fixes: Callable[[], Iterable[Fix]] = no_fixes
+    # Where the mistake really is, if that is in an imported module.
+    origin: Span | None = None

@@ -110,7 +110,7 @@ def read_page(path):
 
 
 def cases_in(folder):
-    cases = [case for page in sorted(folder.glob("*.md")) for case in read_page(page)]
+    cases = [case for page in sorted(folder.rglob("*.md")) for case in read_page(page)]
     return [pytest.param(case, id=case.name) for case in cases]
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from cvlint.cli.main import run
-from cvlint.registry import all_rules
-from cvlint.selection import matching
+from cvlint.engine.registry import all_rules
+from cvlint.engine.selection import matching
 
 REPOSITORY = Path(__file__).parent.parent
 CASES = REPOSITORY / "tests" / "cases"

@@ -9,18 +9,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from cvlint.cli.batch import print_problems, run_files
 from cvlint.cli.formats import FORMATS, TEXT_FORMATS, render
 from cvlint.cli.options import Subparsers, add_file_options, add_setting_options, overrides_from
-from cvlint.cli.sources import Sources
+from cvlint.cli.runner import print_problems, run_files
+from cvlint.cli.sources import SourceTexts
 from cvlint.cli.summary import statistics, summary
-from cvlint.config import absolute
-from cvlint.discovery import Discovery
-from cvlint.engine import Session
+from cvlint.config.discovery import Discovery
+from cvlint.config.settings import absolute
+from cvlint.engine.batch import Action, Job, merge_reports
+from cvlint.engine.results import Report
+from cvlint.engine.session import Session
 from cvlint.errors import ConfigError
-from cvlint.job import Action, Job
-from cvlint.report import Report
-from cvlint.run import gather
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -55,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     overrides = overrides_from(options)._replace(
         read_data=False if options.no_data else None, require_data=options.require_data
     )
-    session, sources, stream = Session(overrides), Sources(), sys.stdout
+    session, sources, stream = Session(overrides), SourceTexts(), sys.stdout
     if options.stdin_filename or "-" in options.paths:
         report = _run_stdin(session, job, options, sources)
         if job.writes:
@@ -92,7 +91,9 @@ def _action(options: argparse.Namespace) -> Action:
     return Action.FIX if options.fix else Action.CHECK
 
 
-def _run_stdin(session: Session, job: Job, options: argparse.Namespace, sources: Sources) -> Report:
+def _run_stdin(
+    session: Session, job: Job, options: argparse.Namespace, sources: SourceTexts
+) -> Report:
     """Where the job is to change the file, its text goes to standard output, changed or not."""
     if set(options.paths) - {"-"}:
         raise ConfigError("standard input cannot be checked together with other paths")
@@ -104,11 +105,11 @@ def _run_stdin(session: Session, job: Job, options: argparse.Namespace, sources:
     sources.unsaved[path] = data
     if job.writes:
         sys.stdout.buffer.write(data)
-    return gather(results, discovery.failures)
+    return merge_reports(results, discovery.failures)
 
 
 def _body(
-    report: Report, options: argparse.Namespace, sources: Sources, is_shown: bool
+    report: Report, options: argparse.Namespace, sources: SourceTexts, is_shown: bool
 ) -> Iterable[str]:
     if options.diff:
         from cvlint.cli.diff import diffs

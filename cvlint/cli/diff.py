@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import PurePath
 
-from cvlint.cli.terminal import harmless, shown_path
-from cvlint.report import Report
-from cvlint.source.document import WHOLE_LINE
+from cvlint.cli.terminal import printable, shown_path
+from cvlint.engine.results import Report
+from cvlint.source.span import WHOLE_LINE
 
 # Whatever else cannot be printed is kept, so that the patch still applies.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
@@ -15,11 +15,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 def diffs(report: Report) -> Iterator[str]:
     for result in report.results:
-        name = harmless(PurePath(shown_path(result.path)).as_posix())
+        name = printable(PurePath(shown_path(result.path)).as_posix())
         for old, new in result.changed_cells:
             title = name if old.number is None else f"{name}:cell {old.number}"
             before, after = WHOLE_LINE.findall(old.text), WHOLE_LINE.findall(new.text)
             for line in unified_diff(before, after, title, title):
-                yield _CONTROL.sub(lambda found: harmless(found[0]), line)
+                yield _CONTROL.sub(lambda found: printable(found[0]), line)
                 if not line.endswith("\n"):
                     yield "\n\\ No newline at end of file\n" if old.number is None else "\n"

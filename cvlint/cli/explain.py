@@ -15,8 +15,8 @@ def add_parser(subparsers: Subparsers) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from cvlint.explain import overview, page
-    from cvlint.registry import all_rules, find_rule
+    from cvlint.engine.pages import overview, page
+    from cvlint.engine.registry import all_rules, find_rule
 
     print(page(find_rule(options.rule)) if options.rule else overview(all_rules()), end="")
     return 0

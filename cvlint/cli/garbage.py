@@ -4,9 +4,9 @@ import gc
 from itertools import count
 from pathlib import Path
 
-from cvlint.engine import Session
-from cvlint.job import Job
-from cvlint.report import FileResult
+from cvlint.engine.batch import Job
+from cvlint.engine.results import FileReport
+from cvlint.engine.session import Session
 
 _MOST_OBJECTS_UNCOLLECTED = 1_000_000
 # Imported modules outlive a file, and only a full collection frees them.
@@ -19,10 +19,10 @@ def collect_rarely() -> None:
     gc.set_threshold(_MOST_OBJECTS_UNCOLLECTED)
 
 
-def run_and_collect(session: Session, job: Job, path: Path) -> FileResult:
+def run_and_collect(session: Session, job: Job, path: Path) -> FileReport:
     result = job.run(session, path)
     if result.is_checked and not result.is_skipped:
-        from cvlint.source.chunk import keep_few_parses
+        from cvlint.source.parsing.parse import keep_few_parses
 
         keep_few_parses()
     is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0

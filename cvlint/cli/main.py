@@ -12,8 +12,7 @@ from collections.abc import Sequence
 from cvlint.cli import check, explain, plan, snapshot
 from cvlint.cli.garbage import collect_rarely
 from cvlint.cli.terminal import print_failure
-from cvlint.errors import ConfigError
-from cvlint.report import Failure
+from cvlint.errors import ConfigError, Failure
 
 # Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
 COMMANDS = (check, explain, plan, snapshot)

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from typing import TypeAlias
 
-from cvlint.config import Overrides
+from cvlint.config.settings import Overrides
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -53,7 +53,7 @@ def overrides_from(options: argparse.Namespace) -> Overrides:
     """Raises `ConfigError` for an unknown rule, whether or not any file would need it."""
     named = [*(options.select or ()), *(options.extend_select or ()), *(options.ignore or ())]
     if named:
-        from cvlint.selection import matching
+        from cvlint.engine.selection import matching
 
         for selector in named:
             matching(selector)

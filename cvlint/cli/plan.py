@@ -7,15 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cvlint.cli.options import Subparsers, add_config_options
-from cvlint.cli.terminal import harmless, note, print_failure, shown_place
-from cvlint.config import Overrides, absolute
-from cvlint.engine import Session
-from cvlint.report import Failure
-from cvlint.source.errors import SourceError
+from cvlint.cli.terminal import note, print_failure, printable, shown_place
+from cvlint.config.settings import Overrides, absolute
+from cvlint.engine.session import Session
+from cvlint.errors import Failure, SourceError
 from cvlint.source.reading import read_document
 
 if TYPE_CHECKING:
-    from cvlint.trace.trace import Trace
+    from cvlint.domain.trace import Trace
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -51,14 +50,13 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _text(trace: Trace | None) -> str:
-    from cvlint.plan import plans
-    from cvlint.plan.wording import lines
+    from cvlint.plan.plan import plans
 
     blocks = []
     for plan in plans(trace) if trace else ():
         heading = f"{shown_place(plan.spans[0])}: {plan.title}"
-        block = [heading, *(f"  {line}" for line in lines(plan))]
-        blocks.append("\n".join(map(harmless, block)))
+        block = [heading, *(f"  {line}" for line in plan.lines())]
+        blocks.append("\n".join(map(printable, block)))
     return "\n\n".join(blocks) or "Found no evaluation."
 
 
@@ -66,7 +64,7 @@ def _json(trace: Trace | None) -> str:
     import json
 
     from cvlint.cli.formats.json import place
-    from cvlint.plan import plans
+    from cvlint.plan.plan import plans
     from cvlint.plan.record import record
 
     found = plans(trace) if trace else []
@@ -74,7 +72,7 @@ def _json(trace: Trace | None) -> str:
 
 
 def _warn_of_gaps(trace: Trace) -> None:
-    from cvlint.evidence.locating import file_name
+    from cvlint.data.reading.locating import file_name
 
     reasons = trace.evidence.unavailable.items()
     for name, why in sorted({(file_name(file.path), why) for file, why in reasons}):

@@ -14,13 +14,14 @@ from pathlib import Path
 
 from cvlint.cli.garbage import collect_rarely, run_and_collect
 from cvlint.cli.lifeline import Lifeline
-from cvlint.config import Overrides
-from cvlint.engine import Session
-from cvlint.evidence.cache import Answer, DataCache, Question
-from cvlint.evidence.locating import Located
-from cvlint.evidence.view import DataFile
-from cvlint.job import Job
-from cvlint.report import Failure, FileResult
+from cvlint.config.settings import Overrides
+from cvlint.data.cache import Answer, DataCache, Question
+from cvlint.data.reading.locating import Located
+from cvlint.data.view import DataFile
+from cvlint.engine.batch import Job
+from cvlint.engine.results import FileReport
+from cvlint.engine.session import Session
+from cvlint.errors import Failure
 
 # A larger data file is read once, by the main process, and not by every worker.
 MAX_WORKER_DATA_BYTES = 1_000_000
@@ -48,7 +49,7 @@ class _SmallDataCache(DataCache):
 
 def run_in_pool(
     session: Session, job: Job, files: Sequence[Path], workers: int
-) -> Iterator[FileResult]:
+) -> Iterator[FileReport]:
     """Yields a result for each file, in order, also if the system kills a worker."""
     # A spawned worker would otherwise import from the user's working folder first.
     os.environ["PYTHONSAFEPATH"] = "1"
@@ -59,7 +60,7 @@ def run_in_pool(
             yield result
         files = files[done:]
         if files and workers == 1:
-            result = FileResult(files[0])
+            result = FileReport(files[0])
             result.failures.append(Failure(files[0], "the process that was checking it died"))
             yield result
             files = files[1:]
@@ -69,7 +70,7 @@ def run_in_pool(
 
 def _until_broken(
     session: Session, job: Job, files: Sequence[Path], workers: int
-) -> Iterator[FileResult]:
+) -> Iterator[FileReport]:
     share = len(files) // (workers * _BATCHES_PER_WORKER)
     batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, share))
     context = multiprocessing.get_context(START_METHOD)
@@ -99,7 +100,7 @@ def _start_worker(overrides: Overrides, alive: Lifeline, wanted: Lifeline) -> No
     _worker_session.data_cache = _SmallDataCache()
 
 
-def _run_in_worker(job: Job, path: Path) -> FileResult | None:
+def _run_in_worker(job: Job, path: Path) -> FileReport | None:
     if _work_wanted.is_cut():
         return None
     try:

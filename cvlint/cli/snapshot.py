@@ -7,12 +7,12 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from cvlint.cli.batch import print_problems, run_files
 from cvlint.cli.options import Subparsers, add_file_options, add_setting_options, overrides_from
-from cvlint.cli.terminal import counted, harmless, note, print_failure, shown_path
-from cvlint.engine import Session
-from cvlint.job import Action, Job
-from cvlint.report import Failure
+from cvlint.cli.runner import print_problems, run_files
+from cvlint.cli.terminal import counted, note, print_failure, printable, shown_path
+from cvlint.engine.batch import Action, Job
+from cvlint.engine.session import Session
+from cvlint.errors import Failure
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -24,7 +24,7 @@ def add_parser(subparsers: Subparsers) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from cvlint.evidence.snapshot import UNUSABLE, SnapshotError, write_snapshot
+    from cvlint.data.snapshot.file import UNUSABLE, SnapshotError, write_snapshot
 
     session = Session(overrides_from(options)._replace(read_data=True))
     report = run_files(session, Job(Action.SNAPSHOT), options)
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         else:
             served = (any(UNUSABLE not in it for it in each.values()) for each in answers.values())
             files = counted(sum(served), "source file")
-            print(f"Saved the counts for {files} in {harmless(shown_path(file))}.")
+            print(f"Saved the counts for {files} in {printable(shown_path(file))}.")
     if report.evaluations_without_data:
         missing = counted(report.evaluations_without_data, "evaluation")
         note("warning", f"there is no data for {missing}; --verbose says why")

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 from pathlib import Path
 
+from cvlint.errors import SourceError
 from cvlint.source.document import Document
-from cvlint.source.errors import SourceError
 from cvlint.source.reading import decode_document, read_document
 from cvlint.source.span import Position, Span
 
 
-class Sources:
+class SourceTexts:
     def __init__(self) -> None:
         # What came from standard input.
         self.unsaved: dict[Path, bytes] = {}
@@ -26,7 +26,7 @@ class Sources:
 
     def in_file(self, span: Span) -> tuple[Position, Position]:
         """The start and end in the saved file. In a notebook, only the rows mean anything."""
-        from cvlint.source.notebook_layout import file_line
+        from cvlint.source.notebook.layout import file_line
 
         if span.cell is None:
             return span.start, span.end

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cvlint.cli.terminal import counted
+from cvlint.engine.batch import Action, Job
+from cvlint.engine.results import Report
 from cvlint.findings import Diagnostic, Level
-from cvlint.job import Action, Job
-from cvlint.report import Report
 
 _RESOLVED = {
     Action.FIX: "Fixed {}.",

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from cvlint.report import Failure
+from cvlint.errors import Failure
 from cvlint.source.span import Span
 
 _T = TypeVar("_T")
 _SECONDS_BEFORE_PROGRESS = 1.0
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """Escapes line breaks, terminal escape codes and other unprintable characters."""
     if text.isprintable():
         return text
@@ -29,7 +29,7 @@ def shown_path(path: Path) -> str:
 
 
 def shown_place(span: Span) -> str:
-    name = harmless(shown_path(span.path))
+    name = printable(shown_path(span.path))
     # GitHub Actions obeys a line of a log that starts with two colons.
     name = f"./{name}" if name.lstrip().startswith(":") else name
     cell = "" if span.cell is None else f":cell {span.cell}"
@@ -41,7 +41,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def note(kind: str, text: str) -> None:
-    print(f"{kind}: {harmless(text)}", file=sys.stderr)
+    print(f"{kind}: {printable(text)}", file=sys.stderr)
 
 
 def print_failure(failure: Failure, verbose: bool = False) -> None:
@@ -50,7 +50,7 @@ def print_failure(failure: Failure, verbose: bool = False) -> None:
     note("error", f"{where}{failure.message}{hint}")
     if verbose:
         for line in failure.traceback.splitlines():
-            print(f"  | {harmless(line)}", file=sys.stderr)
+            print(f"  | {printable(line)}", file=sys.stderr)
 
 
 def with_progress(items: Iterable[_T], total: int) -> Iterator[_T]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cvlint.fix.leakage.consistency import add_missing_step as add_missing_step
     from cvlint.fix.leakage.consistency import reuse_training_step as reuse_training_step
     from cvlint.fix.leakage.future import use_earlier_rows as use_earlier_rows
-    from cvlint.fix.leakage.networks import rebuild_in_loop as rebuild_in_loop
+    from cvlint.fix.leakage.shared_model import rebuild_in_loop as rebuild_in_loop
     from cvlint.fix.leakage.steps import move_into_training as move_into_training
     from cvlint.fix.leakage.target import drop_target as drop_target
     from cvlint.fix.leakage.training import fit_on_training_rows as fit_on_training_rows
@@ -30,16 +30,16 @@ if TYPE_CHECKING:
     from cvlint.fix.selection.tuning import tune_on_training_rows as tune_on_training_rows
     from cvlint.fix.selection.validation import carve_validation_split as carve_validation_split
     from cvlint.fix.splits.copies import split_before_copying as split_before_copying
-    from cvlint.fix.splits.defects import mend_folds as mend_folds
+    from cvlint.fix.splits.impossible_splits import make_split_possible as make_split_possible
     from cvlint.fix.splits.leave_one_out import replace_leave_one_out as replace_leave_one_out
-    from cvlint.fix.splits.refusals import make_split_possible as make_split_possible
+    from cvlint.fix.splits.malformed_folds import mend_folds as mend_folds
     from cvlint.fix.splits.seeding import seed_splitter as seed_splitter
     from cvlint.fix.splits.splitters import fit_splitter_to_rows as fit_splitter_to_rows
 
 _EXPORTS = {
     "leakage.consistency": ["add_missing_step", "reuse_training_step"],
     "leakage.future": ["use_earlier_rows"],
-    "leakage.networks": ["rebuild_in_loop"],
+    "leakage.shared_model": ["rebuild_in_loop"],
     "leakage.steps": ["move_into_training"],
     "leakage.target": ["drop_target"],
     "leakage.training": ["fit_on_training_rows"],
@@ -52,9 +52,9 @@ _EXPORTS = {
     "selection.tuning": ["cross_validate_search", "nest_search", "tune_on_training_rows"],
     "selection.validation": ["carve_validation_split"],
     "splits.copies": ["split_before_copying"],
-    "splits.defects": ["mend_folds"],
+    "splits.impossible_splits": ["make_split_possible"],
     "splits.leave_one_out": ["replace_leave_one_out"],
-    "splits.refusals": ["make_split_possible"],
+    "splits.malformed_folds": ["mend_folds"],
     "splits.seeding": ["seed_splitter"],
     "splits.splitters": ["fit_splitter_to_rows"],
 }

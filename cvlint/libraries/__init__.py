@@ -1,1 +1,1 @@
-"""What libraries do to abstract values. `dispatch` is the way in."""
+"""What library calls do to abstract values. `catalog` loads every handler."""

@@ -6,11 +6,20 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from cvlint.domain.taint import Marks, merge_all
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Unknown,
+    UnknownArgument,
+    Value,
+    marks_of,
+    resolved,
+    truth,
+)
+from cvlint.libraries.names import ALIASES
 from cvlint.libraries.state import State
-from cvlint.libraries.triggers import ALIASES
 from cvlint.source.site import Site
-from cvlint.trace.marks import Marks, merge_all
-from cvlint.trace.values import NONE, Const, Unknown, Unseen, Value, marks_of, resolved, truth
 
 
 class Call:
@@ -56,7 +65,7 @@ class Call:
         elif self.keywords and (given := [name for name in names if name in self.keywords]):
             value = self.keywords[given[0]]
         else:
-            return Unseen() if self.is_open else None
+            return UnknownArgument() if self.is_open else None
         return None if isinstance(value, Const) and value.value is None else resolved(value)
 
     def first(self) -> Value:
@@ -94,7 +103,7 @@ FUNCTIONS: dict[str, Handler] = {}
 HANDLE_METHODS: dict[str, Handler] = {}
 
 
-def listing(table: dict[str, H], prefix: str, names: str) -> Callable[[H], H]:
+def registers(table: dict[str, H], prefix: str, names: str) -> Callable[[H], H]:
     """A decorator that registers a handler under each of the space-separated names."""
 
     def enter(handler: H) -> H:
@@ -105,11 +114,11 @@ def listing(table: dict[str, H], prefix: str, names: str) -> Callable[[H], H]:
 
 
 def function(library: str, names: str) -> Callable[[Handler], Handler]:
-    return listing(FUNCTIONS, f"{library}.", names)
+    return registers(FUNCTIONS, f"{library}.", names)
 
 
 def handle_method(kind: str, names: str) -> Callable[[Handler], Handler]:
-    return listing(HANDLE_METHODS, f"{kind}.", names)
+    return registers(HANDLE_METHODS, f"{kind}.", names)
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +128,3 @@ def table_key(dotted: str) -> str:
         return dotted
     library = dotted.partition(".")[0]
     return f"{ALIASES.get(library, library)}.{dotted.rpartition('.')[2]}"
-
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())

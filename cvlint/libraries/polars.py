@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from cvlint.evidence.view import Derive, DropMissing, Name
-from cvlint.libraries import columns
-from cvlint.libraries.call import Call, function
-from cvlint.libraries.frames import ROW_METHODS, RowMethod, row_method
-from cvlint.libraries.indexing import some_rows, take
-from cvlint.libraries.row_methods import query
-from cvlint.trace.marks import StepKind
-from cvlint.trace.rowsets import Subset
-from cvlint.trace.table import Column, Table
-from cvlint.trace.values import (
+from cvlint.data.view import Derive, DropMissing, Name
+from cvlint.domain.rowsets import Subset
+from cvlint.domain.table import Column, Table
+from cvlint.domain.taint import StepKind
+from cvlint.domain.values import (
     Const,
     External,
     Items,
@@ -23,6 +18,11 @@ from cvlint.trace.values import (
     constant,
     contents,
 )
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.pandas.row_methods import query
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.indexing import some_rows, take
+from cvlint.libraries.tables.methods import TABLE_METHODS, TableMethod, table_method
 
 
 class Expression(Value):
@@ -62,7 +62,7 @@ def col(call: Call) -> Value:
     return Expression(call.first() if len(call.args) == 1 else Seq(Items.of(call.args)))
 
 
-@row_method("with_columns")
+@table_method("with_columns")
 def with_columns(call: Call, table: Table) -> Table:
     named: list[tuple[Value, Value]] = [(Const(k), v) for k, v in call.keywords.items()]
     for item in contents(Seq(Items.of(call.args))):
@@ -73,7 +73,7 @@ def with_columns(call: Call, table: Table) -> Table:
     return result
 
 
-@row_method("select get_column")
+@table_method("select get_column")
 def select(call: Call, table: Table) -> Table:
     if call.name == "get_column":
         return columns.select(table, call.first())
@@ -98,7 +98,7 @@ def select(call: Call, table: Table) -> Table:
     return table._replace(columns=picked, rest=None, absent=frozenset(), view=None)
 
 
-@row_method("drop_nulls")
+@table_method("drop_nulls")
 def drop_nulls(call: Call, table: Table) -> Table:
     kept = table._replace(rows=Subset(table.rows, most=True))
     subset = call.get(0, "subset")
@@ -119,14 +119,14 @@ def _filter(call: Call, table: Table) -> Table | Value:
     if {"items", "like", "regex"} & call.keywords.keys() or (
         call.args and _literal_names(call.first())
     ):
-        return ROW_METHODS["filter"](call, table)
+        return TABLE_METHODS["filter"](call, table)
     return query(call, table)
 
 
 def _slice(call: Call, table: Table) -> Table | Value:
     """Takes rows. On one column it may also be `.str.slice`."""
     return (
-        ROW_METHODS["slice"](call, table._replace(view=None))
+        TABLE_METHODS["slice"](call, table._replace(view=None))
         if table.single
         else query(call, table)
     )
@@ -137,14 +137,14 @@ def _cast(call: Call, table: Table) -> Table | Value:
     name = dtype.name.rpartition(".")[2] if isinstance(dtype, External) else ""
     if call.flag(None, "strict", True) is not True or not name.startswith(_KEEPS_VALUES_APART):
         table = table.then(Derive())
-    return ROW_METHODS["cast"](call, table)
+    return TABLE_METHODS["cast"](call, table)
 
 
 # A strict cast to one of these neither merges classes nor makes nulls.
 _KEEPS_VALUES_APART = ("Categorical", "Float", "Int", "UInt")
 # These mean something else to pandas or to the array libraries.
-_OWN_METHODS: dict[str, RowMethod] = {"cast": _cast, "filter": _filter, "slice": _slice}
+_OWN_METHODS: dict[str, TableMethod] = {"cast": _cast, "filter": _filter, "slice": _slice}
 
 
-def polars_method(name: str, table: Table) -> RowMethod | None:
+def polars_method(name: str, table: Table) -> TableMethod | None:
     return _OWN_METHODS.get(name) if table.view and table.view.file.is_polars else None

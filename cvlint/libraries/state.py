@@ -7,16 +7,16 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cvlint.domain.events import Iteration
+from cvlint.domain.heap import Heap
+from cvlint.domain.table import Table
+from cvlint.domain.taint import Marks, Prediction
+from cvlint.domain.trace import Trace
+from cvlint.domain.values import Dict, Items, Value
 from cvlint.source.site import Site
-from cvlint.trace.events import Pass
-from cvlint.trace.heap import Heap
-from cvlint.trace.marks import Marks, Prediction
-from cvlint.trace.table import Table
-from cvlint.trace.trace import Trace
-from cvlint.trace.values import Dict, Value
 
 
-class Use(NamedTuple):
+class PartUse(NamedTuple):
     site: Site
     table: Table
     prediction: Prediction | None
@@ -28,7 +28,7 @@ class State(ABC):
         self.root = root
         self.heap = Heap()
         # The loops that are running, outermost first.
-        self.passes: tuple[Pass, ...] = ()
+        self.iterations: tuple[Iteration, ...] = ()
         # Control dependence: the marks of the conditions around the current statement.
         self.control: Marks = ()
         # The identities of the columns that the current rows are grouped by.
@@ -39,7 +39,7 @@ class State(ABC):
         self.working_folders: tuple[Path, ...] = ()
         self.globally_seeded = False
         # The last use of each part of a split, by the part's key.
-        self.uses: dict[Hashable, Use] = {}
+        self.uses: dict[Hashable, PartUse] = {}
         # Counts splits, fits, scores, slices and comparisons. A loop with any gets a second pass.
         self.activity = 0
         # Results of pure operations on unknown values, so that equal expressions are one value.
@@ -56,7 +56,7 @@ class State(ABC):
         if part is None or table.picks_rows or (table.single and not part.split.features.single):
             return
         if prediction or not (part.key in self.uses and self.uses[part.key].prediction):
-            self.uses[part.key] = Use(site, table, prediction)
+            self.uses[part.key] = PartUse(site, table, prediction)
 
     @abstractmethod
     def invoke(
@@ -78,3 +78,13 @@ class State(ABC):
 
     @abstractmethod
     def set_attribute(self, target: Value, name: str, value: Value, site: Site) -> None: ...
+
+    @abstractmethod
+    def iterate(self, value: Value) -> Items: ...
+
+    @abstractmethod
+    def binary(self, symbol: str, left: Value, right: Value, site: Site) -> Value: ...
+
+    @abstractmethod
+    def unknown_result(self, *inputs: Value) -> Value:
+        """What unknown code makes of these values."""

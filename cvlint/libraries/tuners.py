@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from cvlint.domain.events import Among, Choice, Iteration, Loop, Purpose
+from cvlint.domain.marking import with_marks
+from cvlint.domain.models import Model
+from cvlint.domain.taint import Best, Measured, Summary, Varied, Winner, having
+from cvlint.domain.values import NONE, Dict, Handle, Items, Seq, Unknown, Value, integer, marks_of
 from cvlint.libraries.call import Call, function, handle_method
-from cvlint.libraries.model_methods import MODEL_METHODS
-from cvlint.libraries.models import search_result
-from cvlint.libraries.unseen import unknown_result
+from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
+from cvlint.libraries.sklearn.models import search_result
 from cvlint.source.site import Site
-from cvlint.trace.events import Among, Choice, Loop, Pass, Purpose
-from cvlint.trace.marks import Best, Measured, Summary, Varied, Winner, having
-from cvlint.trace.models import Model
-from cvlint.trace.tagging import tagged
-from cvlint.trace.values import NONE, Dict, Handle, Items, Seq, Unknown, Value, integer, marks_of
 
 
 class Tuner(Handle):
@@ -24,11 +23,11 @@ def _optimise(
     """Analyses the objective once, as a summary of all trials."""
     state = call.state
     loop = Loop(call.site, trials, unrolled=False)
-    outer, state.passes = state.passes, (*state.passes, Pass(loop, 0))
+    outer, state.iterations = state.iterations, (*state.iterations, Iteration(loop, 0))
     first_score = len(state.trace.scores)
     args = [] if by_name else [Unknown((Varied(loop),))]
     result = state.invoke(objective or Unknown(), call.site, args, is_open=by_name)
-    state.passes = outer
+    state.iterations = outer
     for score in state.trace.scores[first_score:]:
         if score.purpose is Purpose.RESULT:
             score.purpose = Purpose.TUNING
@@ -39,7 +38,7 @@ def _optimise(
     if not scores:
         return None
     fits = [score.fit for score in scores if score.fit]
-    refits = not fits or any(each.loop is loop for fit in fits for each in fit.passes)
+    refits = not fits or any(each.loop is loop for fit in fits for each in fit.iterations)
     choice = Choice(
         call.site, tuple(scores), Among.SETTINGS if refits else Among.THRESHOLDS, trials, loop
     )
@@ -79,7 +78,7 @@ def minimize(call: Call) -> Value:
     result.choice = _optimise(
         call, call.get(0, "func", "fun"), integer(call.get(None, "n_calls")), False
     )
-    return result if result.choice else unknown_result(call)
+    return result if result.choice else call.state.unknown_result(*call.values)
 
 
 @function("bayes_opt", "BayesianOptimization")
@@ -121,7 +120,7 @@ def best_trials(call: Call) -> Value:
     if choice is None:
         return Unknown()
     best = choice.scores[0].model if call.name == "get_best_models" else Unknown()
-    return Seq(Items((tagged(best, (Winner(choice),)),), complete=False))
+    return Seq(Items((with_marks(best, (Winner(choice),)),), complete=False))
 
 
 @handle_method("study", "losses")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
-from cvlint.plan.arithmetic import Factor, Term, total
+from cvlint.plan.fit_counts import Factor, Term, total
 
 FOLDS = ("inner folds", "outer folds", "folds")
 # The factors that can be reduced, least harmful first.

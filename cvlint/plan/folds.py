@@ -6,20 +6,19 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from cvlint.libraries.splitters import OWN_FOLDS
-from cvlint.plan import amounts
-from cvlint.plan.amounts import UNKNOWN, Amount, Division
-from cvlint.trace.counts import MOST_CLASSES, Counts, counts_of, rows_in
-from cvlint.trace.events import Split, Via
-from cvlint.trace.models import Scheme
-from cvlint.trace.rowsets import Part
-from cvlint.trace.traits import Trait
-from cvlint.trace.values import Rows
+from cvlint.domain.counts import MOST_CLASSES, Counts, counts_of, rows_in
+from cvlint.domain.events import Split, Via
+from cvlint.domain.models import Scheme
+from cvlint.domain.rowsets import Part
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import Rows
+from cvlint.libraries.sklearn.splitters import OWN_FOLDS
+from cvlint.plan import fold_sizes
+from cvlint.plan.fold_sizes import UNKNOWN, Amount, Division
 
 if TYPE_CHECKING:
-    from cvlint.trace.evaluation import Evaluation
-    from cvlint.trace.table import Table
-    from cvlint.trace.trace import Trace
+    from cvlint.domain.table import Table
+    from cvlint.domain.trace import Evaluation, Trace
 
 
 class Folds:
@@ -123,16 +122,16 @@ class Folds:
         """Divides what the splitter itself counts: rows, or groups."""
         splitter, folds = self.splitter, self.splitter.n_splits
         if splitter.scheme is Scheme.LEAVE_ONE_OUT or self._leaves_group_out:
-            return amounts.one_out(whole)
+            return fold_sizes.one_out(whole)
         if splitter.scheme is Scheme.RANDOM:
-            return amounts.by_size(whole, *self._sizes)
+            return fold_sizes.by_size(whole, *self._sizes)
         if not folds or folds < 2 or splitter.name in OWN_FOLDS:
             return Division(whole)
         if splitter.scheme is Scheme.K_FOLD:
-            return amounts.evenly(whole, 1, folds)
-        options = amounts.numbers(splitter, "gap", "test_size", "max_train_size")
+            return fold_sizes.evenly(whole, 1, folds)
+        options = fold_sizes.numbers(splitter, "gap", "test_size", "max_train_size")
         if splitter.scheme is Scheme.TIME and options:
-            return amounts.in_time_order(whole, folds, *(int(each or 0) for each in options))
+            return fold_sizes.in_time_order(whole, folds, *(int(each or 0) for each in options))
         return Division(whole)
 
     @property
@@ -141,7 +140,7 @@ class Folds:
         if self.split.via is Via.VALIDATION_SPLIT:
             # Keras rounds the training part down.
             return (1 - default if isinstance(default, float) and 0 < default < 1 else None), None
-        given = amounts.numbers(self.splitter, "train_size", "test_size")
+        given = fold_sizes.numbers(self.splitter, "train_size", "test_size")
         if given is None:
             return None, None
         return (given[0], given[1]) if any(given) else (None, default)
@@ -153,11 +152,11 @@ class Folds:
             counted = self.groups if splitter.grouped else self.rows
             total, train, test = (amount.exact for amount in counted)
             if total and train and test:
-                return amounts.on_average(whole, train / total, test / total)
+                return fold_sizes.on_average(whole, train / total, test / total)
         is_partition = splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
         is_even = is_partition and splitter.name not in OWN_FOLDS
         if (is_even or self._leaves_group_out) and (folds := self.count):
-            return amounts.on_average(whole, 1 - 1 / folds, 1 / folds)
+            return fold_sizes.on_average(whole, 1 - 1 / folds, 1 / folds)
         return Division(whole)
 
     def _divide_class(self, whole: Amount, labels: Table) -> Division:
@@ -167,7 +166,7 @@ class Folds:
                 return self._divide(whole)
             total, train, test = (amount.exact for amount in self.rows)
             if total and train and test and train + test == total:
-                return amounts.evenly(whole, test, total)
+                return fold_sizes.evenly(whole, test, total)
         return self._on_average(whole)
 
     def _divide_groups(self, whole: Amount) -> Division:

@@ -1,22 +1,27 @@
-"""One evaluation, with everything that runs inside it."""
+"""Sorts a trace's fits into plans: each is one evaluation, with everything that runs inside it."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from cvlint.plan import wording
-from cvlint.plan.arithmetic import FitCounter, Term, Training, total, where
+from cvlint.domain.events import Fit, Iteration, Split, Via
+from cvlint.domain.rowsets import Part
+from cvlint.domain.traits import Trait
+from cvlint.plan.budget import cheaper
+from cvlint.plan.fit_counts import FitCounter, Term, Training, total, where
 from cvlint.plan.folds import Folds
-from cvlint.trace.events import Split, Via
-from cvlint.trace.traits import Trait
+from cvlint.plan.wording import amount, diagram, fold_lines
 
 if TYPE_CHECKING:
+    from cvlint.domain.trace import Trace
     from cvlint.source.site import Site
     from cvlint.source.span import Span
-    from cvlint.trace.trace import Trace
+
+PREDICTS = Trait.CLASSIFIER | Trait.REGRESSOR | Trait.KEEPS_WEIGHTS
 
 
 class Plan:
@@ -86,7 +91,7 @@ class Plan:
         count = total(self.terms)
         if count is None:
             return None
-        return f"{wording.amount(self.terms)} {'fit' if count == 1 else 'fits'}"
+        return f"{amount(self.terms)} {'fit' if count == 1 else 'fits'}"
 
     @property
     def uncounted(self) -> list[str]:
@@ -108,12 +113,32 @@ class Plan:
         distinct: dict[object, tuple[int, Folds]] = {}
         for split, depth in sorted(self._depths.items(), key=lambda pair: pair[1]):
             folds = Folds(self.trace, split, evaluations.get(split))
-            distinct.setdefault((depth, *wording.fold_lines(folds)), (depth, folds))
+            distinct.setdefault((depth, *fold_lines(folds)), (depth, folds))
         return list(distinct.values())
+
+    def lines(self) -> Iterator[str]:
+        """The plan as text, for the terminal and the editors."""
+        yield f"Models scored: {amount(self.scored_terms)}"
+        yield f"Fits: {amount(self.terms)}"
+        for term in self.terms if any(term.factors for term in self.terms) else ():
+            is_summed = len(self.terms) > 1 and len(term.factors) > 1
+            yield f"  {term} = {amount([term])}" if is_summed else f"  {term}"
+        if self.uncounted:
+            yield f"  Not counted: the fits inside {' and '.join(self.uncounted)}"
+        is_nested = any(depth for depth, _ in self.levels)
+        for number, (depth, folds) in enumerate(self.levels):
+            heading, *table = fold_lines(folds)
+            kind = "Inner split" if depth else "Outer split" if is_nested else "Split"
+            yield f"{kind}: {heading}"
+            yield from (f"  {line}" for line in (*table, *(() if number else diagram(folds))))
+
+    def cheaper(self, budget: int) -> Iterator[str]:
+        """Each change that would keep it within a budget of fits."""
+        return cheaper(self.terms, budget)
 
     def markdown(self) -> str:
         # Indented, so that no column name can end the block.
-        block = "".join(f"    {line}\n" for line in wording.lines(self))
+        block = "".join(f"    {line}\n" for line in self.lines())
         return f"```text\n{self.title}\n{block}```\n"
 
 
@@ -121,3 +146,78 @@ def _function_name(call: Site) -> str:
     function = getattr(call.node, "func", None)
     name = function.attr if isinstance(function, cst.Attribute) else function
     return name.value if isinstance(name, cst.Name) else ""
+
+
+def plans(trace: Trace) -> list[Plan]:
+    """One plan for each outermost split, in the order in which they run."""
+    continued = {fit.call.call_path for fit in trace.fits if fit.previous}
+
+    def training_of(fit: Fit) -> Training:
+        iterations = _own_iterations(fit) if fit.call.call_path in continued else fit.iterations
+        return Training(fit, iterations, _library_splits(fit))
+
+    dealt_by = {split.by_group: split for split in trace.splits}
+    # By the call and its passes, since a branch or a checkpoint may have copied the fit.
+    scored_by: dict[Hashable, dict[Split, None]] = {}
+    for score in trace.held_out:
+        if score.fit:
+            training = training_of(score.fit)
+            known = scored_by.setdefault((training.key, training.iterations), {})
+            if score.split:
+                known[dealt_by.get(score.split, score.split)] = None
+
+    found: dict[Hashable, Plan] = {}
+    for training in map(training_of, trace.fits):
+        scoring = scored_by.get((training.key, training.iterations))
+        if not _is_counted(training, is_scored=scoring is not None):
+            continue
+        for splits in _evaluations(training, list(scoring or ())):
+            key = (splits[0].call.call_path, splits[0].via)
+            if key not in found:
+                found[key] = Plan(trace, splits[0])
+            found[key].add(training, splits)
+    order = {split: number for number, split in enumerate(trace.splits)}
+    shown = [plan for plan in found.values() if plan.split in order and plan.sites]
+    return sorted(shown, key=lambda plan: order[plan.split])
+
+
+def _is_counted(training: Training, is_scored: bool) -> bool:
+    """Transformers are not models, and the folds inside `RidgeCV` are part of one fit."""
+    if splits := training.library_splits:
+        return all(
+            split.via is not Via.SEARCH or (split.model and split.model.traits & Trait.SEARCH)
+            for split in splits
+        )
+    fit = training.fit
+    return is_scored or bool(fit.choice or fit.model.core.traits & PREDICTS)
+
+
+def _evaluations(training: Training, scoring: list[Split]) -> Iterator[list[Split]]:
+    """For each evaluation that a fit is part of, its splits, outermost first."""
+    splits, choice = training.splits, training.fit.choice
+    held_out = [split for split in scoring if split not in splits]
+    inner = [split for split in held_out if any(each.loop.split for each in split.iterations)]
+    if splits:
+        yield splits + inner
+    elif choice and choice.scores[0].split:
+        yield [choice.scores[0].split]
+    yield from ([split] for split in held_out if not (splits and split in inner))
+
+
+def _library_splits(fit: Fit) -> tuple[Split, ...]:
+    rows = fit.features.rows
+    split = rows.split if isinstance(rows, Part) and rows.fold is None else None
+    splits = []
+    while split and split.call == fit.call:
+        splits.append(split)
+        split = split.outer
+    return tuple(reversed(splits))
+
+
+def _own_iterations(fit: Fit) -> tuple[Iteration, ...]:
+    """The loops that create a new network or new folds. Loops inside those are epochs."""
+    starts = {*fit.model.iterations}
+    for node in fit.features.rows.lineage():
+        starts.update(node.split.iterations if isinstance(node, Part) else ())
+    depths = [n for n, each in enumerate(fit.iterations, 1) if each in starts or each.loop.split]
+    return fit.iterations[: max(depths, default=0)]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cvlint.plan.amounts import Division
-from cvlint.plan.arithmetic import Term, total
+from cvlint.plan.fit_counts import Term, total
+from cvlint.plan.fold_sizes import Division
 from cvlint.plan.folds import Folds
 from cvlint.plan.plan import Plan
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
+from cvlint.domain.events import Loop
 from cvlint.source.site import Site
-from cvlint.trace.events import Loop
 
 BRANCHES = (cst.If, cst.IfExp, cst.MatchCase, cst.ExceptHandler)
 # A tuner stops before its last trial when one of these says so.

@@ -1,16 +1,21 @@
-"""A plan as lines of text, for the terminal and the editors."""
+"""Counts and folds as text: amounts, tables and a small diagram."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cvlint.plan.arithmetic import Factor, Term, total
-from cvlint.plan.diagram import diagram
+from cvlint.domain.events import Via
+from cvlint.domain.models import Scheme
+from cvlint.plan.fit_counts import Factor, Term, total
+from cvlint.plan.fold_sizes import Amount
 
 if TYPE_CHECKING:
     from cvlint.plan.folds import Folds
-    from cvlint.plan.plan import Plan
+
+WIDTH = 30
+MOST_LINES = 6
+TRAIN, TEST = ".", "#"
 
 
 def amount(terms: Sequence[Term]) -> str:
@@ -18,21 +23,6 @@ def amount(terms: Sequence[Term]) -> str:
     if count is None:
         return "unknown"
     return f"at most {count:,}" if any(term.is_bound for term in terms) else f"{count:,}"
-
-
-def lines(plan: Plan) -> Iterator[str]:
-    yield f"Models scored: {amount(plan.scored_terms)}"
-    yield f"Fits: {amount(plan.terms)}"
-    for term in plan.terms if any(term.factors for term in plan.terms) else ():
-        is_summed = len(plan.terms) > 1 and len(term.factors) > 1
-        yield f"  {term} = {amount([term])}" if is_summed else f"  {term}"
-    if plan.uncounted:
-        yield f"  Not counted: the fits inside {' and '.join(plan.uncounted)}"
-    is_nested = any(depth for depth, _ in plan.levels)
-    for number, (depth, folds) in enumerate(plan.levels):
-        heading, *table = fold_lines(folds)
-        yield f"{'Inner split' if depth else 'Outer split' if is_nested else 'Split'}: {heading}"
-        yield from (f"  {line}" for line in (*table, *(() if number else diagram(folds))))
 
 
 def _rare_title(folds: Folds) -> str:
@@ -66,3 +56,44 @@ def fold_lines(folds: Folds) -> list[str]:
 def _row(cells: Sequence[str], widths: Sequence[int]) -> str:
     numbers = (cell.rjust(width) for cell, width in zip(cells[1:], widths[1:], strict=True))
     return "  ".join([cells[0].ljust(widths[0]), *numbers])
+
+
+def diagram(folds: Folds) -> list[str]:
+    splitter, count = folds.splitter, folds.count
+    if splitter.scheme is Scheme.RANDOM:
+        return _one_draw(folds)
+    is_reshaped = {"gap", "test_size", "max_train_size"} & splitter.arguments.keys()
+    if not count or count < 2 or is_reshaped:
+        return []
+    is_time = splitter.scheme is Scheme.TIME
+    shown = range(count) if count <= MOST_LINES else (0, 1, None, count - 1)
+    title_width = len(f"fold {count:,}")
+    lines = []
+    for fold in shown:
+        if fold is None:
+            lines.append(":")
+            continue
+        blocks, block = count + is_time, fold + is_time
+        start = max(block * WIDTH // blocks, min(block, 1))
+        stop = max(start + 1, (block + 1) * WIDTH // blocks)
+        bar = TRAIN * start + TEST * (stop - start) + ("" if is_time else TRAIN * (WIDTH - stop))
+        lines.append(f"{f'fold {fold + 1:,}':{title_width}}  {bar}")
+    is_in_order = splitter.shuffle is splitter.stratified is splitter.grouped is False
+    return [*lines, _legend("in their own order" if is_in_order else "sorted by fold")]
+
+
+def _one_draw(folds: Folds) -> list[str]:
+    whole, train, test = map(_middle, folds.rows)
+    if not (whole and train and test) or folds.split.via is Via.SLICES:
+        return []
+    trained, tested = (max(1, round(WIDTH * side / whole)) for side in (train, test))
+    order = "in their own order" if folds.splitter.shuffle is False else "sorted by part"
+    return [TRAIN * trained + TEST * tested, _legend(order)]
+
+
+def _middle(amount: Amount) -> float | None:
+    return amount.mean or amount.most
+
+
+def _legend(order: str) -> str:
+    return f"({TRAIN} train, {TEST} test; rows {order})"

@@ -1,4 +1,7 @@
-"""A script or a notebook, as the text of its code cells."""
+"""A script or a notebook: the text of its code cells, and its chunks.
+
+A chunk is one top-level statement in its place: the unit of parsing, positions and syntax errors.
+"""
 
 from __future__ import annotations
 
@@ -8,22 +11,17 @@ from os.path import abspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, TypeVarTuple
 
-from cvlint.source.span import Edit, Position, Span
+from cvlint.source.span import Edit, Position, Span, with_line_feeds
 
 if TYPE_CHECKING:
-    from cvlint.source.chunk import Chunk
+    from cvlint.source.parsing.lines import Statement
+    from cvlint.source.parsing.parse import Parse
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
 _LINE_END = re.compile(r"\r\n?|\n")
-# A line as patches and notebook files cut it: only "\n" ends one, and stays on it.
-WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
-
-
-def with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 class Cell(NamedTuple):
@@ -35,7 +33,7 @@ class Cell(NamedTuple):
     outputs: tuple[str, ...] = ()
 
 
-class Origin(NamedTuple):
+class StoredBytes(NamedTuple):
     """The bytes that a document was decoded from."""
 
     checksum: int
@@ -47,12 +45,16 @@ class Document:
     """Immutable: an edit makes a new document."""
 
     def __init__(
-        self, path: Path, cells: Iterable[Cell], is_notebook: bool, origin: Origin | None = None
+        self,
+        path: Path,
+        cells: Iterable[Cell],
+        is_notebook: bool,
+        stored: StoredBytes | None = None,
     ) -> None:
         self.path = Path(abspath(path))
         self.cells = tuple(cells)
         self.is_notebook = is_notebook
-        self.origin = origin
+        self.stored = stored
         self._cells_by_number = {cell.number: cell for cell in self.cells}
         self._lines: dict[int | None, list[str]] = {}
         self._chunks: Sequence[Chunk] | None = None
@@ -68,15 +70,21 @@ class Document:
 
     def __reduce__(self) -> tuple[object, ...]:
         # Syntax trees are not pickled.
-        return Document, (self.path, self.cells, self.is_notebook, self.origin)
+        return Document, (self.path, self.cells, self.is_notebook, self.stored)
 
     # Not `cached_property`: on Python 3.11 its lock could deadlock with `on_large_stack`.
     @property
     def chunks(self) -> Sequence[Chunk]:
         if self._chunks is None:
-            from cvlint.source.chunk import chunks_of
+            # Only now: it brings in libcst.
+            from cvlint.source.parsing.parse import parse_cells
 
-            self._chunks = chunks_of(self)
+            parsed = parse_cells([cell.text for cell in self.cells], self.is_notebook)
+            self._chunks = [
+                Chunk(self, cell, statement, parse)
+                for cell, statements in zip(self.cells, parsed, strict=True)
+                for statement, parse in statements
+            ]
         return self._chunks
 
     def once(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
@@ -119,7 +127,7 @@ class Document:
             else cell
             for cell in self.cells
         ]
-        return Document(self.path, cells, self.is_notebook, self.origin)
+        return Document(self.path, cells, self.is_notebook, self.stored)
 
     def _spliced(self, text: str, edits: list[Edit]) -> str:
         starts, ends = self.once(_row_bounds, text)
@@ -147,3 +155,53 @@ def _row_bounds(text: str) -> tuple[list[int], list[int]]:
     """The offsets at which the rows start, and those at which they end."""
     line_ends = [found.span() for found in _LINE_END.finditer(text)]
     return [0, *(after for _, after in line_ends)], [*(at for at, _ in line_ends), len(text)]
+
+
+class ChunkError(NamedTuple):
+    span: Span
+    message: str
+
+
+class Chunk:
+    """Equal statements share their nodes, so a node means something only with its chunk."""
+
+    __slots__ = ("_statement", "cell", "document", "names", "parse", "statements")
+
+    def __init__(self, document: Document, cell: Cell, statement: Statement, parse: Parse) -> None:
+        self.document = document
+        self.cell = cell
+        self.parse = parse
+        self.statements = parse.statements
+        # The identifiers of a chunk that is too broken to have statements.
+        self.names = parse.names
+        self._statement = statement
+
+    @property
+    def error(self) -> ChunkError | None:
+        problem = self.parse.problem
+        return problem and ChunkError(self.span(problem.start, problem.end), problem.message)
+
+    @property
+    def displays(self) -> bool:
+        """Whether it ends a cell without a semicolon, so that a last expression is shown."""
+        return self._statement.ends_cell and self.parse.lacks_semicolon
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether the parsed code is the user's text: no magic, prompt, margin or repair."""
+        rows = self.parse.code.split("\n")[:-1]
+        first = self._statement.row - 1
+        return rows == self.document.lines(self.cell.number)[first : first + len(rows)]
+
+    def span(self, start: Position, end: Position) -> Span:
+        """Where a range of the parsed code is in the user's text."""
+        return Span(self.document.path, self.cell.number, self._place(start), self._place(end))
+
+    def _place(self, position: Position) -> Position:
+        lines = self.document.lines(self.cell.number)
+        row = position.row + self._statement.row - 1
+        if row > len(lines):
+            return Position(len(lines), len(lines[-1]) + 1)
+        column = position.column + self._statement.margins.get(row, 0)
+        # The replacement for a magic or a broken line can be longer than the original.
+        return Position(row, min(column, len(lines[row - 1]) + 1))

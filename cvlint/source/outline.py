@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from cvlint.source.document import Document
-from cvlint.source.lines import CellText
-from cvlint.source.scanner import TEXT
+from cvlint.source.parsing.lines import CellText
+from cvlint.source.parsing.scanner import TEXT
 from cvlint.source.span import Position
 
 

@@ -6,7 +6,7 @@ import sys
 
 import libcst as cst
 
-from cvlint.source.chunk import Chunk
+from cvlint.source.document import Chunk
 from cvlint.source.span import Span
 
 _NO_MODULE = cst.Module([])

@@ -1,7 +1,13 @@
-"""Places in the user's text."""
+"""Places in the user's text, and how that text is cut into lines."""
 
+from __future__ import annotations
+
+import re
 from pathlib import Path
 from typing import NamedTuple
+
+# A line as patches and notebook files cut it: only "\n" ends one, and stays on it.
+WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class Position(NamedTuple):
@@ -25,3 +31,7 @@ class Edit(NamedTuple):
 
     span: Span
     text: str
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -9,12 +9,10 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from cvlint.source.decoding import decode
+from cvlint.errors import SourceError
 from cvlint.source.document import Document
-from cvlint.source.errors import SourceError
-from cvlint.source.files import cause_of, read_bytes, stored_bytes
-from cvlint.source.notebook_splicing import with_sources
-from cvlint.source.reading import decode_document
+from cvlint.source.notebook.splicing import with_sources
+from cvlint.source.reading import cause_of, decode, decode_document, read_bytes, stored_bytes
 
 # Held while a temporary file exists. A process takes it before it ends abruptly.
 REPLACING = threading.Lock()
@@ -22,7 +20,7 @@ REPLACING = threading.Lock()
 
 def encode_document(original: Document, edited: Document) -> bytes:
     """The bytes of the original, with the edited cells in place of its own."""
-    if original.origin is None and not original.is_notebook:
+    if original.stored is None and not original.is_notebook:
         return _encode(original.path, edited.cells[0].text, "utf-8")
     return _rewritten(original, edited, stored_bytes(original))
 
@@ -64,8 +62,8 @@ def _rewritten(original: Document, edited: Document, data: bytes) -> bytes:
 
 
 def _comes_from(document: Document, data: bytes) -> bool:
-    if document.origin:
-        return document.origin.checksum == zlib.crc32(data)
+    if document.stored:
+        return document.stored.checksum == zlib.crc32(data)
     saved = decode_document(document.path, data)
     return [cell[:2] for cell in saved.cells] == [cell[:2] for cell in document.cells]
 

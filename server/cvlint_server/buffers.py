@@ -12,7 +12,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from cvlint import Cell, Document
-from cvlint_server.text import Text
+from cvlint_server.text import ProtocolText
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +22,11 @@ class Buffer:
     uri: str
     path: Path
     # A script's one text, or all the cells that the editor sent.
-    texts: tuple[Text, ...]
+    texts: tuple[ProtocolText, ...]
     is_notebook: bool
 
     @cached_property
-    def code(self) -> dict[int | None, Text]:
+    def code(self) -> dict[int | None, ProtocolText]:
         """The Python texts, by the cell number that a `Span` has."""
         if not self.is_notebook:
             return {None: self.texts[0]}
@@ -100,13 +100,13 @@ class Buffers:
         return self.folder / (to_fs_path(uri) or unquote(urlsplit(uri).path) or "untitled")
 
 
-def _text(item: types.TextDocumentItem) -> Text:
-    return Text(item.uri, item.text, item.version, item.language_id == "python")
+def _text(item: types.TextDocumentItem) -> ProtocolText:
+    return ProtocolText(item.uri, item.text, item.version, item.language_id == "python")
 
 
 def _changed(
-    text: Text, changes: Iterable[types.TextDocumentContentChangeEvent], version: int
-) -> Text:
+    text: ProtocolText, changes: Iterable[types.TextDocumentContentChangeEvent], version: int
+) -> ProtocolText:
     for change in changes:
         text = text.changed(change, version)
     return text

@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from cvlint import Analysis, Diagnostic, Document, Level, Position, Remark, Span
 from cvlint_server.buffers import Buffer
-from cvlint_server.review import Shown
-from cvlint_server.text import Text
+from cvlint_server.review import ShownDiagnostic
+from cvlint_server.text import ProtocolText
 
 _SOURCE = "cvlint"
 _SYNTAX_ERROR = "CV000"
@@ -24,13 +24,13 @@ _SEVERITIES = {
 
 def show_findings(
     buffer: Buffer, analysis: Analysis, load: Callable[[Path], Document | None]
-) -> list[Shown]:
+) -> list[ShownDiagnostic]:
     """Leaves syntax errors to the editor. `load` gives the modules that a trail leads into."""
 
     @cache
-    def module_text(path: Path) -> Text | None:
+    def module_text(path: Path) -> ProtocolText | None:
         module = load(path)
-        return Text(path.as_uri(), module.cells[0].text) if module else None
+        return ProtocolText(path.as_uri(), module.cells[0].text) if module else None
 
     def trail(finding: Diagnostic) -> Iterator[types.DiagnosticRelatedInformation]:
         own = [Remark(finding.span, finding.label)] if finding.label else []
@@ -41,7 +41,7 @@ def show_findings(
                 location = types.Location(text.uri, text.range_of(span))
                 yield types.DiagnosticRelatedInformation(location, remark)
 
-    def show(finding: Diagnostic) -> Shown:
+    def show(finding: Diagnostic) -> ShownDiagnostic:
         text = buffer.code[finding.span.cell]
         diagnostic = types.Diagnostic(
             range=text.range_of(finding.span),
@@ -51,12 +51,12 @@ def show_findings(
             source=_SOURCE,
             related_information=list(trail(finding)),
         )
-        return Shown(text.uri, diagnostic, finding)
+        return ShownDiagnostic(text.uri, diagnostic, finding)
 
     return [show(finding) for finding in analysis.diagnostics if finding.code != _SYNTAX_ERROR]
 
 
-def show_failure(buffer: Buffer, cause: str) -> list[Shown]:
+def show_failure(buffer: Buffer, cause: str) -> list[ShownDiagnostic]:
     """Marks the first line, so that an unchecked file is not mistaken for a clean one."""
     for number, text in buffer.code.items():
         first_line = Span(buffer.path, number, Position(1, 1), Position(1, len(text.source) + 1))
@@ -66,5 +66,5 @@ def show_failure(buffer: Buffer, cause: str) -> list[Shown]:
             severity=types.DiagnosticSeverity.Warning,
             source=_SOURCE,
         )
-        return [Shown(text.uri, diagnostic)]
+        return [ShownDiagnostic(text.uri, diagnostic)]
     return []

@@ -15,7 +15,7 @@ from lsprotocol import types
 
 from cvlint import Document, Position
 from cvlint_server.buffers import Buffer
-from cvlint_server.review import Hint, Review, Shown
+from cvlint_server.review import Hint, Review, ShownDiagnostic
 
 
 def broken_code(documents: Iterable[Document]) -> frozenset[str]:
@@ -50,7 +50,7 @@ def _without_spaces(review: Review) -> list[str]:
     return [word for each in review.parsed for cell in each.cells for word in cell.text.split()]
 
 
-def _identity(shown: Shown) -> tuple[object, ...]:
+def _identity(shown: ShownDiagnostic) -> tuple[object, ...]:
     start = shown.diagnostic.range.start
     return shown.uri, start.line, start.character, shown.diagnostic.code
 
@@ -75,7 +75,7 @@ class _Move:
                 tail = _leading_matches(zip(old[head:][::-1], new[head:][::-1], strict=False))
                 self._edits[text.uri] = head, len(old) - tail, len(new) - len(old)
 
-    def finding(self, shown: Shown) -> Shown | None:
+    def finding(self, shown: ShownDiagnostic) -> ShownDiagnostic | None:
         diagnostic = shown.diagnostic
         place = self._range(shown.uri, diagnostic.range)
         if place is None or diagnostic.code is None:
@@ -85,7 +85,9 @@ class _Move:
             for step in diagnostic.related_information or ()
             if (moved := self._range(step.location.uri, step.location.range))
         ]
-        return Shown(shown.uri, evolve(diagnostic, range=place, related_information=trail))
+        return ShownDiagnostic(
+            shown.uri, evolve(diagnostic, range=place, related_information=trail)
+        )
 
     def hint(self, hint: Hint) -> Hint | None:
         place = self._range(hint.uri, types.Range(hint.position, hint.position))

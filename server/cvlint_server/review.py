@@ -15,7 +15,7 @@ from cvlint_server.buffers import Buffer
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownDiagnostic:
     """A finding as the editor shows it."""
 
     uri: str
@@ -37,7 +37,7 @@ class Review:
     dependencies: set[Path]
     # None if the file is excluded or could not be analysed.
     analysis: Analysis | None = None
-    shown: list[Shown] = field(default_factory=list)
+    shown: list[ShownDiagnostic] = field(default_factory=list)
     # Computed on request. Until then, holds only the hints kept from an earlier version.
     hints: list[Hint] = field(default_factory=list)
     # The open documents that were parsed: the buffer, and the modules that it imports.

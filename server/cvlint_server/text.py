@@ -17,7 +17,7 @@ _UTF_16 = ("utf-16-le", "surrogatepass")
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class ProtocolText:
     """One version of a script or a cell."""
 
     uri: str
@@ -36,7 +36,7 @@ class Text:
         first = self.lines[0]
         return first[len(first.rstrip("\r\n")) :] or "\n"
 
-    def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> Text:
+    def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> ProtocolText:
         source = change.text
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = self._offset(change.range.start), self._offset(change.range.end)

@@ -8,7 +8,7 @@ import pytest
 from cvlint import all_rules, find_rule, page
 from scratch_project import REPOSITORY
 
-SAVED = json.loads((REPOSITORY / "cvlint/harm.json").read_bytes())["rules"]
+SAVED = json.loads((REPOSITORY / "cvlint/engine/harm.json").read_bytes())["rules"]
 # These are about a failure, a cost or a symptom, and not about a wrong score.
 WITHOUT_A_SCORE = {"CV105", "CV407", "CV408"}
 

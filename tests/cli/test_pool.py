@@ -6,8 +6,8 @@ import pytest
 
 from cvlint import Session
 from cvlint.cli import pool
-from cvlint.evidence import readers
-from cvlint.job import Job
+from cvlint.data.reading import readers
+from cvlint.engine.batch import Job
 from scratch_project import CASES, script
 
 # Enough text for the run to repay two workers.

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from cvlint.evidence.snapshot import SNAPSHOT_NAME, decode, encode, read_snapshot
+from cvlint.data.snapshot.file import SNAPSHOT_NAME, decode, encode, read_snapshot
 from scratch_project import REPOSITORY
 
 RELEASED = REPOSITORY / "tests/cli/released_snapshot"

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from cvlint import Document, Edit, Fix, Position, Session, Span
-from cvlint.fixing import _compatible_edits
+from cvlint.engine.fixing import _compatible_edits
 from scratch_project import script
 
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
 from cvlint import Document, Overrides, Session, read_document
-from cvlint.ignores import ignore_all
+from cvlint.engine.ignores import ignore_all
 from scratch_project import CASES
 
 FILES = sorted([*CASES.rglob("*.py"), *CASES.rglob("*.ipynb")])

@@ -1,7 +1,7 @@
 import pytest
 
 from cvlint import Overrides, Session
-from cvlint.selection import selected_rules
+from cvlint.engine.selection import selected_rules
 from scratch_project import script
 
 DEFAULT = "101 102 103 104 105 301 302 303 304"

@@ -5,7 +5,7 @@ import pytest
 from sklearn import datasets
 
 from cvlint import Document, Session
-from cvlint.libraries.datasets import BUNDLED, IN_BLOCKS, Bundled
+from cvlint.libraries.sklearn.datasets import BUNDLED, IN_BLOCKS, Bundled
 
 
 def counts_of(labels):

@@ -9,9 +9,9 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.utils import get_tags
 
-from cvlint.libraries.estimators import BUILDERS, ESTIMATORS
-from cvlint.trace.marks import StepKind
-from cvlint.trace.traits import Trait
+from cvlint.domain.taint import StepKind
+from cvlint.domain.traits import Trait
+from cvlint.libraries.sklearn.estimators import BUILDERS, ESTIMATORS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -5,7 +5,7 @@ import inspect
 import pytest
 from sklearn.metrics import get_scorer, get_scorer_names
 
-from cvlint.libraries.metrics import METRICS
+from cvlint.libraries.sklearn.metrics import METRICS
 
 FUNCTIONS = [key for key in METRICS if key.startswith(("sklearn", "imblearn"))]
 FUNCTIONS = [key for key in FUNCTIONS if key != "sklearn.from_predictions"]

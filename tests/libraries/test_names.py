@@ -2,7 +2,7 @@
 
 import pytest
 
-import cvlint.flow.interpret  # noqa: F401  (fills the table)
+import cvlint.interpreter.catalog  # noqa: F401  (fills the table)
 from cvlint.libraries.call import FUNCTIONS
 
 # Removed from the library, but still common in people's code.

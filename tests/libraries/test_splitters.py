@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn import model_selection
 
-from cvlint.libraries.grids import DEFAULT_DRAWS
-from cvlint.libraries.splitters import SPLITTERS
-from cvlint.trace.models import Scheme
+from cvlint.domain.models import Scheme
+from cvlint.libraries.sklearn.grids import DEFAULT_DRAWS
+from cvlint.libraries.sklearn.splitters import SPLITTERS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from cvlint.plan.amounts import UNKNOWN, Amount
+from cvlint.plan.fold_sizes import UNKNOWN, Amount
 
 HOLD_OUT = "a, b, c, d = train_test_split(X, y, {})\nModel().fit(a, c).score(b, d)"
 FIRST = "a, _, c, _ = train_test_split(X, y, test_size=0.3, stratify=y)\n"

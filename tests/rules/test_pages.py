@@ -16,7 +16,7 @@ def test_case(case, tmp_path):
 
 
 def test_every_rule_has_cases_on_both_sides():
-    pages = {page.stem: read_page(page) for page in FOLDER.glob("*.md")}
+    pages = {page.stem: read_page(page) for page in FOLDER.rglob("*.md")}
     assert set(pages) == {f"{rule.code}-{rule.name}" for rule in all_rules() if rule.check}
     for name, cases in pages.items():
         assert {bool(case.expectations) for case in cases} == {True, False}, name

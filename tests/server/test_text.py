@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from cvlint import Position
-from cvlint_server.text import Text
+from cvlint_server.text import ProtocolText
 
 # Only CR and LF end a line, and the emoji is two UTF-16 units.
 lines = st.text("a é😀\f\x85\u2028", max_size=5)
@@ -12,7 +12,11 @@ lines = st.text("a é😀\f\x85\u2028", max_size=5)
 
 def changed(source, start, end, new):
     place = types.Range(types.Position(*start), types.Position(*end))
-    return Text("", source).changed(types.TextDocumentContentChangePartial(place, new), 2).source
+    return (
+        ProtocolText("", source)
+        .changed(types.TextDocumentContentChangePartial(place, new), 2)
+        .source
+    )
 
 
 @settings(derandomize=True, deadline=None)
@@ -23,7 +27,9 @@ def test_a_change_lands_where_the_editor_made_it(above, before, old, after, line
         (len(above), len(each.encode("utf-16-le")) // 2) for each in (before, before + old)
     )
     assert changed(head + old + after, start, end, "new") == head + "new" + after
-    position = Text("", head + old + after).position_of(Position(len(above) + 1, len(before) + 1))
+    position = ProtocolText("", head + old + after).position_of(
+        Position(len(above) + 1, len(before) + 1)
+    )
     assert position == types.Position(*start)
 
 

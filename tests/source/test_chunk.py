@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cvlint.source.document import Cell, Document
-from cvlint.source.parse_cache import ParseCache
+from cvlint.source.parsing.parse import ParseCache
 
 
 def script(text):
@@ -167,7 +167,8 @@ def test_a_document_is_pickled_without_its_trees():
 def test_reading_and_finding_imports_do_not_load_libcst():
     program = (
         "import sys, pathlib\n"
-        "from cvlint.source import modules, outline, reading, writing\n"
+        "from cvlint.project import modules\n"
+        "from cvlint.source import outline, reading, writing\n"
         "document = reading.decode_document(pathlib.Path('a.py'), b'import b')\n"
         "modules.Modules(pathlib.Path()).imports(document), outline.outline(document, None)\n"
         "sys.exit('libcst' in sys.modules)"

@@ -10,8 +10,8 @@ from pathlib import Path
 import libcst as cst
 import pytest
 
+from cvlint.errors import SourceError
 from cvlint.source.document import Cell, Document
-from cvlint.source.errors import SourceError
 from cvlint.source.outline import outline
 from cvlint.source.reading import decode_document, read_document
 from cvlint.source.site import Site

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from cvlint.errors import SourceError
 from cvlint.source.document import Cell
-from cvlint.source.errors import SourceError
 from cvlint.source.limits import MAX_CODE_SIZE, MAX_NOTEBOOK_SIZE
-from cvlint.source.notebook_layout import file_line
+from cvlint.source.notebook.layout import file_line
 from cvlint.source.reading import decode_document, read_document
 
 

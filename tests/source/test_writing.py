@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from cvlint.errors import SourceError
 from cvlint.source.document import Document
-from cvlint.source.errors import SourceError
 from cvlint.source.reading import decode_document, read_document
 from cvlint.source.span import Edit, Position, Span
 from cvlint.source.writing import encode_document, write_document

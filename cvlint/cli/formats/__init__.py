@@ -1,16 +1,19 @@
-"""The output formats. Each module has `render`, and is imported only when it is chosen."""
+"""The output formats, each imported only when it is chosen.
+
+A format for programs is a module of its name with `render(report, sources)`.
+"""
 
 from collections.abc import Iterable
 from importlib import import_module
 
-from cvlint.cli.sources import Sources
-from cvlint.report import Report
+from cvlint.cli.sources import SourceTexts
+from cvlint.engine.results import Report
 
 TEXT_FORMATS = ("full", "concise")
 FORMATS = (*TEXT_FORMATS, "json", "sarif", "github", "gitlab")
 
 
-def render(name: str, report: Report, sources: Sources, colour: bool | None) -> Iterable[str]:
+def render(name: str, report: Report, sources: SourceTexts, colour: bool | None) -> Iterable[str]:
     """With `colour` None, the terminal and `NO_COLOR` decide."""
     if name not in TEXT_FORMATS:
         pieces: Iterable[str] = import_module(f"{__name__}.{name}").render(report, sources)
@@ -18,9 +21,8 @@ def render(name: str, report: Report, sources: Sources, colour: bool | None) -> 
     if not report.diagnostics:
         return ()
 
-    from cvlint.cli.formats import concise, full
-    from cvlint.cli.formats.style import Style
+    from cvlint.cli.formats.text import Style, render_concise, render_full
 
     if name == "concise":
-        return concise.render(report, Style(colour))
-    return full.render(report, sources, Style(colour))
+        return render_concise(report, Style(colour))
+    return render_full(report, sources, Style(colour))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from cvlint.cli.formats.hosted import repository_path, with_cell
-from cvlint.cli.sources import Sources
+from cvlint.cli.sources import SourceTexts
+from cvlint.engine.results import Report
 from cvlint.findings import Level
-from cvlint.report import Report
 
 _SEVERITIES = {Level.ERROR: "critical", Level.WARNING: "major", Level.ADVICE: "info"}
 
 
-def render(report: Report, sources: Sources) -> Iterator[str]:
+def render(report: Report, sources: SourceTexts) -> Iterator[str]:
     issues = []
     repeats: Counter[str] = Counter()
     for each in report.diagnostics:

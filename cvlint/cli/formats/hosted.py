@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from cvlint.cli.terminal import harmless
-from cvlint.config import repository_of
+from cvlint.cli.terminal import printable
+from cvlint.config.settings import repository_of
 from cvlint.findings import Diagnostic
 from cvlint.source.span import Span
 
@@ -16,8 +16,8 @@ def repository_path(path: Path) -> str:
 
 def with_cell(span: Span, text: str) -> str:
     cell = "" if span.cell is None else f"cell {span.cell}, line {span.start.row}: "
-    return cell + harmless(text)
+    return cell + printable(text)
 
 
 def remedy(diagnostic: Diagnostic) -> str:
-    return harmless(next((fix.title for fix in diagnostic.fixes()), diagnostic.help))
+    return printable(next((fix.title for fix in diagnostic.fixes()), diagnostic.help))

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 
-from cvlint.cli.sources import Sources
+from cvlint.cli.sources import SourceTexts
 from cvlint.cli.terminal import shown_path
+from cvlint.engine.results import Report
 from cvlint.findings import Diagnostic, Fix
-from cvlint.report import Report
 from cvlint.source.span import Span
 
 
-def render(report: Report, _: Sources) -> Iterator[str]:
+def render(report: Report, _: SourceTexts) -> Iterator[str]:
     yield json.dumps([_finding(each) for each in report.diagnostics], indent=2) + "\n"
 
 

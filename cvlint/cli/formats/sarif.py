@@ -9,18 +9,18 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from cvlint.cli.formats.hosted import repository_path, with_cell
-from cvlint.cli.sources import Sources
-from cvlint.cli.terminal import harmless
-from cvlint.explain import page
+from cvlint.cli.sources import SourceTexts
+from cvlint.cli.terminal import printable
+from cvlint.engine.pages import page
+from cvlint.engine.registry import find_rule
+from cvlint.engine.results import Report
+from cvlint.engine.rule import Rule
+from cvlint.errors import Failure, SourceError
 from cvlint.findings import Diagnostic, Fix, Level, Remark
-from cvlint.registry import Rule, find_rule
-from cvlint.report import Failure, Report
-from cvlint.source.decoding import decode
-from cvlint.source.document import Document, with_line_feeds
-from cvlint.source.errors import SourceError
-from cvlint.source.files import stored_bytes
-from cvlint.source.notebook_splicing import source_edits
-from cvlint.source.span import Position, Span
+from cvlint.source.document import Document
+from cvlint.source.notebook.splicing import source_edits
+from cvlint.source.reading import decode, stored_bytes
+from cvlint.source.span import Position, Span, with_line_feeds
 from cvlint.source.writing import changed_sources
 
 _Json = dict[str, object]
@@ -29,7 +29,7 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {Level.ERROR: "error", Level.WARNING: "warning", Level.ADVICE: "note"}
 
 
-def render(report: Report, sources: Sources) -> Iterator[str]:
+def render(report: Report, sources: SourceTexts) -> Iterator[str]:
     codes = sorted({each.code for each in report.diagnostics})
     driver = {
         "name": "cvlint",
@@ -69,12 +69,12 @@ def _notification(failure: Failure) -> _Json:
     places = [{"artifactLocation": _artifact(failure.path)}] if failure.path else []
     return {
         "level": "error",
-        "message": _message(harmless(failure.message)),
+        "message": _message(printable(failure.message)),
         "locations": [{"physicalLocation": place} for place in places],
     }
 
 
-def _result(diagnostic: Diagnostic, rule_index: int, sources: Sources) -> _Json:
+def _result(diagnostic: Diagnostic, rule_index: int, sources: SourceTexts) -> _Json:
     result: _Json = {
         "ruleId": diagnostic.code,
         "ruleIndex": rule_index,
@@ -93,7 +93,7 @@ def _result(diagnostic: Diagnostic, rule_index: int, sources: Sources) -> _Json:
     return result
 
 
-def _location(remark: Remark, sources: Sources) -> _Json:
+def _location(remark: Remark, sources: SourceTexts) -> _Json:
     span = remark.span
     start, end = sources.in_file(span)
     lines: _Json = {"startLine": start.row, "endLine": end.row}
@@ -119,7 +119,7 @@ def _fix(fix: Fix, document: Document) -> _Json | None:
     ]
     change = {"artifactLocation": _artifact(document.path), "replacements": replacements}
     return {
-        "description": _message(harmless(fix.title)),
+        "description": _message(printable(fix.title)),
         "artifactChanges": [change],
         "properties": {"safe": fix.safe},
     }

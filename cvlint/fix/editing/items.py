@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 import libcst as cst
 
 from cvlint.fix.editing.statements import LONG_ROW, margin_of
-from cvlint.fix.reading.arguments import arguments_of
-from cvlint.fix.reading.syntax import between, enclosing, require
+from cvlint.fix.reading.syntax import arguments_of, between, enclosing, require
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 

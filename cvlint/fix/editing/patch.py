@@ -13,7 +13,6 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing import items, statements
 from cvlint.fix.editing.imports import Imports
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords
 from cvlint.fix.reading.names import (
     binder,
     everywhere,
@@ -24,8 +23,11 @@ from cvlint.fix.reading.names import (
 from cvlint.fix.reading.syntax import (
     CannotFix,
     ancestors,
+    argument,
+    arguments_of,
     block_of,
     is_name,
+    keywords,
     known,
     node_of,
     require,

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import libcst as cst
 
+from cvlint.domain.events import Split
+from cvlint.domain.taint import StepKind
+from cvlint.domain.traits import Trait
 from cvlint.fix.leakage.columns import Columns, columns_of, onward_uses, spell_columns
 from cvlint.fix.leakage.moves import Move
 from cvlint.fix.leakage.pipelines import prepend
@@ -11,9 +14,6 @@ from cvlint.fix.leakage.preparations import Preparation
 from cvlint.fix.reading.syntax import known, place, require, walk
 from cvlint.fix.reading.usage import is_unchanged
 from cvlint.source.site import Site
-from cvlint.trace.events import Split
-from cvlint.trace.marks import StepKind
-from cvlint.trace.traits import Trait
 
 Changes = list[tuple[Preparation, Columns]]
 

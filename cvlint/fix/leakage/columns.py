@@ -9,9 +9,9 @@ import libcst as cst
 
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation, is_learned_from
-from cvlint.fix.reading.arguments import argument, keywords
 from cvlint.fix.reading.names import definition, origin, reaching, readers, uses, value_of
 from cvlint.fix.reading.syntax import (
+    argument,
     assigned_to,
     block_of,
     callee,
@@ -19,6 +19,7 @@ from cvlint.fix.reading.syntax import (
     enclosing,
     holds,
     is_name,
+    keywords,
     known,
     operand,
     place,

@@ -4,13 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cvlint.domain.events import Fit, Score
+from cvlint.domain.models import Model
+from cvlint.domain.taint import Step, StepKind, having
+from cvlint.domain.trace import Trace
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import Object, OneOf, contents
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.preparations import role_of
-from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.names import origin, reaching, readers, scope_of, surely_precedes, variables
 from cvlint.fix.reading.paths import has_surely_run
-from cvlint.fix.reading.syntax import assigned_to, callee, is_name, known, receiver, require
+from cvlint.fix.reading.syntax import (
+    argument,
+    assigned_to,
+    callee,
+    is_name,
+    known,
+    passes_only,
+    receiver,
+    require,
+)
 from cvlint.fix.reading.usage import (
     binding_of,
     is_statement,
@@ -19,14 +33,8 @@ from cvlint.fix.reading.usage import (
     squeezed,
     stands_alone,
 )
-from cvlint.libraries.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import ESTIMATORS
 from cvlint.source.site import Site
-from cvlint.trace.events import Fit, Score
-from cvlint.trace.marks import Step, StepKind, having
-from cvlint.trace.models import Model
-from cvlint.trace.trace import Trace
-from cvlint.trace.traits import Trait
-from cvlint.trace.values import Object, OneOf, contents
 
 _FOR_NEW_CATEGORIES: dict[str, dict[str, object]] = {
     "sklearn.OneHotEncoder": {"handle_unknown": "ignore"},

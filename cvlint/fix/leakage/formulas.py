@@ -6,13 +6,15 @@ import re
 
 import libcst as cst
 
+from cvlint.domain.table import Form, Table
+from cvlint.domain.taint import Step
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation, Product
-from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.names import definition, readers, variables
 from cvlint.fix.reading.syntax import (
     CannotFix,
     ancestors,
+    argument,
     assigned_to,
     callee,
     is_name,
@@ -24,8 +26,6 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import is_statement, is_unchanged, squeezed, substituted
 from cvlint.source.site import Site
-from cvlint.trace.marks import Step
-from cvlint.trace.table import Form, Table
 
 _IMPUTER = "sklearn.impute.SimpleImputer"
 _STANDARD = "sklearn.preprocessing.StandardScaler"

@@ -7,14 +7,22 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.names import origin
-from cvlint.fix.reading.syntax import callee, calls_in, known, node_of, place, receiver, require
+from cvlint.fix.reading.syntax import (
+    argument,
+    callee,
+    calls_in,
+    known,
+    node_of,
+    place,
+    receiver,
+    require,
+)
 from cvlint.source.site import Site
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.trace import Trace
 
 
 def use_earlier_rows(trace: Trace, step: Step) -> Iterator[Fix]:

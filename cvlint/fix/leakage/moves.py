@@ -7,9 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cvlint.domain.events import Score, Split, Via
+from cvlint.domain.rowsets import Part
+from cvlint.domain.table import Form
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.trace import Trace
+from cvlint.domain.traits import Trait
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation, Product, is_learned_from
-from cvlint.fix.reading.arguments import positional
 from cvlint.fix.reading.cuts import Cut, cut_made_by
 from cvlint.fix.reading.names import binder, readers, variables
 from cvlint.fix.reading.splitting import validation_of
@@ -20,17 +25,13 @@ from cvlint.fix.reading.syntax import (
     is_name,
     known,
     place,
+    positional,
     receiver,
     require,
 )
 from cvlint.fix.reading.usage import passed_to
+from cvlint.queries.leaks import leaks_in
 from cvlint.source.site import Site
-from cvlint.trace.events import Score, Split, Via
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.rowsets import Part
-from cvlint.trace.table import Form
-from cvlint.trace.trace import Trace
-from cvlint.trace.traits import Trait
 
 
 def spoiled_by(trace: Trace, step: Step) -> list[Score]:
@@ -38,7 +39,7 @@ def spoiled_by(trace: Trace, step: Step) -> list[Score]:
     if step.kind is not StepKind.RESAMPLE:
         return [
             leak.score
-            for leak in trace.leaks
+            for leak in leaks_in(trace)
             if any(each.call == step.call for each in (leak.step, *leak.others))
         ]
     return [

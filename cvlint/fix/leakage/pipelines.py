@@ -7,32 +7,35 @@ from collections.abc import Collection, Iterator
 
 import libcst as cst
 
+from cvlint.domain.events import Split, Via
+from cvlint.domain.models import GRID_PARAMETERS, Model
+from cvlint.domain.taint import StepKind
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import Dict
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords, passes_only, positional
 from cvlint.fix.reading.imports import dotted_name
 from cvlint.fix.reading.names import binder, origin, readers, surely_precedes
 from cvlint.fix.reading.syntax import (
+    argument,
+    arguments_of,
     assigned_to,
     callee,
     elements,
     function_of,
     is_name,
+    keywords,
     known,
     mentions,
     method_call_on,
     operand,
+    passes_only,
+    positional,
     receiver,
     require,
 )
 from cvlint.fix.reading.usage import PREDICTING, binding_of, destinations, indices, is_shown, member
 from cvlint.source.site import Site
-from cvlint.trace.events import Split, Via
-from cvlint.trace.marks import StepKind
-from cvlint.trace.models import Model
-from cvlint.trace.traits import Trait
-from cvlint.trace.values import Dict
-from cvlint.trace.winners import GRID_PARAMETERS
 
 _PREFIX = "model__"
 # These name or return the estimator's own parts, which would then lie one level deeper.

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 import libcst as cst
 
-from cvlint.evidence.view import Name
+from cvlint.data.view import Name
+from cvlint.domain.events import Fit, Split
+from cvlint.domain.table import Table
+from cvlint.domain.traits import Trait
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.reading.arguments import keywords
 from cvlint.fix.reading.names import binder, reaching, readers, variables
 from cvlint.fix.reading.syntax import (
     assigned_to,
@@ -16,6 +18,7 @@ from cvlint.fix.reading.syntax import (
     elements,
     enclosing,
     is_name,
+    keywords,
     known,
     require,
     walk,
@@ -30,9 +33,6 @@ from cvlint.fix.reading.usage import (
     table_of,
 )
 from cvlint.source.site import Site
-from cvlint.trace.events import Fit, Split
-from cvlint.trace.table import Table
-from cvlint.trace.traits import Trait
 
 # What holds, or shows, one value for each feature.
 _BY_FEATURE = frozenset(

@@ -8,18 +8,25 @@ from typing import NamedTuple
 
 import libcst as cst
 
+from cvlint.domain.models import Model
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import Dict
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords, passes_only
 from cvlint.fix.reading.names import binder, readers, scope_of, value_of
 from cvlint.fix.reading.syntax import (
+    argument,
+    arguments_of,
     assigned_to,
     callee,
     elements,
     enclosing,
     function_of,
     is_name,
+    keywords,
     known,
     method_call_on,
+    passes_only,
     place,
     receiver,
     require,
@@ -35,12 +42,8 @@ from cvlint.fix.reading.usage import (
     squeezed,
     table_of,
 )
-from cvlint.libraries.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import ESTIMATORS
 from cvlint.source.site import Site
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.models import Model
-from cvlint.trace.traits import Trait
-from cvlint.trace.values import Dict
 
 _LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")
 _WISHES = {

@@ -8,9 +8,9 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.taint import Step
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.leakage.preparations import Preparation, Product, picked_by
-from cvlint.fix.reading.arguments import keywords, positional
 from cvlint.fix.reading.names import bindings, readers, surely_precedes, value_of
 from cvlint.fix.reading.syntax import (
     CannotFix,
@@ -19,8 +19,10 @@ from cvlint.fix.reading.syntax import (
     callee,
     enclosing,
     is_name,
+    keywords,
     known,
     place,
+    positional,
     receiver,
     require,
 )
@@ -33,7 +35,6 @@ from cvlint.fix.reading.usage import (
     substituted,
 )
 from cvlint.source.site import Site
-from cvlint.trace.marks import Step
 
 # `@` stands for the importances.
 _COUNT = r"(?P<count>\w+)"

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from cvlint.domain.events import Score
+from cvlint.domain.rowsets import Part
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.column_move import ColumnMove
@@ -17,10 +21,7 @@ from cvlint.fix.leakage.training import refit_on_training_part
 from cvlint.fix.reading.names import readers
 from cvlint.fix.reading.syntax import callee, is_name, known, operand, require
 from cvlint.fix.reading.usage import is_unchanged, sees_only
-from cvlint.trace.events import Score
-from cvlint.trace.marks import Step, StepKind
-from cvlint.trace.rowsets import Part
-from cvlint.trace.trace import Trace
+from cvlint.queries.leaks import leaks_in
 
 
 def move_into_training(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
@@ -86,7 +87,7 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
 
 def _likewise(trace: Trace, found: Preparation, score: Score) -> list[Preparation]:
     """The other statements that the finding stands for."""
-    others = next((leak.others for leak in trace.leaks if leak.step is found.step), [])
+    others = next((leak.others for leak in leaks_in(trace) if leak.step is found.step), [])
     steps = [step for step in others if step.fit is None and step.call != found.step.call]
     require(all(step.call.chunk.document is trace.document for step in steps))
     made = (by_formula(step, known(score.fit).features) for step in steps)

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 
 import libcst as cst
 
+from cvlint.domain.counts import counts_of
+from cvlint.domain.table import Form
+from cvlint.domain.taint import StepKind
+from cvlint.domain.traits import Trait
 from cvlint.fix.leakage.moves import Move, Parts
 from cvlint.fix.leakage.pipelines import prepend
 from cvlint.fix.leakage.preparations import Preparation, Product, is_learned_from
-from cvlint.fix.reading.arguments import keywords
 from cvlint.fix.reading.cuts import Cut
 from cvlint.fix.reading.names import binder, readers, variables
 from cvlint.fix.reading.splitting import is_given_folds, labels_of
-from cvlint.fix.reading.syntax import callee, known, operand, place, require
+from cvlint.fix.reading.syntax import callee, keywords, known, operand, place, require
 from cvlint.fix.reading.usage import (
     extended,
     indices,
@@ -27,10 +30,6 @@ from cvlint.fix.reading.usage import (
     taken_by,
 )
 from cvlint.source.site import Site
-from cvlint.trace.counts import counts_of
-from cvlint.trace.marks import StepKind
-from cvlint.trace.table import Form
-from cvlint.trace.traits import Trait
 
 # SMOTE and its kin need six rare rows among the training rows of every fold.
 _FEWEST_TO_RESAMPLE = 12

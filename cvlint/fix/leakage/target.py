@@ -7,11 +7,14 @@ from functools import partial
 
 import libcst as cst
 
-from cvlint.evidence.view import Name
+from cvlint.data.view import Name
+from cvlint.domain.events import Fit, Split, Via
+from cvlint.domain.rowsets import Part
+from cvlint.domain.table import Form
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.positions import keep_positions_right
-from cvlint.fix.reading.arguments import positional
 from cvlint.fix.reading.names import definition, origin, reaching, readers
 from cvlint.fix.reading.splitting import rows_given
 from cvlint.fix.reading.syntax import (
@@ -24,15 +27,12 @@ from cvlint.fix.reading.syntax import (
     known,
     mentions,
     node_of,
+    positional,
     receiver,
     require,
 )
 from cvlint.fix.reading.usage import binding_of, dropped_columns, indices, passed_to
 from cvlint.source.site import Site
-from cvlint.trace.events import Fit, Split, Via
-from cvlint.trace.rowsets import Part
-from cvlint.trace.table import Form
-from cvlint.trace.trace import Trace
 
 # What code may do with a table of features and not mind that it has one column fewer.
 _ANY_WIDTH = ("values", "shape", "columns", "head", "copy", "to_numpy", "dtypes", "info")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cvlint.domain.events import Fit, Score, Split, Via
+from cvlint.domain.taint import Step, having
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, passes_only
 from cvlint.fix.reading.cuts import cut_made_by, fold_indices, rows_taken_by
 from cvlint.fix.reading.names import (
     bound_in,
@@ -18,6 +20,7 @@ from cvlint.fix.reading.names import (
 )
 from cvlint.fix.reading.syntax import (
     CannotFix,
+    argument,
     assigned_to,
     block_of,
     callee,
@@ -25,6 +28,7 @@ from cvlint.fix.reading.syntax import (
     is_name,
     known,
     method_call_on,
+    passes_only,
     place,
     receiver,
     require,
@@ -40,9 +44,6 @@ from cvlint.fix.reading.usage import (
     taken_by,
 )
 from cvlint.source.site import Site
-from cvlint.trace.events import Fit, Score, Split, Via
-from cvlint.trace.marks import Step, having
-from cvlint.trace.trace import Trace
 
 # Any other option may hold a value for each row.
 _PLAIN_OPTIONS = {"X", "y", "epochs", "batch_size", "verbose", "shuffle", "class_weight"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import readers, variables
 from cvlint.fix.reading.syntax import (
+    argument,
     assigned_to,
     callee,
     elements,
@@ -17,6 +17,7 @@ from cvlint.fix.reading.syntax import (
     known,
     node_of,
     place,
+    positional,
     receiver,
     require,
 )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from cvlint.fix.reading.arguments import keywords, positional
 from cvlint.fix.reading.names import (
     binder,
     definition,
@@ -16,7 +15,16 @@ from cvlint.fix.reading.names import (
     value_of,
     variables,
 )
-from cvlint.fix.reading.syntax import assigned_to, block_of, callee, holds, receiver, require
+from cvlint.fix.reading.syntax import (
+    assigned_to,
+    block_of,
+    callee,
+    holds,
+    keywords,
+    positional,
+    receiver,
+    require,
+)
 from cvlint.fix.reading.usage import squeezed, stands_alone
 from cvlint.source.site import Site
 

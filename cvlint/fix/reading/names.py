@@ -20,8 +20,7 @@ from cvlint.fix.reading.syntax import (
     place,
     walk,
 )
-from cvlint.source.chunk import Chunk
-from cvlint.source.document import Document
+from cvlint.source.document import Chunk, Document
 from cvlint.source.site import Site
 
 _UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from cvlint.fix.reading.arguments import argument, keywords
+from cvlint.domain.events import Split, Via
+from cvlint.domain.rowsets import Range
+from cvlint.domain.table import Table
+from cvlint.domain.trace import Trace
 from cvlint.fix.reading.names import origin
-from cvlint.fix.reading.syntax import callee, elements, known, require
+from cvlint.fix.reading.syntax import argument, callee, elements, keywords, known, require
 from cvlint.fix.reading.usage import passed_to
-from cvlint.libraries.splitters import CROSS_VALIDATORS
+from cvlint.libraries.sklearn.splitters import CROSS_VALIDATORS
 from cvlint.source.site import Site
-from cvlint.trace.events import Split, Via
-from cvlint.trace.rowsets import Range
-from cvlint.trace.table import Table
-from cvlint.trace.trace import Trace
 
 
 def rows_given(call: Site) -> Site:

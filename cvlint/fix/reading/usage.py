@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 import libcst as cst
 
-from cvlint.fix.reading.arguments import argument, keywords
 from cvlint.fix.reading.imports import dotted_name
 from cvlint.fix.reading.names import (
     binder,
@@ -23,11 +22,13 @@ from cvlint.fix.reading.names import (
 )
 from cvlint.fix.reading.syntax import (
     ancestors,
+    argument,
     assigned_to,
     callee,
     elements,
     function_of,
     is_name,
+    keywords,
     known,
     method_call_on,
     receiver,

@@ -7,17 +7,24 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.events import Purpose
+from cvlint.domain.trace import Evaluation
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, arguments_of, positional
 from cvlint.fix.reading.names import origin
 from cvlint.fix.reading.splitting import taker_of
-from cvlint.fix.reading.syntax import callee, known, receiver, require
+from cvlint.fix.reading.syntax import (
+    argument,
+    arguments_of,
+    callee,
+    known,
+    positional,
+    receiver,
+    require,
+)
 from cvlint.fix.reading.usage import repeatable
 from cvlint.fix.reporting.printing import show_beside
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Purpose
 
 
 def use_balanced_accuracy(evaluation: Evaluation) -> Iterator[Fix]:
@@ -35,7 +42,9 @@ def _balance(evaluation: Evaluation, patch: Patch) -> str:
                 _score_by_balance(patch, taker_of(other.split))
         return "score by balanced accuracy"
     call = score.call
-    require(score.purpose is Purpose.RESULT and len(arguments_of(call)) == 2 and not score.passes)
+    require(
+        score.purpose is Purpose.RESULT and len(arguments_of(call)) == 2 and not score.iterations
+    )
     require(len(positional(call)) == 2)
     first, second = map(repeatable, positional(call))
     if callee(call) == "score":

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from cvlint.domain.events import Score, Split, UnpairedTest, Via
+from cvlint.domain.models import Scheme, Splitter
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, keywords, positional
 from cvlint.fix.reading.names import means_the_same, readers
 from cvlint.fix.reading.splitting import taker_of
-from cvlint.fix.reading.syntax import assigned_to, known, require
+from cvlint.fix.reading.syntax import argument, assigned_to, keywords, known, positional, require
 from cvlint.fix.splits.seeding import is_drawn_repeatedly
 from cvlint.fix.splits.splitter_calls import UNSHUFFLED, give_splitter
 from cvlint.source.site import Site
-from cvlint.trace.events import Score, Split, UnpairedTest, Via
-from cvlint.trace.models import Scheme, Splitter
-from cvlint.trace.trace import Trace
 
 _PAIRED = {"ttest_ind": "ttest_rel", "mannwhitneyu": "wilcoxon", "ranksums": "wilcoxon"}
 

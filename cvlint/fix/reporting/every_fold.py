@@ -8,6 +8,8 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.events import Choice, Score
+from cvlint.domain.trace import Evaluation, Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.maxima import collection_of
@@ -28,9 +30,6 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Choice, Score
-from cvlint.trace.trace import Trace
 
 # A mean under such a caption would be a false statement.
 _CLAIMS_EXTREME = re.compile(r"best|max|min(?!g)|highest|lowest|top|worst", re.IGNORECASE)
@@ -73,8 +72,8 @@ def score_every_fold(trace: Trace, score: Score) -> Iterator[Fix]:
 
 
 def _use_every_fold(evaluation: Evaluation, score: Score, patch: Patch) -> str:
-    passes = (each for fit in evaluation.trace.fits for each in fit.passes)
-    loops = [each.loop.site for each in passes if each.loop.split is evaluation.split]
+    iterations = (each for fit in evaluation.trace.fits for each in fit.iterations)
+    loops = [each.loop.site for each in iterations if each.loop.split is evaluation.split]
     loop = loops[0] if loops else evaluation.call.statement
     require(loop.chunk.document is patch.document)
     node = node_of(loop, cst.For)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import libcst as cst
 
+from cvlint.domain.events import ScoreReport
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.reading.names import scope_of
 from cvlint.fix.reading.syntax import callee, node_of, require
 from cvlint.fix.reading.usage import is_statement
 from cvlint.source.site import Site
-from cvlint.trace.events import Report
 
 
 def show_beside(patch: Patch, site: Site, text: str) -> None:
@@ -27,7 +27,7 @@ def show_beside(patch: Patch, site: Site, text: str) -> None:
 
 
 def print_after(
-    patch: Patch, reports: Sequence[Report], caption: str, mean: str, spread: str
+    patch: Patch, reports: Sequence[ScoreReport], caption: str, mean: str, spread: str
 ) -> None:
     last = reports[-1].site
     require(callee(last) == "print" and is_statement(last))

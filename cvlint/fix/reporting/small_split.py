@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from cvlint.domain.events import Via
+from cvlint.domain.rowsets import Part
+from cvlint.domain.taint import StepKind
+from cvlint.domain.trace import Evaluation
+from cvlint.domain.traits import PLAIN_SCORERS, Trait
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import arguments_of, positional
-from cvlint.fix.reading.syntax import known, receiver, require
+from cvlint.fix.reading.syntax import arguments_of, known, positional, receiver, require
 from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.fix.reporting.printing import show_beside
 from cvlint.fix.splits.designs import has_classes
 from cvlint.fix.splits.splitter_calls import shuffled_folds
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Via
-from cvlint.trace.marks import StepKind
-from cvlint.trace.metrics import PLAIN_SCORERS
-from cvlint.trace.rowsets import Part
-from cvlint.trace.traits import Trait
+from cvlint.queries.suitability import grouping_of
 
 
 def cross_validate_instead(evaluation: Evaluation) -> Iterator[Fix]:
@@ -27,7 +26,7 @@ def cross_validate_instead(evaluation: Evaluation) -> Iterator[Fix]:
 
 def _cross_validate(evaluation: Evaluation, patch: Patch) -> str:
     split, fit, at = evaluation.split, evaluation.fit, evaluation.score.call
-    require(split.via is Via.HOLD_OUT and len(split.arrays) == 2 and not evaluation.grouping)
+    require(split.via is Via.HOLD_OUT and len(split.arrays) == 2 and not grouping_of(evaluation))
     require(fit.model.core.traits & (Trait.CLASSIFIER | Trait.REGRESSOR))
     require(not fit.model.core.traits & Trait.KEEPS_WEIGHTS and len(arguments_of(fit.call)) == 2)
     # The model has to take the rows just as they were split, and no step may have seen them all.

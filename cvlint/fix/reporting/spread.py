@@ -8,37 +8,39 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.events import ScoreReport
+from cvlint.domain.taint import Measured
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.editing.statements import can_precede
-from cvlint.fix.reading.arguments import arguments_of, keywords, positional
 from cvlint.fix.reading.imports import dotted_name
 from cvlint.fix.reading.names import origin, readers, scope_of, surely_precedes
 from cvlint.fix.reading.syntax import (
     ancestors,
+    arguments_of,
     assigned_to,
     callee,
     function_of,
     holds,
+    keywords,
     known,
     mentions,
     operand,
+    positional,
     receiver,
     require,
     text_with,
 )
 from cvlint.fix.reading.usage import is_unchanged, repeatable
 from cvlint.source.site import Site
-from cvlint.trace.events import Report
-from cvlint.trace.marks import Measured
-from cvlint.trace.trace import Trace
 
 
-def add_spread(trace: Trace, report: Report, mark: Measured) -> Iterator[Fix]:
+def add_spread(trace: Trace, report: ScoreReport, mark: Measured) -> Iterator[Fix]:
     return offer(trace.document, partial(_add_spread, report, mark))
 
 
-def _add_spread(report: Report, mark: Measured, patch: Patch) -> str:
+def _add_spread(report: ScoreReport, mark: Measured, patch: Patch) -> str:
     mean = known(mark.at)
     require(callee(mean) in ("mean", "average") and not report.is_return)
     require(mean.chunk.document is report.site.chunk.document is patch.document)

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
+from cvlint.domain.events import Split, Via
+from cvlint.domain.rowsets import Part, RowSet, Union
+from cvlint.domain.table import Table
+from cvlint.domain.trace import Trace
+from cvlint.domain.uses import Operand, Uses, ValueUse
 from cvlint.fix.safety.fingerprints import Fingerprints, design_of
-from cvlint.trace.events import Split, Via
-from cvlint.trace.rowsets import Part, RowSet, Union
-from cvlint.trace.table import Table
-from cvlint.trace.trace import Trace
-from cvlint.trace.uses import Operand, Uses, ValueUse
 
 
 class Baseline:

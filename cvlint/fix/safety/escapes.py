@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
+from cvlint.domain.uses import Usage, ValueUse
 from cvlint.fix.reading.names import everywhere, is_in_broken_code, is_read
 from cvlint.fix.safety.change import Change
 from cvlint.fix.safety.hazard import Hazard, at
 from cvlint.fix.safety.verbs import is_cache_test, is_loading, is_saving, is_showing
-from cvlint.trace.uses import Usage, ValueUse
 
 
 def overwritten_inputs(change: Change) -> Iterator[Hazard]:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import TypeVar
 
-from cvlint.trace.events import Fit, Split
-from cvlint.trace.marks import Best, Mark, Marks, Prediction, Statistic, Step, Winner
-from cvlint.trace.models import Model, Splitter
-from cvlint.trace.rowsets import Origin, Part, Range, RowSet, Union
-from cvlint.trace.table import Table
-from cvlint.trace.uses import Operand, ValueUse
-from cvlint.trace.values import constant
+from cvlint.domain.events import Fit, Split
+from cvlint.domain.models import Model, Splitter
+from cvlint.domain.rowsets import Origin, Part, Range, RowSet, Union
+from cvlint.domain.table import Table
+from cvlint.domain.taint import Best, Mark, Marks, Prediction, Statistic, Step, Winner
+from cvlint.domain.uses import Operand, ValueUse
+from cvlint.domain.values import constant
 
 T = TypeVar("T")
 

@@ -8,18 +8,18 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Protocol
 
+from cvlint.domain.events import Purpose
+from cvlint.domain.trace import Trace
+from cvlint.domain.uses import Uses
 from cvlint.findings import Fix, Level
 from cvlint.fix.safety.change import Baseline, Change
 from cvlint.fix.safety.escapes import escapes, overwritten_inputs
 from cvlint.fix.safety.hazard import Hazard
 from cvlint.fix.safety.other_files import imported_elsewhere, repeated_elsewhere
 from cvlint.fix.safety.positions import position_hazards
-from cvlint.neighbours import Neighbours
+from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Document
 from cvlint.source.span import Edit
-from cvlint.trace.events import Purpose
-from cvlint.trace.trace import Trace
-from cvlint.trace.uses import Uses
 
 
 class Analyzer(Protocol):

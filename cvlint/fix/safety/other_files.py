@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from cvlint.domain.events import Split
+from cvlint.domain.rowsets import Origin
+from cvlint.domain.uses import Usage
 from cvlint.fix.safety.change import Change
 from cvlint.fix.safety.escapes import changed_variables
 from cvlint.fix.safety.hazard import Hazard
 from cvlint.fix.safety.verbs import is_saving
-from cvlint.neighbours import Neighbours, SplitCall, code_of, split_calls
-from cvlint.trace.events import Split
-from cvlint.trace.rowsets import Origin
-from cvlint.trace.uses import Usage
+from cvlint.project.neighbours import Neighbours, SplitCall, code_of, split_calls
 
 _SETTINGS = ("random_state", "test_size", "train_size", "n_splits", "shuffle")
 _LITERAL = re.compile(r"[\d.]+|True|False|None")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cvlint.domain.events import Via
+from cvlint.domain.rowsets import Side
+from cvlint.domain.table import Form, Table
+from cvlint.domain.uses import Operand, Usage, ValueUse
 from cvlint.fix.safety.change import Change
 from cvlint.fix.safety.hazard import Hazard, at
 from cvlint.fix.safety.verbs import is_pairing, is_position_free, short_name
-from cvlint.trace.events import Via
-from cvlint.trace.rowsets import Side
-from cvlint.trace.table import Form, Table
-from cvlint.trace.uses import Operand, Usage, ValueUse
 
 _APPLIES_A_MODEL = ("predict", "score", "evaluate", "decision_function")
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from cvlint.libraries.call import words
-from cvlint.libraries.reporting import LOGGING_METHODS
-from cvlint.trace.uses import Usage, ValueUse
+from cvlint.domain.uses import Usage, ValueUse
+from cvlint.libraries.io.printing import LOGGING_METHODS
+from cvlint.libraries.names import words
 
 _CALLS = (Usage.LIBRARY_CALL, Usage.UNKNOWN_CALL)
 _WRITES = re.compile(

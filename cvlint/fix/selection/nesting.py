@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import libcst as cst
 
+from cvlint.domain.events import Choice
+from cvlint.domain.models import Scheme
+from cvlint.domain.trace import Evaluation, Trace
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import assignment
-from cvlint.fix.reading.arguments import keywords
 from cvlint.fix.reading.names import origin, surely_precedes
 from cvlint.fix.reading.splitting import are_row_numbers
 from cvlint.fix.reading.syntax import (
@@ -18,6 +20,7 @@ from cvlint.fix.reading.syntax import (
     elements,
     enclosing,
     holds,
+    keywords,
     known,
     node_of,
     place,
@@ -26,12 +29,9 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import squeezed
 from cvlint.fix.reporting.printing import print_after
+from cvlint.queries.captions import TUNING, captioned_as_tuning
+from cvlint.queries.suitability import disorder_of, forecast_of, grouping_of, imbalance_of
 from cvlint.source.site import Site
-from cvlint.trace.captions import TUNING, call_it_tuning
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Choice
-from cvlint.trace.models import Scheme
-from cvlint.trace.trace import Trace
 
 _BESIDE = "also report a nested cross-validation"
 _INSTEAD = "report a nested cross-validation instead"
@@ -71,14 +71,14 @@ def report_nested(
     ]
     if entries and len(entries) == len(bests) and all(surely_precedes(after, e) for e in entries):
         return _put_in_tables(patch, entries, f"{scores}.mean()"), line
-    if call_it_tuning(reports):
+    if captioned_as_tuning(reports):
         require(
             surely_precedes(after, reports[-1].site)
             and after.statement != reports[-1].site.statement
         )
         print_after(patch, reports, "Nested CV score", f"{scores}.mean()", f"{scores}.std(ddof=1)")
         return _BESIDE, line
-    require(not any(call_it_tuning([report]) for report in reports))
+    require(not any(captioned_as_tuning([report]) for report in reports))
     require(
         bests
         and all(surely_precedes(after, best) and not holds(after.statement, best) for best in bests)
@@ -92,10 +92,10 @@ def _has_sound_folds(evaluation: Evaluation) -> bool:
     """The outer folds are made as the inner ones are, so those must be mended first."""
     splitter = evaluation.splitter
     return not (
-        evaluation.disorder
-        or (evaluation.grouping and not splitter.grouped)
-        or (evaluation.forecast and splitter.scheme is not Scheme.TIME)
-        or (evaluation.imbalance and splitter.stratified is False)
+        disorder_of(evaluation)
+        or (grouping_of(evaluation) and not splitter.grouped)
+        or (forecast_of(evaluation) and splitter.scheme is not Scheme.TIME)
+        or (imbalance_of(evaluation) and splitter.stratified is False)
     )
 
 

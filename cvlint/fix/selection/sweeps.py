@@ -4,32 +4,35 @@ from __future__ import annotations
 
 import libcst as cst
 
+from cvlint.domain.events import Among, Choice, Via
+from cvlint.domain.trace import Trace
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import assignment
-from cvlint.fix.reading.arguments import argument, arguments_of, keywords, positional
 from cvlint.fix.reading.maxima import best_so_far, collection_of, is_mean_of
 from cvlint.fix.reading.names import binder, bound_in, origin, reaching, read_in, readers, variables
 from cvlint.fix.reading.syntax import (
+    argument,
+    arguments_of,
     callee,
     elements,
     enclosing,
     function_of,
     holds,
     is_name,
+    keywords,
     known,
     node_of,
     operand,
+    positional,
     receiver,
     require,
     walk,
 )
 from cvlint.fix.reading.usage import binding_of, extended, is_changed_by, is_statement, stands_alone
 from cvlint.fix.selection.nesting import fold_options, report_nested
-from cvlint.libraries.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import ESTIMATORS
+from cvlint.queries.captions import captioned_as_tuning
 from cvlint.source.site import Site
-from cvlint.trace.captions import call_it_tuning
-from cvlint.trace.events import Among, Choice, Via
-from cvlint.trace.trace import Trace
 
 _LISTS = ("range", "arange", "linspace", "logspace", "geomspace", "list", "array")
 
@@ -40,7 +43,7 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
     require(choice.among is Among.SETTINGS and known(score.split).via is Via.CROSS_VALIDATION)
     require(isinstance(loop.node, cst.For | cst.CompFor) and callee(call) == "cross_val_score")
     require(
-        all(each.call == call and each.passes[-1].loop is choice.loop for each in choice.scores)
+        all(each.call == call and each.iterations[-1].loop is choice.loop for each in choice.scores)
     )
     require(keywords(call).keys() <= {"estimator", "X", "y", "cv", "scoring", "n_jobs"})
     require(origin(known(argument(call, "estimator", 0))) == made and holds(loop.statement, made))
@@ -65,7 +68,7 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
     maker = patch.spell("sklearn.model_selection.GridSearchCV", loop)
     grid = f"{{{patch.quoted(setting)}: {operand(values)}}}"
     statement = loop.statement
-    is_claimed = call_it_tuning([report for report, _ in trace.best_reports(choice)])
+    is_claimed = captioned_as_tuning([report for report, _ in trace.best_reports(choice)])
     bests = [] if is_claimed else _bests(trace, choice, statement, call)
     arguments = [search, *(each.text for each in rows), *folds]
     title, line = report_nested(trace, choice, patch, statement, arguments, bests)

@@ -6,10 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
+from cvlint.domain.events import Among, Choice, Score, Via
+from cvlint.domain.models import Model
+from cvlint.domain.taint import StepKind, Winner, having
+from cvlint.domain.trace import Trace
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import Const, constant, key_of, marks_of
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.leakage.training import is_prepared_alike, refit_on_training_part
-from cvlint.fix.reading.arguments import argument, keywords, passes_only
 from cvlint.fix.reading.names import (
     bound_in,
     origin,
@@ -20,13 +25,16 @@ from cvlint.fix.reading.names import (
     variables,
 )
 from cvlint.fix.reading.syntax import (
+    argument,
     assigned_to,
     callee,
     enclosing,
     holds,
     is_name,
+    keywords,
     known,
     node_of,
+    passes_only,
     receiver,
     require,
     walk,
@@ -43,16 +51,10 @@ from cvlint.fix.selection.nesting import fold_options, report_nested
 from cvlint.fix.selection.sweeps import nest_sweep
 from cvlint.fix.selection.validation import carve
 from cvlint.fix.splits.split_inputs import groups_as_params
+from cvlint.queries.captions import FINAL
+from cvlint.queries.leaks import feature_steps, reads_labels
+from cvlint.queries.winners import tried_settings
 from cvlint.source.site import Site
-from cvlint.trace.captions import FINAL
-from cvlint.trace.events import Among, Choice, Score, Via
-from cvlint.trace.leaks import feature_steps, reads_labels
-from cvlint.trace.marks import StepKind, Winner, having
-from cvlint.trace.models import Model
-from cvlint.trace.trace import Trace
-from cvlint.trace.traits import Trait
-from cvlint.trace.values import Const, constant, key_of, marks_of
-from cvlint.trace.winners import tried_settings
 
 
 def nest_search(trace: Trace, choice: Choice) -> Iterator[Fix]:

@@ -8,19 +8,30 @@ from typing import NamedTuple
 
 import libcst as cst
 
+from cvlint.domain.events import Score, Via
+from cvlint.domain.models import Scheme
+from cvlint.domain.table import Form
+from cvlint.domain.taint import StepKind
+from cvlint.domain.trace import Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.editing.statements import assignment
-from cvlint.fix.reading.arguments import argument, keywords, passes_only, positional
 from cvlint.fix.reading.names import everywhere, origin, reaching, readers, surely_precedes
-from cvlint.fix.reading.syntax import assigned_to, callee, elements, is_name, known, require
+from cvlint.fix.reading.syntax import (
+    argument,
+    assigned_to,
+    callee,
+    elements,
+    is_name,
+    keywords,
+    known,
+    passes_only,
+    positional,
+    require,
+)
 from cvlint.fix.reading.usage import is_unchanged, passed_to, sees_only, squeezed
+from cvlint.queries.suitability import forecast_of, grouping_of, imbalance_of
 from cvlint.source.site import Site
-from cvlint.trace.events import Score, Via
-from cvlint.trace.marks import StepKind
-from cvlint.trace.models import Scheme
-from cvlint.trace.table import Form
-from cvlint.trace.trace import Trace
 
 _PER_ROW = ("weight", "group", "qid", "margin", "init_score", "baseline", "steps")
 
@@ -38,7 +49,7 @@ def carve(
     """Splits a score's training rows as its test rows were split off."""
     evaluation, fit = known(trace.evaluation_of(score)), known(score.fit)
     splitter = evaluation.splitter
-    require(splitter.grouped is False and not evaluation.grouping)
+    require(splitter.grouped is False and not grouping_of(evaluation))
     require(evaluation.split.via in (Via.HOLD_OUT, Via.LOOP, Via.SLICES))
     require(fit.features.form is not Form.BATCHES and not elements(origin(features)))
     require(not isinstance(origin(features).node, cst.Dict) and not elements(origin(labels)))
@@ -51,9 +62,9 @@ def carve(
         evaluation.split.is_hold_out and not splitter.shuffle
     )
     # Training rows that the first split has mixed do not end with the latest ones.
-    require(is_in_order or not evaluation.forecast)
+    require(is_in_order or not forecast_of(evaluation))
     options = "shuffle=False" if is_in_order else "random_state=0"
-    if (splitter.stratified or evaluation.imbalance) and options != "shuffle=False":
+    if (splitter.stratified or imbalance_of(evaluation)) and options != "shuffle=False":
         options += f", stratify={labels.text}"
     split = patch.spell("sklearn.model_selection.train_test_split", before)
     given = [features.text, labels.text, "test_size=0.2", options]

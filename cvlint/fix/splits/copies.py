@@ -6,14 +6,17 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from cvlint.evidence.view import DropCopies, View
+from cvlint.data.view import DropCopies, View
+from cvlint.domain.events import Via
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.trace import Evaluation
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.cuts import Cut, cut_made_by
 from cvlint.fix.reading.names import binder, bound_in, origin, reaching, read_in, readers, variables
 from cvlint.fix.reading.syntax import (
     are_siblings,
+    argument,
     callee,
     calls_in,
     elements,
@@ -23,15 +26,13 @@ from cvlint.fix.reading.syntax import (
     known,
     node_of,
     place,
+    positional,
     require,
     statements_between,
     walk,
 )
 from cvlint.fix.reading.usage import binding_of, passed_to, sources_of
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Via
-from cvlint.trace.marks import Step, StepKind
 
 _STACKING = ("vstack", "hstack", "concatenate", "concat", "repeat", "tile")
 _WRITING = (

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Via
-from cvlint.trace.models import Scheme, Splitter
-from cvlint.trace.rowsets import Origin
+from cvlint.domain.events import Via
+from cvlint.domain.models import Scheme, Splitter
+from cvlint.domain.rowsets import Origin
+from cvlint.domain.trace import Evaluation
+from cvlint.queries.suitability import disorder_of, forecast_of, grouping_of, imbalance_of
+from cvlint.queries.time_order import is_in_time_order
 
 
 class Design(NamedTuple):
@@ -34,16 +36,16 @@ IN_TIME = Design(in_time=True)
 
 def designs_for(evaluation: Evaluation, sharing: Sequence[Evaluation]) -> Iterator[Design]:
     """Best first. `sharing` holds the evaluations that use the same splitter."""
-    if evaluation.forecast and not evaluation.splitter.grouped and _mixes_time(evaluation):
+    if forecast_of(evaluation) and not evaluation.splitter.grouped and _mixes_time(evaluation):
         yield IN_TIME
         return
-    stratified = bool(evaluation.imbalance) or (
-        any(each.imbalance for each in sharing) and all(map(has_classes, sharing))
+    stratified = bool(imbalance_of(evaluation)) or (
+        any(imbalance_of(each) for each in sharing) and all(map(has_classes, sharing))
     )
-    if evaluation.grouping or evaluation.splitter.grouped:
+    if grouping_of(evaluation) or evaluation.splitter.grouped:
         yield Design(grouped=True, stratified=stratified)
         return
-    disorder = evaluation.disorder
+    disorder = disorder_of(evaluation)
     yield Design(stratified=stratified, shuffled=bool(disorder))
     if disorder and disorder.by_time:
         yield IN_TIME
@@ -69,14 +71,14 @@ def has_classes(evaluation: Evaluation) -> bool:
 def suits(design: Design, evaluation: Evaluation) -> bool:
     """Whether an evaluation is still right with such a splitter."""
     if design.in_time:
-        disorder = evaluation.disorder
-        is_timed = evaluation.forecast or (disorder and disorder.by_time)
-        return bool(is_timed) and evaluation.is_in_time_order
+        disorder = disorder_of(evaluation)
+        is_timed = forecast_of(evaluation) or (disorder and disorder.by_time)
+        return bool(is_timed) and is_in_time_order(evaluation)
     if design.stratified and not (evaluation.splitter.stratified or has_classes(evaluation)):
         return False
     if design.grouped:
-        return bool(evaluation.grouping or evaluation.splitter.grouped)
-    return not (design.shuffled and (evaluation.forecast or evaluation.grouping))
+        return bool(grouping_of(evaluation) or evaluation.splitter.grouped)
+    return not (design.shuffled and (forecast_of(evaluation) or grouping_of(evaluation)))
 
 
 def needs(design: Design, evaluation: Evaluation) -> bool:
@@ -88,7 +90,7 @@ def needs(design: Design, evaluation: Evaluation) -> bool:
         return not splitter.grouped and _mixes_time(evaluation)
     if design.grouped and not splitter.grouped:
         return _mixes_time(evaluation)
-    return bool(evaluation.disorder or (evaluation.imbalance and not splitter.stratified))
+    return bool(disorder_of(evaluation) or (imbalance_of(evaluation) and not splitter.stratified))
 
 
 def is_safe(design: Design, evaluation: Evaluation) -> bool:

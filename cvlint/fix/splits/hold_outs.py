@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import libcst as cst
 
+from cvlint.domain.events import Split, Via
+from cvlint.domain.table import Form, Table
+from cvlint.domain.trace import Evaluation
 from cvlint.fix.editing.patch import Patch
-from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import bindings, means_the_same, read_in, scope_of, uses
 from cvlint.fix.reading.splitting import slice_of
 from cvlint.fix.reading.syntax import (
+    argument,
     assigned_to,
     callee,
     elements,
@@ -18,6 +21,7 @@ from cvlint.fix.reading.syntax import (
     mentions,
     operand,
     place,
+    positional,
     require,
 )
 from cvlint.fix.reading.usage import repeatable, table_of
@@ -26,9 +30,6 @@ from cvlint.fix.splits.seeding import require_single_draw
 from cvlint.fix.splits.split_inputs import groups_at, labels_at
 from cvlint.fix.splits.splitter_calls import folds_for, set_seed
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Split, Via
-from cvlint.trace.table import Form, Table
 
 
 def redesign_hold_out(patch: Patch, design: Design, split: Split, evaluation: Evaluation) -> str:

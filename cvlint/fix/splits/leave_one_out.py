@@ -7,16 +7,16 @@ from functools import partial
 
 import libcst as cst
 
+from cvlint.domain.events import Score, Split, Via
+from cvlint.domain.trace import Evaluation
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
-from cvlint.fix.reading.arguments import argument
 from cvlint.fix.reading.splitting import taker_of
-from cvlint.fix.reading.syntax import require
+from cvlint.fix.reading.syntax import argument, require
 from cvlint.fix.splits.designs import has_classes
 from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.splitter_calls import USUAL_FOLDS, give_splitter, shuffled_folds
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Score, Split, Via
+from cvlint.queries.suitability import forecast_of, grouping_of
 
 
 def replace_leave_one_out(evaluation: Evaluation, score: Score | None) -> Iterator[Fix]:
@@ -29,7 +29,7 @@ def replace_leave_one_out(evaluation: Evaluation, score: Score | None) -> Iterat
 
 def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str:
     old, split = evaluation.splitter, evaluation.split
-    require(not (evaluation.forecast or evaluation.grouping or old.grouped))
+    require(not (forecast_of(evaluation) or grouping_of(evaluation) or old.grouped))
     require(not evaluation.size or evaluation.size >= 2 * USUAL_FOLDS)
     is_stratified = has_classes(evaluation) and split.labels is not None
     require(not (is_stratified and evaluation.counts and evaluation.counts.rarest < USUAL_FOLDS))

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from cvlint.domain.taint import Varied, having
+from cvlint.domain.trace import Evaluation, Trace
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.syntax import require
 from cvlint.fix.splits.splitter_calls import set_seed
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.marks import Varied, having
-from cvlint.trace.trace import Trace
 
 
 def seed_splitter(evaluation: Evaluation) -> Iterator[Fix]:
@@ -35,7 +34,7 @@ def require_single_draw(evaluation: Evaluation) -> None:
 def is_drawn_repeatedly(trace: Trace, made: Site) -> bool:
     """With one seed, a loop that repeats the split for new folds would get the same ones."""
     for evaluation in trace.evaluations:
-        for each in evaluation.split.passes if evaluation.splitter.site == made else ():
+        for each in evaluation.split.iterations if evaluation.splitter.site == made else ():
             varies_model = Varied(each.loop) in evaluation.fit.marks
             source = getattr(each.loop.site.node, "iter", None)
             is_count = each.loop.values or not source or "range(" in each.loop.site.at(source).text

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
-from cvlint.fix.reading.arguments import arguments_of
+from cvlint.domain.events import Split, Via
 from cvlint.fix.reading.names import readers
 from cvlint.fix.reading.syntax import (
+    arguments_of,
     callee,
     enclosing,
     is_name,
@@ -19,7 +20,6 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import is_shown, member, name_given, passed_to
 from cvlint.source.site import Site
-from cvlint.trace.events import Split, Via
 
 
 def serves_only(made: Site, splits: Sequence[Split]) -> bool:

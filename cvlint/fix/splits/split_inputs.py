@@ -7,14 +7,19 @@ from functools import partial
 
 import libcst as cst
 
-from cvlint.evidence.view import Name
+from cvlint.data.view import Name
+from cvlint.domain.events import Split, Via
+from cvlint.domain.rowsets import Part
+from cvlint.domain.table import Form, Table
+from cvlint.domain.trace import Evaluation
+from cvlint.domain.traits import Trait
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import can_precede
-from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import means_the_same, origin, reaching, read_in, surely_precedes
 from cvlint.fix.reading.splitting import is_given_folds, rows_given
 from cvlint.fix.reading.syntax import (
     CannotFix,
+    argument,
     callee,
     enclosing,
     holds,
@@ -22,16 +27,13 @@ from cvlint.fix.reading.syntax import (
     mentions,
     node_of,
     operand,
+    positional,
     require,
 )
 from cvlint.fix.reading.usage import repeatable, table_of
-from cvlint.libraries.splitters import CROSS_VALIDATORS
+from cvlint.libraries.sklearn.splitters import CROSS_VALIDATORS
+from cvlint.queries.suitability import grouping_of
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Split, Via
-from cvlint.trace.rowsets import Part
-from cvlint.trace.table import Form, Table
-from cvlint.trace.traits import Trait
 
 _RENUMBERS = r"reset_index|ignore_index|set_index|index_col|concat|merge|DataFrame\("
 
@@ -122,7 +124,7 @@ def groups_at(patch: Patch, split: Split, evaluation: Evaluation) -> str:
         return repeatable(known(argument(split.call, "groups", position)))
     if evaluation.splitter.grouped and "groups" in dict(_aligned(split, split.features)):
         return "groups"
-    grouping = known(evaluation.grouping)
+    grouping = known(grouping_of(evaluation))
     column = known(grouping.name)
     key = patch.quoted(column)
     stem = f".str.rsplit({patch.quoted(grouping.separator)}, n=1).str[0]" * bool(grouping.separator)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import libcst as cst
 
+from cvlint.domain.events import Split, Via
+from cvlint.domain.models import Scheme, Splitter
+from cvlint.domain.taint import Varied, having
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import LONG_ROW, can_precede
-from cvlint.fix.reading.arguments import argument, positional
 from cvlint.fix.reading.names import (
     binder,
     everywhere,
@@ -19,20 +21,19 @@ from cvlint.fix.reading.names import (
 )
 from cvlint.fix.reading.splitting import taker_of
 from cvlint.fix.reading.syntax import (
+    argument,
     assigned_to,
     callee,
     enclosing,
     is_name,
     known,
+    positional,
     receiver,
     require,
 )
 from cvlint.fix.splits.designs import Design
-from cvlint.libraries.splitters import SPLITTERS
+from cvlint.libraries.sklearn.splitters import SPLITTERS
 from cvlint.source.site import Site
-from cvlint.trace.events import Split, Via
-from cvlint.trace.marks import Varied, having
-from cvlint.trace.models import Scheme, Splitter
 
 USUAL_FOLDS = 5
 # GroupKFold has no `shuffle` before scikit-learn 1.6, and with it StratifiedGroupKFold does not

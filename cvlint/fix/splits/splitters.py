@@ -6,22 +6,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
+from cvlint.domain.events import Split, Via
+from cvlint.domain.trace import Evaluation
 from cvlint.findings import Fix
 from cvlint.fix.editing.patch import Patch, offer
 from cvlint.fix.reading.splitting import taker_of
-from cvlint.fix.reading.syntax import (
-    known,
-    require,
-)
+from cvlint.fix.reading.syntax import known, require
 from cvlint.fix.splits.designs import Design, designs_for, is_safe, needs, suits
 from cvlint.fix.splits.hold_outs import redesign_hold_out
 from cvlint.fix.splits.seeding import require_single_draw
 from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.split_inputs import labels_at, pass_groups
 from cvlint.fix.splits.splitter_calls import UNSHUFFLED, rewrite, write_own
+from cvlint.queries.suitability import forecast_of, grouping_of
 from cvlint.source.site import Site
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.events import Split, Via
 
 _BY_POSITION = (Via.SLICES, Via.VALIDATION_SPLIT)
 _SINGLE = (Via.HOLD_OUT, *_BY_POSITION)
@@ -158,9 +156,9 @@ def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> Non
 
 
 def _title(name: str, design: Design, evaluation: Evaluation) -> str:
-    old, grouping = evaluation.splitter, evaluation.grouping
+    old, grouping = evaluation.splitter, grouping_of(evaluation)
     if design.in_time:
-        return f"use {name}" + ("" if evaluation.forecast else ", if this is a forecast")
+        return f"use {name}" + ("" if forecast_of(evaluation) else ", if this is a forecast")
     if design.grouped and grouping and not grouping.is_given:
         return f"use {name}, grouped by {grouping.title}"
     if design.shuffled:

@@ -58,7 +58,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.models import Scheme
+from cvlint.domain import Scheme
 
 
 @rule("CV206", "model-shared-across-folds", Level.ERROR, supersedes=["CV205"])

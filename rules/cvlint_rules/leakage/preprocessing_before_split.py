@@ -57,16 +57,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Note, Trace, fix, rule, trail
-from cvlint.trace.leaks import Leak, feature_steps, fills_nothing
-from cvlint.trace.marks import StepKind
-from cvlint.trace.traits import Trait
+from cvlint.domain import StepKind, Trait
+from cvlint.queries import Leak, feature_steps, fills_nothing, leaks_in
 
 MOST_NOTES = 4
 
 
 @rule("CV201", "preprocessing-before-split", Level.WARNING, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
-    for leak in trace.leaks:
+    for leak in leaks_in(trace):
         step, score = leak.step, leak.score
         if leak.supervised:
             continue
@@ -78,7 +77,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 f"{step.learns_from} rows that are later used for testing; "
                 f"{effect or 'the effect is usually small'}"
             ),
-            evidence=[*_likewise(leak), *trail(score)],
+            evidence=[*_related_steps(leak), *trail(score)],
             help="do it on the training rows only, or make it a step of a Pipeline",
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=bool(effect) or step.minor or leak.spares_result,
@@ -96,7 +95,7 @@ def _no_effect(trace: Trace, leak: Leak) -> str | None:
     return None
 
 
-def _likewise(leak: Leak) -> list[Note]:
+def _related_steps(leak: Leak) -> list[Note]:
     if not leak.others:
         return []
     places = {step.call.statement: step.call for step in (*leak.others[:MOST_NOTES], leak.step)}

@@ -56,9 +56,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule, trail
-from cvlint.trace.events import Purpose
-from cvlint.trace.leaks import reads_labels
-from cvlint.trace.marks import StepKind
+from cvlint.domain import Purpose, StepKind
+from cvlint.queries import reads_labels
 
 
 @rule("CV203", "resampling-before-split", Level.ERROR, supersedes=["CV108"])

@@ -47,16 +47,36 @@ Fit on the training rows only. If the final model should learn from every row, r
 scoring.
 """
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import takewhile
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.in_sample import shown_results, stacked_in_sample, training_scores
+from cvlint.domain import (
+    Fit,
+    Origin,
+    Overlap,
+    Prediction,
+    Purpose,
+    Range,
+    RowSet,
+    Score,
+    ScoreReport,
+    StepKind,
+    Subset,
+    Trait,
+    having,
+    overlap_of,
+    shares_rows,
+)
+from cvlint.queries import HELD_OUT_WORDS, captioned_as_training
 
 
 @rule("CV205", "scored-on-training-rows", Level.ERROR)
 def check(trace: Trace) -> Iterator[Finding]:
-    for score, fit, is_sure in training_scores(trace):
+    for score, fit, is_sure in _training_scores(trace):
         yield Finding(
             at=score.call,
             subjects=[score],
@@ -66,8 +86,8 @@ def check(trace: Trace) -> Iterator[Finding]:
             fixes=partial(fix.fit_on_training_rows, trace, score),
             advice=not is_sure,
         )
-    for score, _ in shown_results(trace):
-        for base, fit in stacked_in_sample(score):
+    for score, _ in _shown_results(trace):
+        for base, fit in _stacked_in_sample(score):
             yield Finding(
                 at=score.call,
                 subjects=[score],
@@ -75,3 +95,100 @@ def check(trace: Trace) -> Iterator[Finding]:
                 evidence=notes((fit.call, "fitted here"), (base.call, "predicted here")),
                 help="stack out-of-fold predictions, such as those of cross_val_predict",
             )
+
+
+def _shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
+    """The reported scores of supervised fits that no caption calls training scores."""
+    for score in trace.scores:
+        fit, reports = score.fit, trace.reports_of(score)
+        is_result = reports and score.purpose is Purpose.RESULT
+        # Imitating another model is no score against the labels.
+        imitates = fit and fit.labels and having(fit.labels.column.marks, Prediction)
+        if (
+            fit
+            and fit.is_supervised
+            and is_result
+            and not imitates
+            and not captioned_as_training(reports)
+        ):
+            yield score, fit
+
+
+def _training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
+    """Those that pass for a result, each with whether it surely does."""
+    results = trace.results
+    tested_fits = {score.fit for score in results}
+    set_aside = {score.test.rows.key for score in results if score.split}
+    # A sweep's scores are no result of their own when only the best one is shown.
+    shown = (s for s in results if s not in trace.candidates or trace.reports_of(s))
+    tested_data = {s.fit.features.rows.root if s.fit else None for s in shown}
+    split_data = {split.features.rows.root for split in trace.splits}
+    for score, fit in _shown_results(trace):
+        if not score.is_in_sample or _is_from_unknown_code(score, fit):
+            continue
+        reports = trace.reports_of(score)
+        is_called_held_out = any(map(_calls_it_held_out, reports))
+        is_fitted_on_test = score.is_on_test_part and is_called_held_out
+        if fit in tested_fits and not (_ignores_the_split(score, fit) or is_fitted_on_test):
+            continue
+        is_claimed = score.is_on_test_part or score.test.rows.key in set_aside or is_called_held_out
+        has_test_score, is_split = (_may_hold(data, fit) for data in (tested_data, split_data))
+        # The end of a series passes for a test period, whatever else the file scores.
+        is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)
+        if is_claimed or is_backtest:
+            yield score, fit, is_claimed
+        elif not (has_test_score or _makes_no_claim(trace, score, fit, is_split)):
+            # A reader of the code sees what it is, and a reader of the output does not.
+            names_training = "train" in score.call.statement.text.lower()
+            codes = (report.site.text for report in reports if not report.caption.strip())
+            if not (names_training and any("train" in code.lower() for code in codes)):
+                yield score, fit, is_split and not names_training
+
+
+def _may_hold(data: Iterable[RowSet | None], fit: Fit) -> bool:
+    """One file may hold experiments on several data sets."""
+    root = fit.features.rows.root
+    return any(each is None or overlap_of(each, root) is not Overlap.NO for each in data)
+
+
+def _makes_no_claim(trace: Trace, score: Score, fit: Fit, is_split: bool) -> bool:
+    """Where the rows were never set aside, calling them training rows is an honest claim."""
+    if trace.out_of_budget or any(report.is_return for report in trace.reports_of(score)):
+        return True
+    # With no split of the data, a regression's R² describes the fit and claims no more.
+    predicts = score.is_classification and Trait.EXPLAINS not in fit.model.traits
+    return not (is_split or _is_cut_out(score, fit) or predicts)
+
+
+def _is_cut_out(score: Score, fit: Fit) -> bool:
+    rows = score.test.rows
+    return isinstance(rows, Range) and bool(rows.start) and rows.key != fit.features.rows.key
+
+
+def _ignores_the_split(score: Score, fit: Fit) -> bool:
+    return score.is_on_test_part and fit.features.rows.key != score.test.rows.key
+
+
+def _is_from_unknown_code(score: Score, fit: Fit) -> bool:
+    """What unseen code makes of the training rows, or an unseen `fit` of its arguments, is open."""
+    cuts = takewhile(lambda node: node.key != fit.features.rows.key, score.test.rows.lineage())
+    is_remade = any(isinstance(node, Subset) and node.opaque for node in cuts)
+    root = fit.features.rows.root
+    is_known_data = isinstance(root, Origin) and bool(root.name or root.synthetic)
+    is_clear = is_known_data and not fit.features.steps(StepKind.OPAQUE)
+    return is_remade or not (fit.model.name or is_clear)
+
+
+def _calls_it_held_out(report: ScoreReport) -> bool:
+    is_alone = all(mark.score.is_in_sample for mark in report.measured)
+    return is_alone and bool(HELD_OUT_WORDS.search(report.caption))
+
+
+def _stacked_in_sample(score: Score) -> Iterator[tuple[Prediction, Fit]]:
+    """The predictions among a score's features that were made for rows that their model knew."""
+    rows = score.test.rows
+    for base in () if score.is_in_sample else having(score.test.marks, Prediction):
+        fit = base.fit
+        is_of_these = rows.is_within(base.inputs.rows)
+        if fit and fit.is_supervised and is_of_these and shares_rows(fit.features.rows, rows):
+            yield base, fit

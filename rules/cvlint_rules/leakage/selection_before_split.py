@@ -59,13 +59,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule, trail
-from cvlint.trace.marks import StepKind
-from cvlint.trace.rowsets import ClassRows
+from cvlint.domain import ClassRows, StepKind
+from cvlint.queries import leaks_in
 
 
 @rule("CV202", "selection-before-split", Level.ERROR)
 def check(trace: Trace) -> Iterator[Finding]:
-    for leak in trace.leaks:
+    for leak in leaks_in(trace):
         step, score = leak.step, leak.score
         if not leak.supervised:
             continue

@@ -45,7 +45,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.events import Purpose
+from cvlint.domain import Purpose
 
 
 @rule("CV405", "accuracy-on-imbalanced", Level.ADVICE, needs_data=True)

@@ -47,7 +47,6 @@ Use fewer folds or fewer settings; the message names fold counts that fit the bu
 from collections.abc import Iterator
 
 from cvlint import Finding, Level, Trace, notes, plans, rule
-from cvlint.plan.budget import cheaper
 
 
 @rule("CV407", "fit-budget", Level.WARNING, needs_data=True)
@@ -57,7 +56,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if not (budget and plan.fits and plan.fits > budget):
             continue
         costliest = max(plan.terms, key=lambda term: term.fits or 0)
-        options = ", or ".join(cheaper(plan.terms, budget))
+        options = ", or ".join(plan.cheaper(budget))
         yield Finding(
             at=costliest.site,
             message=f"this evaluation takes {plan.fits:,} fits, and max-fits is {budget:,}",

@@ -44,7 +44,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule
-from cvlint.trace.marks import Summary
+from cvlint.domain import Summary
 
 
 @rule("CV402", "mean-without-spread", Level.WARNING, opt_in=True)

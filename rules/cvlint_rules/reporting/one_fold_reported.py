@@ -45,9 +45,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.events import Among, Via
-from cvlint.trace.models import Scheme
-from cvlint.trace.winners import is_scored_independently, mean_is_shown
+from cvlint.domain import Among, Scheme, Via
+from cvlint.queries import is_scored_independently, mean_is_shown
 
 HELP = "report the mean over all folds"
 
@@ -77,7 +76,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             (score, report)
             for score in evaluation.scores
             for report in trace.reports_of(score)
-            if not any(each.loop.split is split for each in report.passes)
+            if not any(each.loop.split is split for each in report.iterations)
         ]
         if after and all(score.fold == 1 and not score.chosen_by for score, _ in after):
             score, report = after[0]

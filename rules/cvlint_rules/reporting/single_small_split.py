@@ -46,6 +46,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.queries import forecast_of
 
 FEW_ROWS = 500
 
@@ -56,7 +57,7 @@ def check(trace: Trace) -> Iterator[Finding]:
     if len({each.split.partition for each in evaluations}) != 1:
         return
     evaluation = evaluations[0]
-    is_once = evaluation.split.is_hold_out and not evaluation.forecast
+    is_once = evaluation.split.is_hold_out and not forecast_of(evaluation)
     if is_once and evaluation.size and evaluation.size <= FEW_ROWS:
         yield Finding(
             at=evaluation.score.call,

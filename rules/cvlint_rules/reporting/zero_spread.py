@@ -49,10 +49,8 @@ settings, and if they are all right, look for the label among the features.
 from collections.abc import Iterator
 
 from cvlint import Finding, Level, Trace, notes, rule
-from cvlint.evidence.outputs import saved_numbers
-from cvlint.trace.marks import Summary
-from cvlint.trace.models import Scheme
-from cvlint.trace.traits import Trait
+from cvlint.domain import Scheme, Summary, Trait
+from cvlint.queries import saved_numbers
 
 # In smaller folds, equal scores are no surprise.
 FEWEST_TEST_ROWS = 20
@@ -62,7 +60,7 @@ FEWEST_TEST_ROWS = 20
 def check(trace: Trace) -> Iterator[Finding]:
     for report in trace.reports:
         marks = report.measured
-        if not (report.alone and marks and not report.passes and trace.document.is_notebook):
+        if not (report.alone and marks and not report.iterations and trace.document.is_notebook):
             continue
         score = marks[0].score
         evaluation = trace.evaluation_of(score)

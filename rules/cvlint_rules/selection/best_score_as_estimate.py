@@ -47,20 +47,20 @@ Cross-validate the search itself, with `cross_val_score(search, X, y)`, or score
 that the search never saw.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import call_it_tuning
-from cvlint.trace.events import Among
-from cvlint.trace.tuning import best_shown
-from cvlint.trace.winners import is_scored_independently
+from cvlint import Finding, Level, Site, Trace, fix, notes, rule
+from cvlint.domain import Among, Choice, ScoreReport
+from cvlint.queries import captioned_as_tuning, is_scored_independently, later_results
 
 
 @rule("CV301", "best-score-as-estimate", Level.WARNING)
 def check(trace: Trace) -> Iterator[Finding]:
     for choice in trace.choices:
-        shown = best_shown(trace, choice)
+        shown = _best_shown(trace, choice)
         is_tuning = choice.among in (Among.SETTINGS, Among.THRESHOLDS, Among.MODELS)
         if not (shown and is_tuning and choice.is_cross_validated) or choice.candidates == 1:
             continue
@@ -86,5 +86,18 @@ def check(trace: Trace) -> Iterator[Finding]:
             fixes=partial(fix.nest_search, trace, choice),
             advice=choice.among is Among.MODELS
             or not trace.best_reports(choice)
-            or call_it_tuning(reports),
+            or captioned_as_tuning(reports),
         )
+
+
+def _best_shown(trace: Trace, choice: Choice) -> list[tuple[ScoreReport, Site]]:
+    """Where a winner's own score is reported, and where the code took it."""
+    shown = [(report, best.at) for report, best in trace.best_reports(choice)]
+    if shown or choice.among is not Among.THRESHOLDS:
+        return shown
+    # The best weight or threshold is applied to the same predictions once more.
+    judged = {score.prediction for score in choice.scores}
+    again = (
+        s for s in later_results(trace, choice) if s.prediction in judged and choice in s.chosen_by
+    )
+    return [(report, score.call) for score in again for report in trace.reports_of(score)]

@@ -49,12 +49,19 @@ print(f"test accuracy: {model.score(X_test, y_test):.2f}")
 Carve a validation split out of the training rows and stop on that.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import call_it_validation
-from cvlint.trace.tuning import is_in_folds, stopped_by_hand, stopped_by_library
+from cvlint.domain import Among, Fit, Purpose, Score, Via, shares_rows
+from cvlint.queries import (
+    ChoiceOutcome,
+    captioned_as_validation,
+    is_scored_independently,
+    later_results,
+)
 
 MESSAGE = "{} on the same rows whose score is reported, which makes that score optimistic"
 HELP = "stop on a validation split carved from the training rows"
@@ -64,8 +71,8 @@ HELP = "stop on a validation split carved from the training rows"
 def check(trace: Trace) -> Iterator[Finding]:
     if trace.out_of_budget:
         return
-    for score, fit in stopped_by_library(trace):
-        is_validation = score.is_curve or call_it_validation(trace.reports_of(score), score)
+    for score, fit in _stopped_by_library(trace):
+        is_validation = score.is_curve or captioned_as_validation(trace.reports_of(score), score)
         yield Finding(
             at=fit.call,
             subjects=[score],
@@ -73,9 +80,9 @@ def check(trace: Trace) -> Iterator[Finding]:
             evidence=notes((score.call, "scored on them here")),
             help=HELP,
             fixes=partial(fix.carve_validation_split, trace, score),
-            advice=is_in_folds(score) or is_validation,
+            advice=_is_in_folds(score) or is_validation,
         )
-    for choice, rescored, reports, _ in stopped_by_hand(trace):
+    for choice, rescored, reports, _ in _stopped_by_hand(trace):
         watched = choice.scores[-1]
         yield Finding(
             at=choice.site_in_loop,
@@ -85,5 +92,61 @@ def check(trace: Trace) -> Iterator[Finding]:
             ),
             evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
             help=HELP,
-            advice=not watched.fit or is_in_folds(watched) or call_it_validation(reports, watched),
+            advice=not watched.fit
+            or _is_in_folds(watched)
+            or captioned_as_validation(reports, watched),
         )
+
+
+def _stopped_by_library(trace: Trace) -> Iterator[tuple[Score, Fit]]:
+    """Reported scores on the rows that a fit watched to decide when to stop."""
+    for score in trace.held_out:
+        fit = score.fit
+        is_result = trace.reports_of(score) and score.purpose is not Purpose.TUNING
+        if fit and is_result and _stops_on(fit, score) and not _has_third_split(trace, fit):
+            yield score, fit
+
+
+def _stops_on(fit: Fit, score: Score) -> bool:
+    return any(shares_rows(rows, score.test.rows) for rows in fit.stops_on)
+
+
+def _has_third_split(trace: Trace, fit: Fit) -> bool:
+    """Whether a model of this class, stopped on the same rows, is also scored on other rows."""
+    watched = [rows.key for rows in fit.stops_on]
+    return any(
+        score.purpose in (Purpose.RESULT, Purpose.PRESUMED) and not _stops_on(fit, score)
+        for score in trace.held_out
+        if score.fit and score.model.core.name == fit.model.core.name
+        if [rows.key for rows in score.fit.stops_on] == watched
+    )
+
+
+def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
+    for choice in trace.choices:
+        watched = choice.scores[-1]
+        if choice.among is not Among.EPOCHS or watched.purpose is Purpose.TUNING:
+            continue
+        rescored = [
+            score
+            for score in (*choice.scores, *later_results(trace, choice))
+            if choice in score.chosen_by
+            or (choice.stops and score.model.site == watched.model.site)
+            if shares_rows(watched.test.rows, score.test.rows)
+        ]
+        reports = [report for report, _ in trace.best_reports(choice)]
+        reports += [
+            report
+            for score in rescored
+            for report in trace.reports_of(score)
+            if not report.is_inside(choice.loop) and not report.lists_iterations(choice)
+        ]
+        if reports and not is_scored_independently(trace, choice):
+            yield ChoiceOutcome(choice, rescored, reports)
+
+
+def _is_in_folds(score: Score) -> bool:
+    if score.split and score.split.via is not Via.SLICES:
+        return not score.split.is_hold_out
+    # Folds made by hand: a model that is built anew in a loop, on rows of unknown origin.
+    return bool(score.model.iterations)

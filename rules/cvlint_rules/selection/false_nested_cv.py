@@ -49,10 +49,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.events import Among
-from cvlint.trace.marks import Winner
-from cvlint.trace.overlap import shares_rows
-from cvlint.trace.winners import is_scored_independently, later_results, retypes_winner
+from cvlint.domain import Among, Winner, shares_rows
+from cvlint.queries import is_scored_independently, later_results, repeats_winning_settings
 
 
 @rule("CV302", "false-nested-cv", Level.WARNING, supersedes=["CV301"])
@@ -69,9 +67,9 @@ def check(trace: Trace) -> Iterator[Finding]:
             if not (is_folded and shares_rows(choice.rows, score.test.rows)):
                 continue
             is_winner = choice in score.chosen_by
-            if (is_winner or retypes_winner(trace, score, choice)) and not is_scored_independently(
-                trace, choice
-            ):
+            if (
+                is_winner or repeats_winning_settings(trace, score, choice)
+            ) and not is_scored_independently(trace, choice):
                 assert score.split
                 yield Finding(
                     at=score.split.call,

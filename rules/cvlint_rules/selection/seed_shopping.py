@@ -48,8 +48,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.events import Among
-from cvlint.trace.winners import is_scored_independently, later_results, mean_is_shown
+from cvlint.domain import Among
+from cvlint.queries import is_scored_independently, later_results, mean_is_shown
 
 
 @rule("CV305", "seed-shopping", Level.ERROR, supersedes=["CV301", "CV302", "CV303", "CV304"])

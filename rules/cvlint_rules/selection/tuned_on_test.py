@@ -52,13 +52,23 @@ Make every choice on the training rows, by cross-validation or with a validation
 the test rows once.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.captions import call_it_final, call_it_validation
-from cvlint.trace.events import Among
-from cvlint.trace.tuning import Outcome, picked_by_eye, tuned_on_test
+from cvlint.domain import Among, Choice, Score, shares_rows
+from cvlint.queries import (
+    ChoiceOutcome,
+    captioned_as_final,
+    captioned_as_validation,
+    is_scored_independently,
+    later_results,
+    leaves_test_rows,
+    mean_is_shown,
+    repeats_winning_settings,
+)
 
 WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold or weight", Among.MODELS: "model"}
 HELP = "choose on a validation split or by cross-validation, and score the test rows once"
@@ -72,7 +82,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if (
             choice.among in WHAT
             and choice.candidates != 1
-            and (found := tuned_on_test(trace, choice))
+            and (found := _tuned_on_test(trace, choice))
         ):
             finding = _finding(trace, found)
             key = (choice.loop, choice.scores[-1].call) if choice.loop else choice
@@ -80,7 +90,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             stronger = finding if first.advice and not finding.advice else first
             by_sweep[key] = stronger._replace(subjects=[*first.subjects, *finding.subjects])
     yield from by_sweep.values()
-    for tried, score in picked_by_eye(trace):
+    for tried, score in _picked_by_hand(trace):
         yield Finding(
             at=score.model.site or score.call,
             subjects=[score],
@@ -92,7 +102,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         )
 
 
-def _finding(trace: Trace, outcome: Outcome) -> Finding:
+def _finding(trace: Trace, outcome: ChoiceOutcome) -> Finding:
     choice, rescored, reports, is_named_only = outcome
     in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
     return Finding(
@@ -110,7 +120,63 @@ def _finding(trace: Trace, outcome: Outcome) -> Finding:
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
         advice=is_named_only
-        or not (candidate.is_surely_held_out or call_it_final(reports))
+        or not (candidate.is_surely_held_out or captioned_as_final(reports))
         or choice.among is Among.MODELS
-        or (not in_folds and call_it_validation(reports, candidate)),
+        or (not in_folds and captioned_as_validation(reports, candidate)),
     )
+
+
+def _tuned_on_test(trace: Trace, choice: Choice) -> ChoiceOutcome | None:
+    in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
+    if not (candidate.fit or candidate.model.site or candidate.is_on_test_part):
+        # Predictions from a file or from unseen code may well be out-of-fold ones.
+        return None
+    rows = choice.rows
+    rescored = [
+        score
+        for score in later_results(trace, choice)
+        if (score.is_on_hold_out if in_folds else not score.per_fold)
+        and trace.reports_of(score)
+        and (choice in score.chosen_by or repeats_winning_settings(trace, score, choice))
+        and (score.is_on_test_part or not score.is_in_sample)
+        and shares_rows(rows, score.test.rows)
+    ]
+    reports = [report for score in rescored for report in trace.reports_of(score)]
+    winner_reports = []
+    if not in_folds:
+        reports += [report for report, _ in trace.best_reports(choice)]
+        # Printing a threshold alone reports no score that depends on it.
+        winner_reports = (
+            [] if reports or choice.among is Among.THRESHOLDS else trace.winner_reports(choice)
+        )
+    if not (reports or winner_reports) or is_scored_independently(trace, choice):
+        return None
+    if not in_folds and (leaves_test_rows(trace, choice) or mean_is_shown(trace, choice)):
+        return None
+    return ChoiceOutcome(choice, rescored, reports or winner_reports, not reports)
+
+
+def _picked_by_hand(trace: Trace) -> Iterator[tuple[Score, Score]]:
+    """Pairs of a sweep's score and a later score of one hard-coded setting on the same rows."""
+    results = [score for score in trace.results if score.is_on_hold_out]
+    chosen = {choice.loop for choice in trace.choices}
+    swept = {
+        each.loop: score
+        for score in results
+        for each in score.iterations
+        if each.loop not in chosen
+    }
+    for loop, tried in reversed(swept.items()):
+        choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
+        for score in later_results(trace, choice):
+            # Inside another loop, it is a baseline for whatever that loop varies.
+            is_outside = len(score.iterations) < len(tried.iterations)
+            is_again = is_outside and score.test.rows.key == tried.test.rows.key
+            if (
+                is_again
+                and not score.is_in_sample
+                and trace.reports_of(score)
+                and repeats_winning_settings(trace, score, choice)
+                and not (is_scored_independently(trace, choice) or leaves_test_rows(trace, choice))
+            ):
+                yield tried, score

@@ -56,8 +56,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.marks import StepKind
-from cvlint.trace.models import Scheme
+from cvlint.domain import Scheme, StepKind
 
 
 @rule("CV108", "duplicate-rows-across-split", Level.WARNING, needs_data=True)

@@ -60,8 +60,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.evaluation import Evaluation
-from cvlint.trace.models import Scheme
+from cvlint.domain import Evaluation, Scheme
+from cvlint.queries import against_time, grouping_of
 
 
 @rule("CV104", "ignored-groups", Level.WARNING, supersedes=["CV101", "CV102"], needs_data=True)
@@ -73,7 +73,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if splitter.scheme is Scheme.TIME:
             yield from _out_of_time_order(evaluation)
             continue
-        grouping = evaluation.grouping
+        grouping = grouping_of(evaluation)
         if grouping is None:
             continue
         # Contiguous cuts leave blocks whole, and a hold-out in file order is often one in time.
@@ -100,7 +100,7 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 
 def _out_of_time_order(evaluation: Evaluation) -> Iterator[Finding]:
-    if (disorder := evaluation.against_time) and (grouping := evaluation.grouping):
+    if (disorder := against_time(evaluation)) and (grouping := grouping_of(evaluation)):
         reasons = (grouping.reason, disorder)
         yield Finding(
             at=evaluation.splitter.site,

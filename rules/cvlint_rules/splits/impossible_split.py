@@ -53,12 +53,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.refusals import refusals
+from cvlint.queries import impossible_splits_in
 
 
 @rule("CV105", "impossible-split", Level.ERROR, supersedes=["*"], needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
-    for refusal in refusals(trace):
+    for refusal in impossible_splits_in(trace):
         splitter = refusal.splitter
         yield Finding(
             at=splitter.site,

@@ -48,8 +48,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.metrics import NEEDS_SEVERAL_ROWS
-from cvlint.trace.models import Scheme
+from cvlint.domain import NEEDS_SEVERAL_ROWS, Scheme
 
 COSTLY_ROWS = 2000
 

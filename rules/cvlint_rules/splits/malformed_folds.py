@@ -60,12 +60,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.defects import defects
+from cvlint.queries import defects_in
 
 
 @rule("CV109", "malformed-folds", Level.ERROR, supersedes=["*"])
 def check(trace: Trace) -> Iterator[Finding]:
-    for defect in defects(trace):
+    for defect in defects_in(trace):
         split = defect.split
         related = [score for score in trace.scores if split in score.splits]
         yield Finding(

@@ -70,7 +70,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.models import Scheme
+from cvlint.domain import Scheme
+from cvlint.queries import against_time, forecast_of, grouping_of
 
 
 @rule(
@@ -87,7 +88,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             continue
         if splitter.scheme is Scheme.TIME and not splitter.shuffle:
             # With groups, the finding is CV104.
-            if (reason := evaluation.against_time) and not evaluation.grouping:
+            if (reason := against_time(evaluation)) and not grouping_of(evaluation):
                 yield Finding(
                     at=splitter.site,
                     subjects=[evaluation.split],
@@ -96,7 +97,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                     help="sort the rows from the earliest to the latest before they are split",
                     advice=reason.circumstantial or evaluation.only_guides,
                 )
-        elif mixes and splitter.grouped is False and (reason := evaluation.forecast):
+        elif mixes and splitter.grouped is False and (reason := forecast_of(evaluation)):
             cure = (
                 "hold out the latest rows"
                 if evaluation.split.is_hold_out

@@ -54,12 +54,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint.queries import disorder_of
 
 
 @rule("CV101", "unshuffled-sorted-data", Level.WARNING, supersedes=["CV102"], needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
-        if disorder := evaluation.disorder:
+        if disorder := disorder_of(evaluation):
             splitter, reason = evaluation.splitter, disorder.reason
             state = "drift in" if disorder.drifts else "are sorted by"
             exception = "; if this is a forecast, use TimeSeriesSplit" if disorder.by_time else ""

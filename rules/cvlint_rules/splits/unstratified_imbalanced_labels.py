@@ -52,7 +52,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.trace.events import Via
+from cvlint.domain import Via
+from cvlint.queries import imbalance_of
 
 
 @rule("CV102", "unstratified-imbalanced-labels", Level.WARNING, needs_data=True)
@@ -60,7 +61,7 @@ def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
         is_plain = evaluation.split.via not in (Via.SLICES, Via.VALIDATION_SPLIT)
-        if is_plain and splitter.stratified is False and (imbalance := evaluation.imbalance):
+        if is_plain and splitter.stratified is False and (imbalance := imbalance_of(evaluation)):
             counts, reason = imbalance.counts, imbalance.reason
             _, least, most = imbalance.per_fold
             rarity = f"only {counts.rarity}" if counts else "one class seems to be rare"

@@ -1,0 +1,91 @@
+"""Runs a job on the files that the command line names, in more processes where that pays."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from cvlint.cli.garbage import run_and_collect
+from cvlint.cli.terminal import counted, note, print_failure, shown_path, with_progress
+from cvlint.config.discovery import Discovery
+from cvlint.engine.batch import Job, merge_reports
+from cvlint.engine.results import FileReport, Report
+from cvlint.engine.session import Session
+
+# About a fifth of a second of analysis.
+_BYTES_PER_WORKER = 60_000
+# A larger notebook is mostly images.
+_MOST_BYTES_OF_CODE = 100_000
+_MAX_DEFAULT_WORKERS = 16
+
+
+def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report:
+    discovery = Discovery(session.configs, options.force_exclude, not options.no_respect_gitignore)
+    files = discovery.files(options.paths or ["."])
+    if not (files or discovery.failures or options.force_exclude):
+        note("warning", "found no scripts or notebooks to check")
+    first = run_all(session, job._replace(skips_imported=True), files, options.jobs)
+    results = list(with_progress(first, len(files)))
+    if job.writes:
+        results = [_rechecked(session, job, result) for result in results]
+    return merge_reports(results, discovery.failures)
+
+
+def _rechecked(session: Session, job: Job, first: FileReport) -> FileReport:
+    """Checks a file again if a finding came from a module, which may have been fixed since."""
+    if not any(each.origin for each in first.diagnostics):
+        return first
+    second = job.run(session, first.path)
+    second.resolved += first.resolved
+    return second
+
+
+def print_problems(report: Report, verbose: bool) -> None:
+    """On standard error: what could not be done, and with `verbose` what was skipped."""
+    if verbose:
+        for result in report.results:
+            where = shown_path(result.path)
+            if result.is_skipped:
+                note("note", f"{where}: not parsed, since it holds no machine-learning code")
+            if result.on_unknown_rows:
+                some = counted(result.on_unknown_rows, "evaluation")
+                note("note", f"{where}: the rows of {some} come from no file that cvlint can name")
+            for file, why in sorted(result.unavailable):
+                note("note", f"{where}: no evidence from {file}: {why}")
+    for failure in report.failures:
+        print_failure(failure, verbose)
+
+
+def run_all(
+    session: Session, job: Job, files: Sequence[Path], jobs: int | None = None
+) -> Iterator[FileReport]:
+    """Works alone until a file has needed the analyzer, so that forked workers inherit it."""
+    rest: Sequence[Path] = ()
+    for done, path in enumerate(files, 1):
+        result = job.run(session, path)
+        yield result
+        if result.is_checked and not result.is_skipped:
+            rest = files[done:]
+            break
+    # The collector then skips the analyzer's modules, so forked workers keep sharing their pages.
+    gc.freeze()
+    workers = min(jobs or _cores(), len(rest), sum(map(_work, rest)) // _BYTES_PER_WORKER)
+    if workers < 2:
+        yield from (run_and_collect(session, job, path) for path in rest)
+        return
+
+    from cvlint.cli.pool import run_in_pool
+
+    yield from run_in_pool(session, job, rest, workers)
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_DEFAULT_WORKERS)
+
+
+def _work(path: Path) -> int:
+    return min(os.path.getsize(path), _MOST_BYTES_OF_CODE) if os.path.isfile(path) else 0

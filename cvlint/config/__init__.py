@@ -1,0 +1,1 @@
+"""Settings, and the discovery of the files to check."""

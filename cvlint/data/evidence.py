@@ -1,0 +1,208 @@
+"""The questions that one document's analysis may ask about its data. None means unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from cvlint.config.data_settings import DataSettings
+from cvlint.data.cache import DataCache, Question, UnusableFile
+from cvlint.data.declarations import Declarations, complaint, may_hold
+from cvlint.data.facts import (
+    Chronology,
+    ClassCounts,
+    Copies,
+    Declared,
+    Distinct,
+    Drift,
+    Entity,
+    Fact,
+    Gaps,
+    RowCount,
+    SharedColumn,
+)
+from cvlint.data.privacy import PublicNames
+from cvlint.data.reading.locating import Located, Unavailable
+from cvlint.data.reading.settings_files import parse_settings
+from cvlint.data.snapshot.file import Snapshot
+from cvlint.data.snapshot.section import SnapshotSection
+from cvlint.data.sources import DataSources
+from cvlint.data.view import DataFile, Name, View
+
+if TYPE_CHECKING:
+    from cvlint.source.document import Document
+
+T = TypeVar("T")
+
+
+class Evidence:
+    def __init__(
+        self,
+        document: Document,
+        settings: DataSettings,
+        cache: DataCache,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self._cache = cache
+        self._declarations = Declarations(settings.entries, document.path)
+        self._section = SnapshotSection(snapshot, settings.root, document.path)
+        self._sources = DataSources(
+            document.path.parent, settings, self._declarations, cache, self._section
+        )
+        self._names = PublicNames(name for entry in settings.entries for name in entry.columns)
+        self._asked: dict[Question, object] = {}
+        self._code: list[str] = []
+        self.add_code(document)
+        self.unavailable = self._sources.unavailable
+        self.dependencies = self._sources.dependencies
+        # This document's section of a new snapshot.
+        self.answers = self._section.answers
+        # An answer is still being worked out in the background.
+        self.pending = False
+
+    @property
+    def stale(self) -> set[DataFile]:
+        """Local files whose answers in the snapshot are outdated or missing."""
+        return self._section.stale({} if self.pending else self._sources.usability)
+
+    def row_count(self, view: View) -> RowCount | None:
+        return self._ask(RowCount, Question("counts", "row_count", (view,)))
+
+    def columns(self, view: View) -> tuple[Name, ...] | None:
+        """Only for looking a name up: these are never printed, nor saved in the snapshot."""
+        return self._unsaved_names("columns", view)
+
+    def class_counts(self, labels: View) -> ClassCounts | None:
+        found = self._ask(ClassCounts, Question("counts", "class_counts", (labels,)))
+        gaps = None if found else self._ask(Gaps, Question("counts", "label_gaps", (labels,)))
+        if gaps and gaps.missing:
+            rows = f"{gaps.missing:,} {'row has' if gaps.missing == 1 else 'rows have'}"
+            reason = f"{rows} a gap in the labels, so the classes are not counted"
+            self.unavailable.setdefault(labels.file, reason)
+        return found
+
+    def distinct(self, view: View) -> Distinct | None:
+        return self._ask(Distinct, Question("counts", "distinct", (view,)))
+
+    def gaps(self, view: View) -> Gaps | None:
+        return self._ask(Gaps, Question("counts", "gaps", (view,)))
+
+    def drift(
+        self, features: View | None, labels: View | None, within_classes: bool
+    ) -> Drift | None:
+        question = Question("drift", "drift", (features, labels), (within_classes,))
+        return self._ask(Drift, question) if features or labels else None
+
+    def chronology(self, view: View) -> Chronology | None:
+        question = Question("chronology", "chronology", (view,), (self.declared(view.file).time,))
+        return self._ask(Chronology, question)
+
+    def entity(self, features: View, labels: View | None) -> Entity | None:
+        return self._ask(Entity, Question("repeats", "entity", (features, labels)))
+
+    def copies(self, features: View, labels: View | None) -> Copies | None:
+        return self._ask(Copies, Question("copies", "copies", (features, labels)))
+
+    def target_among_features(self, features: View, labels: View) -> SharedColumn | None:
+        question = Question("counts", "target_among_features", (features, labels))
+        return self._ask(SharedColumn, question) if features.file == labels.file else None
+
+    def declared(self, file: DataFile | None) -> Declared:
+        return self._declarations.about(file)
+
+    def misdeclared(self, view: View) -> str | None:
+        """The error for a declared column that is neither in the file nor created by the code."""
+        declared = self._declarations.columns_of(view.file)
+        doubted = [name for name in declared if not may_hold(view, name, self._code)]
+        located = self._sources.locate(view.file) if doubted else None
+        if located is None or located.by_name:
+            return None
+        header = self._unsaved_names("header", View(view.file))
+        if header is None or self.is_unusable(view.file):
+            return None
+        source = self._sources.name_of(view.file)
+        return complaint(doubted, source, header, self._names.may_show_as_entity)
+
+    def is_available(self, file: DataFile) -> bool:
+        """Whether the file or its snapshot entry exists and has not failed yet. Reads no data."""
+        if is_available := self._sources.is_available(file):
+            self._section.entry(file)
+        return is_available
+
+    def is_unusable(self, file: DataFile) -> bool:
+        """Whether the file exists but could not be used."""
+        return file in self._sources.unusable
+
+    def read_settings(self, path: str, folders: Sequence[Path]) -> object | None:
+        """The plain contents of a YAML, JSON or TOML file in the project."""
+        try:
+            return parse_settings(self._sources.find(path, folders))
+        except Unavailable:
+            return None
+
+    def add_code(self, module: Document) -> None:
+        """Lets messages show the column names that an imported module spells."""
+        texts = [cell.text for cell in module.cells]
+        self._code += texts
+        self._names.add_code(texts)
+
+    def _unsaved_names(self, measure: str, view: View) -> tuple[Name, ...] | None:
+        located = self._sources.locate(view.file)
+        question = Question("counts", measure, (view,))
+        answer = self._cache.answer(question, ((view.file, located),)) if located else None
+        return answer.value if answer and isinstance(answer.value, tuple) else None
+
+    def _ask(self, kind: type[T], question: Question) -> T | None:
+        if question not in self._asked:
+            self._asked[question] = self._answer(question)
+        answer = self._asked[question]
+        return answer if isinstance(answer, kind) else None
+
+    def _answer(self, question: Question) -> object:
+        files = list(dict.fromkeys(view.file for view in question.views if view))
+        here = tuple((file, located) for file in files if (located := self._sources.locate(file)))
+        if len(here) < len(files):
+            may_recall = all(self._sources.may_recall(file) for file in files)
+            return self._from_snapshot(question, files) if may_recall else None
+        answer = self._cache.answer(question, here)
+        if answer is None:
+            self.pending = True
+            return self._from_snapshot(question, files)
+        if answer.refusals:
+            for refusal in answer.refusals:
+                self._refuse(refusal)
+            return None
+        value = answer.value
+        if isinstance(value, Fact):
+            is_of_labels = isinstance(value, Drift) and value.of_target
+            value = self._with_source(value, here[-1 if is_of_labels else 0], here)
+        return self._published(question, files[0], value)
+
+    def _published(self, question: Question, file: DataFile, value: object) -> object:
+        """Every answer, measured or saved, is redacted here before a rule or a snapshot gets it."""
+        value = self._names.redacted(value)
+        self._section.record(question, file, value)
+        return value
+
+    def _refuse(self, refusal: UnusableFile) -> None:
+        file, reason, column = refusal
+        if self._names.may_show(column):
+            reason = f"read as the code reads it, the file lacks the column `{column}`"
+        self._sources.refuse(file, reason)
+
+    def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
+        if self._section.has_answer(question, files[0]):
+            return self._published(question, files[0], self._section.recall(question, files[0]))
+        self._sources.disown(files)
+        return None
+
+    def _with_source(
+        self, fact: Fact, about: tuple[DataFile, Located], used: Sequence[tuple[DataFile, Located]]
+    ) -> Fact:
+        file, located = about
+        source = self._sources.name_of(file)
+        if located.by_name:
+            source += ", found by its name"
+        return replace(fact, source=source, circumstantial=any(at.by_name for _, at in used))

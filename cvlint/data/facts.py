@@ -1,0 +1,94 @@
+"""What can be known about data. `Evidence` redacts each fact, so its text is safe to print."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cvlint.data.view import Name
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fact:
+    # A short phrase, such as "flights.csv" or "flights.csv, found by its name".
+    source: str = ""
+    # The file was matched by its name alone, so a finding that rests on it is advice at most.
+    circumstantial: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RowCount(Fact):
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class ClassCounts(Fact):
+    counts: tuple[int, ...]  # largest first
+    labels: tuple[str, ...] | None = None  # in the same order; None unless all are small codes
+    column: str | None = None
+    has_fractions: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Distinct(Fact):
+    values: int
+
+
+@dataclass(frozen=True, slots=True)
+class Gaps(Fact):
+    missing: int
+
+
+@dataclass(frozen=True, slots=True)
+class Drift(Fact):
+    """A column that changes along the rows by far more than chance."""
+
+    column: str | None
+    of_target: bool
+    is_sorted: bool
+    weak: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Chronology(Fact):
+    """How the dates run along the rows."""
+
+    rises: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entity(Fact):
+    """A column that tells which aircraft, patient or speaker a row belongs to."""
+
+    column: str | None
+    # The key that selects the column, for fixes.
+    name: Name | None
+    entities: int
+    rows: int
+    # Each value is unique, and the entity is what comes before its last `separator`.
+    is_stem: bool
+    in_blocks: bool
+    separator: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Copies(Fact):
+    copies: int  # rows that repeat an earlier one
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class SharedColumn(Fact):
+    """The target column, under the name that it has among the features."""
+
+    column: str | None
+    name: Name | None  # as in `Entity`
+    # The labels are not this column itself, but are computed from it.
+    is_computed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Declared(Fact):
+    """What the configuration says about a file."""
+
+    groups: tuple[str, ...] = ()
+    time: str | None = None

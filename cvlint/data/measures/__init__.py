@@ -1,0 +1,1 @@
+"""What is measured on a replayed table. A `Question` names a module here and its function."""

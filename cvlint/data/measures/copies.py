@@ -1,0 +1,90 @@
+"""Counts the rows that repeat another, and tells copied rows from ones that are equal by chance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvlint.data.facts import Copies
+from cvlint.data.reading.replayed import Integers, ReplayedTable, codes_of, count_distinct
+
+MIN_SHARE = 0.1
+# The share of distinct rows that must have a copy. This rules out one repeated placeholder.
+MIN_COPIED_ROWS = 0.05
+# Where rows are equal by chance, many more differ in just one column.
+MAX_NEAR_COPIES = 0.1
+# Up to this many values make a column discrete, and up to this many columns are few.
+MAX_DISCRETE_VALUES = 20
+MAX_FEW_COLUMNS = 40
+# Free text has this many values or more, of about this many words or more.
+MIN_TEXTS = 10
+MIN_WORDS = 4
+
+
+def copies(features: ReplayedTable, labels: ReplayedTable | None) -> Copies | None:
+    if features.rows is None or not features.knows_columns or not features.columns:
+        return None
+    deciding = [column.deciding_values for column in features.columns]
+    if any(values is None for values in deciding):
+        return None
+    if labels and labels.has_rows_of(features) and (target := labels.only_column):
+        deciding.append(target.deciding_values)
+    columns = [features.on_rows(values) for values in deciding if values is not None]
+    rows = _number_rows(columns) if _may_have_copies(columns) else None
+    if rows is None:
+        return None
+    _, first, sizes = np.unique(rows, return_index=True, return_counts=True)
+    if (sizes > 1).mean() < MIN_COPIED_ROWS or _are_natural([it.iloc[first] for it in columns]):
+        return None
+    return Copies(len(rows) - len(first), len(rows))
+
+
+def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
+    """A cheap filter for large tables: equal rows have equal sums of a few float columns."""
+    measured = [values for values in columns if pd.api.types.is_float_dtype(values)][:3]
+    sums = np.zeros(len(columns[0]))
+    for position, values in enumerate(measured):
+        sums += values.to_numpy(float) * np.pi**position
+    sums.sort()
+    # Gaps sort last and compare as false, so they count as possible copies.
+    return bool(len(sums) - 1 - (sums[1:] > sums[:-1]).sum() >= MIN_SHARE * len(sums))
+
+
+def _number_rows(columns: Sequence[pd.Series[Any]]) -> Integers | None:
+    """Gives equal rows equal numbers, and stops as soon as too few of them can be copies."""
+    rows = np.zeros(len(columns[0]), dtype=np.intp)
+    for values in columns:
+        codes = codes_of(values)
+        rows = pd.factorize(rows * count_distinct(codes) + codes)[0] if rows.any() else codes
+        if len(rows) - count_distinct(rows) < max(MIN_SHARE * len(rows), 1):
+            return None
+    return rows
+
+
+def _are_natural(distinct_rows: Sequence[pd.Series[Any]]) -> bool:
+    if any(map(_is_free_text, distinct_rows)):
+        return False
+    columns = [codes for values in distinct_rows if (codes := codes_of(values)).any()]
+    are_discrete = all(count_distinct(codes) <= MAX_DISCRETE_VALUES for codes in columns)
+    if are_discrete and len(columns) <= MAX_FEW_COLUMNS:
+        return True
+    # A row's hash is a sum over its columns, so that leaving one out is a subtraction.
+    hashes = [
+        pd.util.hash_array(codes * len(columns) + position)
+        for position, codes in enumerate(columns)
+    ]
+    whole = np.sum(hashes, axis=0)
+    fewest = min(len(pd.unique(whole - one)) for one in hashes)
+    return fewest < (1 - MAX_NEAR_COPIES) * len(whole)
+
+
+def _is_free_text(values: pd.Series[Any]) -> bool:
+    if not pd.api.types.is_string_dtype(values.dtype):
+        return False
+    texts = values.dropna().unique()
+    if len(texts) < max(MIN_TEXTS, len(values) / 2):
+        return False
+    return bool(np.median([len(str(text).split()) for text in texts[:1000]]) >= MIN_WORDS)

@@ -1,0 +1,75 @@
+"""What output and the snapshot may show of the data. Both travel further than the data does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from cvlint.data.column_names import Naming, naming_of
+from cvlint.data.facts import ClassCounts, Drift, Entity, SharedColumn
+from cvlint.data.view import Name
+
+# The only labels that are shown. Any other may be a name, a diagnosis or a record number.
+CLASS_CODES = frozenset({"False", "True", *map(str, range(-1, 10))})
+
+_QUOTED_OR_ATTRIBUTE = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""" r"|(?<=\.)\w+")
+_NUMBER = re.compile(r"\b[0-9]{1,18}\b")
+_WORDS = re.compile(r"[A-Za-z_ .#-]{1,40}")
+
+T = TypeVar("T")
+
+
+class PublicNames:
+    """The column names that may be shown. If the header is misread, a name is a data value."""
+
+    def __init__(self, declared: Iterable[Name] = ()) -> None:
+        self._spelled = set(declared)
+        self._unread: list[str] = []
+
+    def add_code(self, texts: Iterable[str]) -> None:
+        self._unread += texts
+
+    def may_show(self, name: Name | None) -> bool:
+        """Whether the code or the configuration spells the name."""
+        if self._unread:
+            code, self._unread = "\n".join(self._unread), []
+            self._spelled |= {*_QUOTED_OR_ATTRIBUTE.findall(code), *map(int, _NUMBER.findall(code))}
+        return name in self._spelled and str(name).isprintable()
+
+    def may_show_as_entity(self, name: Name | None) -> bool:
+        return _names_an_entity(name) or self.may_show(name)
+
+    def redacted(self, answer: T) -> T:
+        """The answer without the column names that may not be shown."""
+        if not isinstance(answer, ClassCounts | Drift | Entity | SharedColumn):
+            return answer
+        is_public = self.may_show_as_entity if isinstance(answer, Entity) else self.may_show
+        names = (field for field in ("column", "name") if hasattr(answer, field))
+        hidden = {field: None for field in names if not is_public(getattr(answer, field))}
+        return replace(answer, **hidden)  # type: ignore[arg-type]
+
+
+def _names_an_entity(name: Name | None) -> bool:
+    """`patient_id` and `subject` are names. `subject 17` and `ID-KXQ` may be values."""
+    if not (isinstance(name, str) and _WORDS.fullmatch(name)):
+        return False
+    naming = naming_of(name)
+    return naming is not None and not (naming is Naming.OTHER_ID and name[:2].lower() == "id")
+
+
+def class_counts_of(counted: Sequence[tuple[object, int]], column: Name | None) -> ClassCounts:
+    """Counts with the labels that may be shown. The caller must still redact `column`."""
+    counted = sorted(counted, key=lambda pair: -pair[1])
+    counts = tuple(count for _, count in counted)
+    name = column if isinstance(column, str) else None
+    texts = tuple(_text_of(label) for label, _ in counted)
+    are_classes = sum(counts) >= 2 * len(counts) and not (name and naming_of(name))
+    labels = texts if are_classes and CLASS_CODES.issuperset(texts) else None
+    has_fractions = any(isinstance(label, float) and label % 1 > 0 for label, _ in counted)
+    return ClassCounts(counts, labels, name, has_fractions)
+
+
+def _text_of(label: object) -> str:
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)

@@ -1,0 +1,1 @@
+"""From a path in the code to the table that the code holds."""

@@ -1,0 +1,116 @@
+"""The result of replaying a view: a subset of the file's rows, and columns with their lineage."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cvlint.data.view import Name
+
+Integers = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ReplayedColumn:
+    name: Name
+    # One for each row of the file. None if they are unknown.
+    values: pd.Series[Any] | None
+    # The source column, then each step that merged values. Equal lineages mean equal information.
+    lineage: tuple[object, ...]
+    # For unknown values: the known ones that they are a function of.
+    argument: pd.Series[Any] | None = None
+    # The code sees a one-to-one recoding of these values.
+    is_recoded: bool = False
+    # The code may see values where these have gaps: it filled them, or polars holds NaN there.
+    has_unsure_gaps: bool = False
+    # What the file calls the column that it came from.
+    name_in_file: Name = ""
+
+    @property
+    def deciding_values(self) -> pd.Series[Any] | None:
+        """Rows that agree on these agree on the column, even if its own values are unknown."""
+        return self.argument if self.values is None else self.values
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ReplayedTable:
+    # The file's columns, with its index: a view may have dropped any of them.
+    file_columns: tuple[ReplayedColumn, ...]
+    file_rows: int
+    columns: tuple[ReplayedColumn, ...]
+    # Rising positions in the file. None if they are unknown.
+    rows: Integers | None
+    in_file_order: bool = True
+    # If false, `columns` lists the candidates, and can only be selected from by name.
+    knows_columns: bool = True
+    is_expanded: bool = False
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, unsure_gaps: Container[Name] = ()) -> ReplayedTable:
+        def columns_of(frame: pd.DataFrame) -> tuple[ReplayedColumn, ...]:
+            names = [name if isinstance(name, str | int) else str(name) for name in frame.columns]
+            return tuple(
+                ReplayedColumn(
+                    name,
+                    values,
+                    (object(),),
+                    has_unsure_gaps=name in unsure_gaps,
+                    name_in_file=name,
+                )
+                for name, (_, values) in zip(
+                    names, frame.reset_index(drop=True).items(), strict=True
+                )
+            )
+
+        columns = columns_of(frame)
+        has_index = any(name is not None for name in frame.index.names)
+        index = columns_of(frame.index.to_frame()) if has_index else ()
+        return cls((*index, *columns), len(frame), columns, np.arange(len(frame)))
+
+    @property
+    def bytes_held(self) -> int:
+        return sum(it.values.nbytes for it in self.file_columns if it.values is not None)
+
+    @property
+    def only_column(self) -> ReplayedColumn | None:
+        return self.columns[0] if self.knows_columns and len(self.columns) == 1 else None
+
+    def on_rows(self, values: pd.Series[Any]) -> pd.Series[Any]:
+        assert self.rows is not None
+        return values if len(self.rows) == self.file_rows else values.iloc[self.rows]
+
+    def has_rows_of(self, other: ReplayedTable) -> bool:
+        if self.rows is None or other.rows is None or self.file_rows != other.file_rows:
+            return False
+        return np.array_equal(self.rows, other.rows)
+
+    def complete_values(self) -> pd.Series[Any] | None:
+        """The values of a table of one column, if every one of them is known."""
+        column = self.only_column
+        if self.rows is None or column is None or column.values is None:
+            return None
+        values = self.on_rows(column.values)
+        return None if values.hasnans else values
+
+
+def codes_of(values: pd.Series[Any]) -> Integers:
+    """Numbers the distinct values from 0, by first appearance. Gaps count as one value."""
+    return pd.factorize(values, use_na_sentinel=False)[0]
+
+
+def count_distinct(codes: Integers) -> int:
+    return int(codes.max(initial=-1)) + 1
+
+
+def is_in_blocks(codes: Integers) -> bool:
+    """Whether equal values are all next to each other."""
+    return bool((np.diff(codes) >= 0).all())
+
+
+def has_fractions(values: pd.Series[Any]) -> bool:
+    return pd.api.types.is_float_dtype(values) and bool((values % 1 > 0).any())

@@ -1,0 +1,1 @@
+"""`cvlint-snapshot.json`: saved answers that stand in for absent data."""

@@ -1,0 +1,119 @@
+"""The events of one run of the interpreter, and the indexes over them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvlint.domain.events import (
+    Choice,
+    Fit,
+    Purpose,
+    Score,
+    ScoreReport,
+    ShownCounts,
+    Split,
+    UnpairedTest,
+)
+from cvlint.domain.models import Splitter
+from cvlint.domain.rowsets import RowSet
+from cvlint.domain.taint import Best, Measured, Summary, Winner, having
+from cvlint.domain.traits import Trait
+
+if TYPE_CHECKING:
+    from cvlint.data.evidence import Evidence
+    from cvlint.source.document import Document
+
+
+class EventLog:
+    """The events, each kind in the order in which it happens."""
+
+    def __init__(self, document: Document, evidence: Evidence, max_fits: int | None) -> None:
+        self.document = document
+        self.evidence = evidence
+        self.max_fits = max_fits
+        self.splitters: list[Splitter] = []
+        self.splits: list[Split] = []
+        self.fits: list[Fit] = []
+        self.scores: list[Score] = []
+        self.choices: list[Choice] = []
+        self.reports: list[ScoreReport] = []
+        self.shown: list[ShownCounts] = []
+        self.unpaired_tests: list[UnpairedTest] = []
+        self.imported: set[Path] = set()
+        self.routes_metadata = False
+        # Some code was not followed, so a rule that rests on an absence must be silent.
+        self.out_of_budget = False
+
+    @cached_property
+    def held_out(self) -> list[Score]:
+        """The scores of supervised models on rows that they are not known to be fitted on."""
+        return [
+            score
+            for score in self.scores
+            if score.purpose is not Purpose.TRAINING
+            and Trait.UNSUPERVISED not in score.model.core.traits
+            and not score.is_in_sample
+        ]
+
+    @cached_property
+    def results(self) -> list[Score]:
+        """The held-out scores that neither tune nor monitor, and are not presumed."""
+        return [score for score in self.held_out if score.purpose is Purpose.RESULT]
+
+    @cached_property
+    def rows_of_results(self) -> list[tuple[RowSet, RowSet]]:
+        """The fitted and the scored rows of the results, each pair once."""
+        pairs = ((s.fit.features.rows, s.test.rows) for s in self.results if s.fit)
+        return list({(pair[0].key, pair[1].key): pair for pair in pairs}.values())
+
+    @cached_property
+    def _reports_by_subject(
+        self,
+    ) -> dict[Score | Choice, list[tuple[ScoreReport, Measured | Best]]]:
+        index: dict[Score | Choice, list[tuple[ScoreReport, Measured | Best]]] = {}
+        for report in self.reports:
+            for measured in report.measured:
+                index.setdefault(measured.score, []).append((report, measured))
+            for best in report.best:
+                index.setdefault(best.choice, []).append((report, best))
+        return index
+
+    def reports_of(self, score: Score, *summaries: Summary) -> list[ScoreReport]:
+        """Where a score is shown, in any form or in one of the given ones."""
+        return [
+            report
+            for report, mark in self._reports_by_subject.get(score, ())
+            if isinstance(mark, Measured) and (not summaries or mark.summary in summaries)
+        ]
+
+    def is_used(self, score: Score) -> bool:
+        """Whether a score is shown, or takes part in a choice."""
+        return score in self._reports_by_subject or score in self.candidates
+
+    @cached_property
+    def candidates(self) -> set[Score]:
+        return {score for choice in self.choices for score in choice.scores}
+
+    def winner_reports(self, choice: Choice) -> list[ScoreReport]:
+        """Where the winner is named or saved, if its score is shown along with its rivals'."""
+        named = [r for r in self._winners.get(choice, ()) if not r.is_inside(choice.loop)]
+        is_shown = named and any(choice.judged(m.score) for r in self.reports for m in r.measured)
+        return named if is_shown else []
+
+    @cached_property
+    def _winners(self) -> dict[Choice, list[ScoreReport]]:
+        index: dict[Choice, list[ScoreReport]] = {}
+        for report in self.reports:
+            for winner in having(report.marks, Winner):
+                index.setdefault(winner.choice, []).append(report)
+        return index
+
+    def best_reports(self, choice: Choice) -> list[tuple[ScoreReport, Best]]:
+        """Where the winning score is shown once the choice is over."""
+        return [
+            (report, mark)
+            for report, mark in self._reports_by_subject.get(choice, ())
+            if isinstance(mark, Best) and (report.is_record or not report.is_inside(choice.loop))
+        ]

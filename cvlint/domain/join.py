@@ -1,0 +1,245 @@
+"""What a variable holds after branches that gave it different values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+from cvlint.data.view import Assign, Drop, Fill, Recode, UnknownColumns, View
+from cvlint.domain.events import Fit
+from cvlint.domain.heap import MISSING
+from cvlint.domain.marking import with_marks
+from cvlint.domain.models import Model
+from cvlint.domain.overlap import shares_rows
+from cvlint.domain.rowsets import Origin, RowSet, Subset, Union
+from cvlint.domain.table import Column, Direction, Table
+from cvlint.domain.taint import MAYBE, Marks, Step, Varied, Winner, having, merge, without
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import (
+    LONGEST_LIST,
+    Const,
+    Dict,
+    Items,
+    OneOf,
+    Records,
+    Rows,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+    constant,
+    marks_of,
+    resolved,
+)
+
+MOST_OPTIONS = 8
+MOST_DEPTH = 4
+PLAIN = (Const, Unknown, Seq, Dict, Rows)
+
+
+def join_slot(left: Any, right: Any) -> Any:
+    """Joins the contents of any heap slot."""
+    if left is MISSING or (left is None and right is not MISSING):
+        return right
+    if left is right or right is MISSING or right is None:
+        return left
+    if isinstance(left, Value):
+        return join(left, right)
+    if isinstance(left, Table):
+        return join_tables(left, right)
+    if isinstance(left, Items):
+        return _join_items(left, right, 0)
+    if isinstance(left, Fit):
+        return _join_fits(left, right)
+    if isinstance(left, bool):
+        return left and right
+    return merge(left, right) if isinstance(left, tuple) else left
+
+
+def join_all(values: Iterable[Value]) -> Value:
+    known = list(values)
+    return reduce(join, known) if known else Unknown()
+
+
+def join(left: Value, right: Value, depth: int = 0) -> Value:
+    if left is right:
+        return left
+    left, right = resolved(left), resolved(right)
+    if isinstance(left, Const) and isinstance(right, Const):
+        marks = merge(left.marks, right.marks)
+        if type(left.value) is type(right.value) and left.value == right.value:
+            return Const(left.value, marks)
+        if isinstance(left.value, str) and isinstance(right.value, str):
+            return Text(f"{left.value} {right.value}"[:200], marks)
+        return Unknown(marks)
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, Const) and one.value is None:
+            return other
+    if isinstance(left, Rows) and isinstance(right, Rows):
+        return Rows(join_tables(left.table, right.table))
+    if depth < MOST_DEPTH:
+        if isinstance(left, Seq) and isinstance(right, Seq):
+            return Seq(_join_items(left.items, right.items, depth + 1), left.is_tuple)
+        if isinstance(left, Dict) and isinstance(right, Dict):
+            return _join_dicts(left, right, depth + 1)
+    if (
+        isinstance(left, Model)
+        and isinstance(right, Model)
+        and not (left.fit or right.fit)
+        and left.traits & right.traits & Trait.KEEPS_WEIGHTS
+    ):
+        # One network is as good as another here.
+        return left
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, Model) and having(one.marks, Winner):
+            return one.copy(marks_of(other))
+        if type(one) is Dict and type(other) is Unknown and not other.marks:
+            return Dict(dict(one.entries), complete=False)
+        if type(one) is Seq and type(other) is Unknown and _are_names(one) and not other.marks:
+            names = tuple(with_marks(name, (MAYBE,)) for name in one.items.values)
+            return Seq(Items(names, complete=False))
+        if isinstance(one, Rows) and isinstance(other, Unknown):
+            # Often the same rows, read from a cache. What is known of their use still holds.
+            table = one.table.marked(other.marks)
+            return Rows(table._replace(order=None, view=None).each(Column.doubted))
+    options = tuple(dict.fromkeys(_options(left) + _options(right)))
+    if len(options) > MOST_OPTIONS or all(isinstance(option, PLAIN) for option in options):
+        return Unknown(merge(marks_of(left), marks_of(right)))
+    return OneOf(options)
+
+
+def _are_names(seq: Seq) -> bool:
+    return bool(seq.items.values) and all(isinstance(constant(v), str) for v in seq.items.values)
+
+
+def _options(value: Value) -> tuple[Value, ...]:
+    return value.options if isinstance(value, OneOf) else (value,)
+
+
+def _join_fits(left: Fit, right: Fit) -> Fit | None:
+    if left in right.chain():
+        return right
+    same_rows = left.features.rows.key == right.features.rows.key
+    return left if same_rows or right in left.chain() else None
+
+
+def _join_items(left: Items, right: Items, depth: int) -> Items:
+    complete = left.complete and right.complete
+    if len(left.values) == len(right.values):
+        values = tuple(
+            _join_item(one, other, depth)
+            for one, other in zip(left.values, right.values, strict=True)
+        )
+        return Items(values, complete, left.length if left.length == right.length else None)
+    shared = set(left.values) & set(right.values)
+    longer, shorter = sorted((left.values, right.values), key=len, reverse=True)
+    every = (*longer, *(value for value in shorter if value not in shared))
+    if len(every) > LONGEST_LIST:
+        every, complete = every[:LONGEST_LIST], False
+    return Items(tuple(v if v in shared else with_marks(v, (MAYBE,)) for v in every), complete)
+
+
+def _join_item(left: Value, right: Value, depth: int) -> Value:
+    return left if left is right else join(left, right, depth)
+
+
+def _join_dicts(left: Dict, right: Dict, depth: int) -> Dict:
+    entries = {**left.entries, **right.entries}
+    for key in left.entries:
+        if key in right.entries:
+            entries[key] = join(left.entries[key], right.entries[key], depth)
+    complete = left.complete and right.complete and left.entries.keys() == right.entries.keys()
+    return (Records if isinstance(left, Records) else Dict)(entries, complete)
+
+
+def join_tables(left: Table, right: Table) -> Table:
+    """A step that leaks on one path is a leak, so steps add up. Other facts must hold on both."""
+    rows, related = _join_rows(left.rows, right.rows)
+    for made, loaded in ((left, right), (right, left)):
+        if (
+            not related
+            and isinstance(loaded.rows, Origin)
+            and (
+                not without(loaded.marks, Varied) or (loaded.is_synthetic and not made.is_synthetic)
+            )
+            and having(made.marks, Step)
+        ):
+            # One branch reads back what the other computes, or fills an empty array with its like.
+            return made._replace(order=None, view=None)
+
+    def marks(one: Marks, other: Marks) -> Marks:
+        both = merge(one, other)
+        if related:
+            return both
+        return merge(without(both, Step), tuple(mark for mark in one if mark in other))
+
+    def column(one: Column | None, other: Column | None) -> Column | None:
+        if one is other or one is None or other is None:
+            alone = one or other
+            return alone if one is other or alone is None else alone.doubted()
+        if one.identity != other.identity:
+            inputs = one.inputs & other.inputs
+            return Column(object(), marks(one.marks, other.marks), inputs, certain=False)
+        return one._replace(
+            marks=marks(one.marks, other.marks),
+            certain=one.certain and other.certain,
+            classes=one.classes if one.classes == other.classes else None,
+        )
+
+    def side(table: Table, name: Any) -> Column | None:
+        has_it = name in table.columns or (table.rest and name not in table.absent)
+        return table.get(name) if has_it else None
+
+    names = {**left.columns, **right.columns}
+    columns = {name: column(side(left, name), side(right, name)) for name in names}
+    return left._replace(
+        rows=rows,
+        columns={name: joined for name, joined in columns.items() if joined},
+        rest=column(left.rest, right.rest),
+        absent=left.absent | right.absent,
+        order=left.order if left.order == right.order else None,
+        direction=_join_directions(left.direction, right.direction),
+        view=_join_views(left, right),
+        row_marks=marks(left.row_marks, right.row_marks),
+        entity=left.entity if left.entity == right.entity else None,
+    )
+
+
+def _join_directions(left: Direction, right: Direction) -> Direction:
+    if left is right:
+        return left
+    return Direction.ASSUMED if left.is_forward and right.is_forward else Direction.UNKNOWN
+
+
+def _join_rows(left: RowSet, right: RowSet) -> tuple[RowSet, bool]:
+    if left.key == right.key:
+        return left, True
+    for inner, outer in ((left, right), (right, left)):
+        if inner.is_within(outer):
+            return Subset(outer, most=isinstance(inner, Subset) and inner.most), True
+    return Subset(Union((left, right)), opaque=True), shares_rows(left, right)
+
+
+def _join_views(left: Table, right: Table) -> View | None:
+    """Branches that only set columns leave the others as they were."""
+    if left.view is right.view or not left.view or not right.view:
+        return right.view and left.view
+    if left.view.file != right.view.file:
+        return None
+    ours, theirs = left.view.operations, right.view.operations
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    shared = next((n for n, (a, b) in pairs if a is not b), min(len(ours), len(theirs)))
+    # A view that is made anew digests all its operations again.
+    whole = (each for each in (left.view, right.view) if len(each.operations) == shared)
+    view = next(whole, None) or View(left.view.file, ours[:shared])
+    for operation in ours[shared:] + theirs[shared:]:
+        if isinstance(operation, Assign):
+            view = view.then(Assign(operation.name, None))
+        elif isinstance(operation, Drop | UnknownColumns):
+            view = view.then(UnknownColumns())
+        elif isinstance(operation, Fill | Recode):
+            view = view.then(operation)
+        else:
+            return None
+    return view

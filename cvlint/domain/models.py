@@ -1,0 +1,113 @@
+"""The abstract values of estimators and splitters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from cvlint.domain.taint import Marks, merge
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import External, Mutable, Value, tick
+
+if TYPE_CHECKING:
+    from cvlint.domain.events import Fit, Iteration
+    from cvlint.source.site import Site
+
+_HOLDS_ITS_CORE = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
+
+GRID_PARAMETERS = ("param_grid", "param_distributions", "search_spaces")
+
+
+class Model(Value, Mutable):
+    """An estimator, a transformer, a sampler, a pipeline, a search or a network."""
+
+    is_truthy = True
+
+    def __init__(self, name: str, site: Site | None, traits: Trait = Trait.NONE) -> None:
+        self.created_at = tick()
+        self.name = name  # such as "sklearn.SVC"; empty when unknown
+        self.site = site
+        self.traits = traits
+        self.params: dict[str, Value] = {}
+        # Whether it was given arguments that cvlint cannot name.
+        self.has_unknown_params = False
+        # The steps of a pipeline, or the estimator inside a search or a wrapper.
+        self.members: tuple[Model, ...] = ()
+        self.fit: Fit | None = None
+        self.iterations: tuple[Iteration, ...] = ()
+        # Changes when a network moves to another device or type, which reallocates its tensors.
+        self.storage: object = None
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def core(self) -> Model:
+        """The estimator that predicts, inside any pipelines and searches."""
+        if self.members and self.traits & _HOLDS_ITS_CORE:
+            return self.members[-1].core
+        return self
+
+    def parts(self) -> list[Model]:
+        return [self, *(part for member in self.members for part in member.parts())]
+
+    def copy(self, marks: Marks = ()) -> Model:
+        twin = Model(self.name, self.site)
+        vars(twin).update(vars(self), created_at=twin.created_at, params=dict(self.params))
+        twin.marks = merge(self.marks, marks)
+        return twin
+
+
+def is_generator(seed: Value | None) -> bool:
+    """Whether a seed is a NumPy generator. Any other imported name may well be an integer."""
+    return isinstance(seed, External) and seed.name == "numpy.random"
+
+
+class Scheme(Enum):
+    K_FOLD = auto()
+    RANDOM = auto()  # independent draws, or one hold-out
+    TIME = auto()
+    LEAVE_ONE_OUT = auto()
+    OTHER = auto()
+
+
+@dataclass(eq=False)
+class Splitter(Value):
+    """A way to cut rows. None means unknown, except for `seed`, where it means not given."""
+
+    is_truthy = True
+
+    name: str
+    site: Site
+    scheme: Scheme
+    stratified: bool | None = False
+    grouped: bool | None = False
+    shuffle: bool | None = False
+    n_splits: int | None = None
+    n_repeats: int | None = 1
+    test_size: float | None = None  # a share, or a number of rows when it is an int
+    seed: Value | None = None
+    # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
+    implicit: bool = False
+    arguments: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def draws_anew(self) -> bool:
+        """Only an integer seed repeats the folds; a generator object does not."""
+        return bool(self.shuffle) and (self.seed is None or is_generator(self.seed))
+
+    @property
+    def title(self) -> str:
+        """What to call it in a message."""
+        return f"the default splitter ({self.name})" if self.implicit else self.name
+
+    def tested_share(self, rows: int | None) -> float | None:
+        """The share of the rows that one fold tests."""
+        size = 1 if self.scheme is Scheme.LEAVE_ONE_OUT else self.test_size
+        if self.scheme is Scheme.K_FOLD:
+            size = 1 / self.n_splits if self.n_splits else None
+        elif isinstance(size, int):
+            size = size / rows if rows else None
+        return size if size and 0 < size < 1 else None

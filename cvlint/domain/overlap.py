@@ -1,0 +1,168 @@
+"""Whether two sets of rows share any."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from cvlint.domain.rowsets import Origin, Part, Range, RowSet, Subset, Union
+
+if TYPE_CHECKING:
+    from cvlint.domain.row_tests import RowTest
+
+
+class Overlap(Enum):
+    YES = auto()
+    NO = auto()
+    UNKNOWN = auto()
+
+
+def one_side(members: Sequence[RowSet]) -> Part | None:
+    """The part of a split that all of these lie in, as features and their labels do."""
+    parts = [member.part for member in members]
+    sides = {part and (part.split.partition, part.fold, part.is_test) for part in parts}
+    return parts[0] if len(sides) == 1 else None
+
+
+def overlap_of(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
+    # First, since a training part that is split again in the same way has a test part too.
+    if left.is_within(right) or right.is_within(left):
+        return Overlap.YES
+    if opposite_parts(left, right):
+        return Overlap.NO
+    if fork := find_fork(left, right):
+        return _overlap_below(*fork)
+    # A bare union goes first, since what was cut from one is forgotten in its members.
+    for one, other in (
+        ((right, left), (left, right)) if left.parent else ((left, right), (right, left))
+    ):
+        root = one.root
+        if isinstance(root, Union) and depth < 4:
+            return _overlap_of_members(one, root, other, depth + 1)
+    loaded = all(isinstance(root, Origin) and root.name for root in (left.root, right.root))
+    return Overlap.NO if loaded else Overlap.UNKNOWN
+
+
+def _overlap_of_members(cut: RowSet, union: Union, other: RowSet, depth: int) -> Overlap:
+    meets_every_member = _is_spread_evenly(list(cut.lineage())[:-1])
+    result = Overlap.NO
+    for member in {member.key: member for member in union.members}.values():
+        answer = overlap_of(member, other, depth)
+        if answer is Overlap.YES and meets_every_member:
+            return answer
+        if answer is not Overlap.NO:
+            result = Overlap.UNKNOWN
+            if not meets_every_member:
+                break
+    return result
+
+
+def shares_rows(left: RowSet | None, right: RowSet) -> bool:
+    return left is not None and overlap_of(left, right) is Overlap.YES
+
+
+def reaches(seen: RowSet | None, rows: RowSet) -> bool:
+    """Whether a step that saw these has seen any of the rows, in any of their columns."""
+    if seen is None:
+        return False
+    others = (other for node in rows.lineage() for other in node.beside)
+    return (
+        shares_rows(seen, rows)
+        or _meets_draw(seen, rows)
+        or any(_is_cut_from(other, seen) for other in others)
+    )
+
+
+def _meets_draw(seen: RowSet, rows: RowSet) -> bool:
+    """Rows drawn at random take some of whatever a question to the data picks."""
+    picks, cuts = find_fork(seen, rows) or ([], [])
+    unasked = [node for node in picks if not any(test.is_of_data for test in _tests([node]))]
+    is_drawn = any(isinstance(node, Part) for node in cuts) and _is_spread_evenly(cuts)
+    return is_drawn and all(isinstance(node, Subset) and node.most for node in unasked)
+
+
+def _is_cut_from(rows: RowSet, whole: RowSet) -> bool:
+    """Unlike rows that are looked up in it, as in a table of word vectors."""
+    cuts = takewhile(lambda node: node.key != whole.key, rows.lineage())
+    return rows.is_within(whole) and all(
+        not isinstance(n, Subset) or n.most or n.test for n in cuts
+    )
+
+
+def opposite_parts(left: RowSet, right: RowSet) -> Part | None:
+    """The part that holds `right`, if `left` lies on the other side of the same fold."""
+    sides = {
+        (node.split.partition, node.fold, node.is_test)
+        for node in left.lineage()
+        if isinstance(node, Part)
+    }
+    for node in right.lineage():
+        if isinstance(node, Part) and (node.split.partition, node.fold, not node.is_test) in sides:
+            return node
+    return None
+
+
+def find_fork(left: RowSet, right: RowSet) -> tuple[list[RowSet], list[RowSet]] | None:
+    """Both lineages below their nearest common ancestor, each ending at that ancestor's child."""
+    lefts = list(left.lineage())
+    depths = {node.key: depth for depth, node in enumerate(lefts)}
+    rights: list[RowSet] = []
+    for node in right.lineage():
+        if node.key in depths:
+            return (lefts[: depths[node.key]], rights) if rights and depths[node.key] else None
+        rights.append(node)
+    return None
+
+
+def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
+    left, right = lefts[-1], rights[-1]
+    if isinstance(left, Range) and isinstance(right, Range):
+        if (left.order and left.order.permutation) != (right.order and right.order.permutation):
+            return Overlap.UNKNOWN
+        if left.ends_before(right) or right.ends_before(left):
+            return Overlap.NO
+        same_end = left.start == right.start or left.stop == right.stop
+        return Overlap.YES if same_end and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
+    if isinstance(left, Part) and isinstance(right, Part):
+        if left.split.partition == right.split.partition:
+            if left.is_test and right.is_test:
+                return Overlap.UNKNOWN
+        elif not left.split.is_independent_of(right.split):
+            # One seed gives one permutation, and every test part starts at its top.
+            is_nested = left.is_test == right.is_test and left.split.shuffles_like(right.split)
+            return Overlap.YES if is_nested and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
+        lefts, rights = lefts[:-1], rights[:-1]
+    elif _are_picked_apart(lefts, rights):
+        return Overlap.NO
+    elif _tests_every_row(lefts) or _tests_every_row(rights):
+        return Overlap.YES
+    return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
+
+
+def _tests(nodes: list[RowSet]) -> list[RowTest]:
+    return [node.test for node in nodes if isinstance(node, Subset) and node.test]
+
+
+def _are_picked_apart(lefts: list[RowSet], rights: list[RowSet]) -> bool:
+    return any(ours.excludes(theirs) for ours in _tests(lefts) for theirs in _tests(rights))
+
+
+def _tests_every_row(cuts: list[RowSet]) -> bool:
+    """Whether these are the test rows of all folds together, which meet any others."""
+    parts = [node for node in cuts if isinstance(node, Part)]
+    are_all = all(part.is_test and part.fold is None for part in parts)
+    return bool(parts) and are_all and _is_spread_evenly(cuts)
+
+
+def _is_spread_evenly(nodes: list[RowSet]) -> bool:
+    """Whether these cuts leave rows from everywhere in what they were cut from."""
+    return all(
+        (isinstance(node, Subset) and node.most)
+        or (
+            isinstance(node, Part)
+            and (node.split.splitter.shuffle or (node.is_test and node.fold is None))
+        )
+        for node in nodes
+    )

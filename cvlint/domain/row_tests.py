@@ -1,0 +1,51 @@
+"""What a mask asks of each row, so that two masks can be told to pick different rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from cvlint.domain.table import Column
+
+_OPPOSITES = {"!=": "==", ">=": "<", ">": "<="}
+MISSING_VALUE = "is missing"
+IS_COPY = "is a copy"
+
+
+class RowTest(NamedTuple):
+    # The identity of the column that is asked.
+    column: Hashable
+    # "==", "<", "<=", "in", MISSING_VALUE or IS_COPY; empty when the column is the answer itself.
+    operator: str = ""
+    # A constant, or an unknown value that stands for itself.
+    operand: Hashable = None
+    holds: bool = True
+    # The column is as it was loaded, and the operand a constant, so no split has a say in it.
+    is_of_data: bool = False
+
+    @staticmethod
+    def of(column: Column, operator: str, operand: Hashable = None) -> RowTest:
+        holds = operator not in _OPPOSITES
+        is_loaded = isinstance(column.identity, tuple) and column.version is None
+        is_of_data = is_loaded and isinstance(operand, int | float | str | None)
+        return RowTest(
+            column.identity, _OPPOSITES.get(operator, operator), operand, holds, is_of_data
+        )
+
+    @property
+    def opposite(self) -> RowTest:
+        return self._replace(holds=not self.holds)
+
+    def excludes(self, other: RowTest) -> bool:
+        """Whether no row can pass both."""
+        if self == other.opposite:
+            return True
+        ours, theirs = self.operand, other.operand
+        is_comparable = isinstance(ours, int | float | str) and type(ours) is type(theirs)
+        if self.column != other.column or not is_comparable or ours == theirs:
+            return False
+        if self.operator == other.operator == "==":
+            return self.holds and other.holds
+        are_bounds = {self.operator, other.operator} <= {"<", "<="}
+        return are_bounds and self.holds != other.holds and self.holds == (ours < theirs)  # type: ignore[operator]

@@ -1,0 +1,53 @@
+"""What the library tables know about an estimator, and about a metric by its name as a scorer."""
+
+from enum import Flag, auto
+
+# The names of the metrics of a classification start like this.
+CLASS_METRICS = (
+    "accuracy", "balanced_accuracy", "f1", "precision", "recall", "roc_", "log_loss",
+    "confusion_matrix", "classification_report", "average_precision", "matthews",
+)  # fmt: skip
+NEEDS_SEVERAL_ROWS = frozenset(
+    {"r2", "explained_variance", "roc_auc", "roc_auc_ovr", "roc_auc_ovo", "log_loss"}
+    | {"matthews_corrcoef", "f1", "precision", "recall", "average_precision"}
+)
+# Scorers that need no more than `predict`, and no choice of an average.
+PLAIN_SCORERS = {
+    "accuracy": None,
+    "r2": None,
+    "balanced_accuracy": "balanced_accuracy",
+    "mean_absolute_error": "neg_mean_absolute_error",
+    "mean_squared_error": "neg_mean_squared_error",
+    "root_mean_squared_error": "neg_root_mean_squared_error",
+}
+
+
+class Trait(Flag):
+    NONE = 0
+    CLASSIFIER = auto()
+    REGRESSOR = auto()
+    UNSUPERVISED = auto()
+    UNTAGGED = auto()  # a classifier that scikit-learn's `is_classifier` does not recognise
+    SAMPLER = auto()
+    PIPELINE = auto()
+    COLUMNS = auto()  # its members work side by side, each on some columns
+    SEARCH = auto()
+    WRAPPER = auto()  # takes its task from the estimator that it is given
+    OWN_CV = auto()
+    TREES = auto()
+    LEAST_SQUARES = auto()
+    KEEPS_WEIGHTS = auto()
+    WARM_START_LEAKS = auto()
+    BASELINE = auto()
+    FROZEN = auto()  # keeps its fit when it is cloned
+    FORECASTS = auto()  # a time-series model, fitted on the target series itself
+    FITS_INSIDE = auto()  # its own `fit` fits many models
+    FITS_ONLY_ONCE = auto()  # a transformer that cannot be applied to new rows
+    EXPLAINS = auto()  # mostly used for inference, not for prediction
+    KEEPS_BEST_ROUND = auto()  # by default, according to its evaluation set
+    SORTS_ROWS = auto()  # a sampler that returns its rows sorted by class
+    KEEPS_COLUMNS = auto()  # a transformer that leaves each column where it is
+    ONE_HOT = auto()
+    VECTORIZER = auto()
+    NUMBERS_CATEGORIES = auto()  # integer codes, which a refit on other categories silently shifts
+    LEARNS_LITTLE = auto()  # its leak is minor, unless an option limits its vocabulary

@@ -1,0 +1,66 @@
+"""Every operation on a value, as recorded when a fix has to be judged."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from cvlint.domain.events import Fit
+    from cvlint.domain.models import Model, Splitter
+    from cvlint.domain.table import Table
+    from cvlint.domain.taint import Marks
+    from cvlint.source.site import Site
+
+
+class Operand(NamedTuple):
+    """What a value held at the moment of its use, with the contents of containers."""
+
+    tables: tuple[Table, ...] = ()
+    # Rows that it was computed from, but is not aligned with.
+    made_from: tuple[Table, ...] = ()
+    models: tuple[tuple[Model, Fit | None], ...] = ()
+    splitters: tuple[Splitter, ...] = ()
+    marks: Marks = ()
+    # A string, or the path of an open file.
+    path: str | None = None
+    is_integer: bool = False
+    is_container: bool = False
+    holds_unknown: bool = False
+
+    @property
+    def is_traced(self) -> bool:
+        return bool(self.tables or self.made_from or self.models or self.splitters or self.marks)
+
+    @property
+    def fits(self) -> list[Fit]:
+        return [fit for _, fit in self.models if fit]
+
+
+class Usage(Enum):
+    # The first operand of a call is its receiver.
+    LIBRARY_CALL = auto()
+    UNKNOWN_CALL = auto()
+    # The operands are the subscripted value, the keys, and for a write the new value.
+    READ_ITEM = auto()
+    WRITE_ITEM = auto()
+    OPERATOR = auto()
+    # A variable's value after a statement that names it.
+    GLOBAL = auto()
+    LOCAL = auto()
+
+
+class ValueUse(NamedTuple):
+    site: Site
+    usage: Usage
+    # A function's dotted name, a method's name, an accessor such as `loc`, or a variable.
+    name: str
+    operands: tuple[Operand, ...]
+    result: Operand = Operand()
+    keywords: tuple[str, ...] = ()
+
+
+class Uses(NamedTuple):
+    in_order: list[ValueUse]
+    # The reads of variables that ran. Any other lies in code that was not followed.
+    reads: set[Site]

@@ -1,0 +1,299 @@
+"""The abstract values that stand for a program's objects."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cvlint.domain.taint import Doubt, Marks, Step, Varied, Winner, merge, merge_all, without
+
+if TYPE_CHECKING:
+    from cvlint.domain.events import Choice, Iteration, Split
+    from cvlint.domain.table import Table
+    from cvlint.source.site import Site
+
+tick = count().__next__
+# A longer list keeps only samples of its items.
+LONGEST_LIST = 256
+
+
+class Mutable:
+    """Lives on the heap. A branch need not undo changes to what was created inside it."""
+
+    def __init__(self) -> None:
+        self.created_at = tick()
+
+
+class Value:
+    marks: Marks = ()
+    # Only an `Unknown` is ever refined to something else.
+    refined: Value | None = None
+    # Whether `if value:` is always taken.
+    is_truthy = False
+
+
+class Unknown(Value, Mutable):
+    """Any value. Use can show it to be rows or a model, which it then stays: `refined`."""
+
+    children: dict[Hashable, Value] | None = None
+    # The value that this one is an item of, and its key there.
+    parent: tuple[Unknown, Hashable] | None = None
+
+    def __init__(self, marks: Marks = (), sources: tuple[Table, ...] = ()) -> None:
+        self.created_at = tick()
+        self.marks = marks
+        # The rows that unknown code made it from.
+        self.sources = sources
+
+    def child(self, key: Hashable) -> Value:
+        """An attribute or an item, which is the same value each time."""
+        if self.children is None:
+            self.children = {}
+        elif key in self.children:
+            return self.children[key]
+        child = Unknown(self.marks, self.sources)
+        child.parent, child.created_at = (self, key), self.created_at
+        self.children[key] = child
+        return child
+
+
+class UnknownArgument(Unknown):
+    """An argument that a caller may or may not have given."""
+
+
+class Text(Unknown):
+    """A string of which only `literal` is known."""
+
+    def __init__(self, literal: str, marks: Marks) -> None:
+        super().__init__(marks)
+        self.literal = literal
+
+
+class Description(Unknown):
+    """A description of rows. The output of their "classes" or their "size" is evidence."""
+
+    def __init__(self, kind: str, table: Table, marks: Marks = ()) -> None:
+        super().__init__(marks)
+        self.kind = kind
+        self.table = table
+
+
+class DescriptionKeys(Unknown):
+    """All the labels of a digest. They tell nothing of its values until some are picked."""
+
+    def __init__(self, digest: Description) -> None:
+        super().__init__()
+        self.digest = digest
+
+
+class Const(Value):
+    def __init__(self, value: Any, marks: Marks = ()) -> None:
+        self.value = value
+        self.marks = marks
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether it stands for the many values of a loop that was not unrolled."""
+        return any(isinstance(mark, Varied) and not mark.loop.unrolled for mark in self.marks)
+
+    @property
+    def is_sure(self) -> bool:
+        if not self.marks:
+            return True
+        return not self.is_sample and not any(isinstance(m, Doubt | Winner) for m in self.marks)
+
+
+NONE = Const(None)
+
+
+class Items(NamedTuple):
+    """The contents of a sequence. Unless `complete`, the values are samples of them."""
+
+    values: tuple[Value, ...]
+    complete: bool = True
+    length: int | None = None
+    # Set when the values are the folds of a split.
+    split: Split | None = None
+
+    @staticmethod
+    def of(values: Iterable[Value]) -> Items:
+        known = tuple(values)
+        return Items(known, True, len(known))
+
+
+class Seq(Value, Mutable):
+    """A list, a tuple, a set or an iterator."""
+
+    def __init__(self, items: Items, is_tuple: bool = False) -> None:
+        self.created_at = tick()
+        self.items = items
+        self.is_tuple = is_tuple
+        # What these items were last read as, so that they are the same rows each time.
+        self.as_rows: tuple[Items, Table] | None = None
+        # The last item that was appended, the passes that did it, and the length that it gave.
+        self.appended: tuple[Value, tuple[Iteration, ...], int] | None = None
+
+
+def tuple_of(*values: Value) -> Seq:
+    return Seq(Items.of(values), is_tuple=True)
+
+
+class Dict(Value, Mutable):
+    """Keyed by constants, or by the unknown values themselves."""
+
+    def __init__(self, entries: dict[Any, Value], complete: bool = True) -> None:
+        self.created_at = tick()
+        self.entries = entries
+        self.complete = complete
+
+
+class Records(Dict):
+    """A frame of results, by column. `ranking` is the choice that its first row wins."""
+
+    ranking: Choice | None = None
+
+
+class Slice(Value):
+    def __init__(self, start: Value, stop: Value, step: Value) -> None:
+        self.start, self.stop, self.step = start, stop, step
+
+
+class Rows(Value, Mutable):
+    """A frame, a series, an array, a tensor or a loader."""
+
+    def __init__(self, table: Table) -> None:
+        self.created_at = tick()
+        self.table = table
+        # The frame and the name that a column was taken from, for `inplace=True`.
+        self.owner: tuple[Rows, Value] | None = None
+
+
+class External(Value):
+    """A module, function or class that is not the project's own, by its dotted name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Handle(Value, Mutable):
+    """A library object that needs no class of its own here: a study, a callback, a file."""
+
+    def __init__(self, kind: str, site: Site, **fields: Value) -> None:
+        self.created_at = tick()
+        self.kind = kind
+        self.site = site
+        self.fields = fields
+
+
+class Method(Value):
+    """A library object's method, not yet called."""
+
+    def __init__(self, receiver: Value, name: str) -> None:
+        self.receiver = receiver
+        self.name = name
+
+
+class OneOf(Value):
+    def __init__(self, options: tuple[Value, ...]) -> None:
+        self.options = options
+
+
+class Object(Value, Mutable):
+    """An instance of one of the project's classes, or a namespace."""
+
+    def __init__(self) -> None:
+        self.created_at = tick()
+        self.fields: dict[Any, Value] = {}
+        # The dotted names of the library classes that it inherits from, in order.
+        self.external_bases: tuple[str, ...] = ()
+
+
+CONTAINERS = (Seq, Dict, OneOf)
+
+
+def resolved(value: Value) -> Value:
+    return value.refined or value
+
+
+def contents(value: Value) -> list[Value]:
+    """The value itself or, for containers, everything inside them."""
+    if not isinstance(value, CONTAINERS):
+        return [value.refined or value]
+    found: list[Value] = []
+    seen: set[Value] = set()
+    pending: list[Value] = [value]
+    while pending:
+        item = pending.pop()
+        if type(item) is Const or not isinstance(item, CONTAINERS):
+            found.append(item.refined or item)
+        elif item not in seen:
+            seen.add(item)
+            if isinstance(item, Dict):
+                pending.extend(reversed(item.entries.values()))
+            else:
+                pending.extend(
+                    reversed(item.items.values if isinstance(item, Seq) else item.options)
+                )
+    return found
+
+
+def marks_of(value: Value) -> Marks:
+    """Everything that went into a value, apart from the steps that stay with rows."""
+    value = value.refined or value
+    if type(value) is Const or isinstance(value, Unknown):
+        return value.marks
+    if isinstance(value, Rows):
+        return without(value.table.marks, Step)
+    if isinstance(value, CONTAINERS):
+        return merge_all([value.marks, *map(marks_of, contents(value))])
+    if isinstance(value, Slice):
+        return merge(marks_of(value.start), marks_of(value.stop))
+    return value.marks
+
+
+def constant(value: Value | None, default: Any = None) -> Any:
+    return value.value if isinstance(value, Const) else default
+
+
+def decimal(value: float, marks: Marks = ()) -> Value:
+    """Unknown if it is so extreme that sizes worked out from it might not be finite."""
+    return Const(value, marks) if value == 0 or 1e-100 < abs(value) < 1e100 else Unknown(marks)
+
+
+def integer(value: Value | None) -> int | None:
+    """A whole number that is the same in every pass of a loop."""
+    if isinstance(value, Const) and type(value.value) is int and not value.is_sample:
+        return value.value
+    return None
+
+
+def truth(value: Value | None) -> bool | None:
+    """Whether `if value:` is taken, or None when that is unknown."""
+    if isinstance(value, Const):
+        return bool(value.value) if value.is_sure else None
+    if isinstance(value, Seq) and value.items.complete and value.items.length is not None:
+        return value.items.length > 0
+    if type(value) is Dict and value.complete:
+        return bool(value.entries)
+    return True if value and value.is_truthy else None
+
+
+def key_of(value: Value) -> Hashable:
+    """Equal for values that are surely equal."""
+    if isinstance(value, Const):
+        return value.value  # type: ignore[no-any-return]
+    if isinstance(value, Seq) and value.is_tuple and len(value.items.values) < 8:
+        items = value.items.values
+        if all(isinstance(item, Const) for item in items):
+            return tuple(map(key_of, items))
+    return value
+
+
+def length_of(value: Value) -> int | None:
+    value = resolved(value)
+    if isinstance(value, Rows):
+        return value.table.rows.size
+    if type(value) is Dict:
+        return len(value.entries) if value.complete else None
+    return value.items.length if isinstance(value, Seq) else None

@@ -1,0 +1,1 @@
+"""From a document to its diagnostics. `session.Session` is the way in."""

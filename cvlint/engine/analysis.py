@@ -1,0 +1,160 @@
+"""Runs the interpreter and the rules on one document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+
+from cvlint.config.settings import Config
+from cvlint.data.evidence import Evidence
+from cvlint.data.reading.locating import file_name
+from cvlint.domain.rowsets import Origin
+from cvlint.domain.trace import Evaluation, Trace
+from cvlint.engine import notices
+from cvlint.engine.filtering import diagnostics_of, run_rules
+from cvlint.engine.ignores import Ignores
+from cvlint.engine.results import Analysis
+from cvlint.engine.rule import Rule
+from cvlint.engine.selection import codes, selected_rules
+from cvlint.engine.vetting import Vetting
+from cvlint.errors import ConfigError
+from cvlint.findings import Diagnostic, Finding
+from cvlint.interpreter.interpret import interpret
+from cvlint.project.modules import Modules
+from cvlint.project.neighbours import Neighbours
+from cvlint.source.document import Document
+from cvlint.source.span import Position, Span
+
+_MOST_SYNTAX_ERRORS = 3
+_MEND_THE_FILE = "check the file, and the call that reads it"
+
+
+def analyze_document(
+    document: Document,
+    config: Config,
+    modules: Modules,
+    evidence_for: Callable[[Document], Evidence],
+    neighbours: Callable[[], Neighbours],
+) -> Analysis:
+    rules, evidence = selected_rules(config), evidence_for(document)
+    trace = interpret(document, modules, evidence, config.max_fits)
+    findings = run_rules(rules, trace)
+    # After the rules, which find out whether a file that is there can also be read.
+    missing = list(_missing_data(trace, evidence))
+    _check_declarations(trace, evidence, config)
+    if config.overrides.require_data:
+        findings += [(notices.MISSING_DATA, finding) for finding in missing]
+
+    ignores = Ignores(document)
+    ignored_in = cache(partial(_per_file_ignores, config))
+    active = {rule.code for rule in rules} - ignored_in(document)
+
+    def is_wanted(diagnostic: Diagnostic, origin_document: Document) -> bool:
+        code, span = diagnostic.code, diagnostic.span
+        # Both are asked, so that a comment counts as used whatever else silences its finding.
+        here = ignores.silence(code, span, document)
+        there = ignores.silence(code, diagnostic.origin or span, origin_document)
+        return not (here or there) and code in active - ignored_in(origin_document)
+
+    vetting = Vetting(trace, rules, modules, evidence_for, neighbours)
+    kept: dict[tuple[str, Span], Diagnostic] = {}
+    for each, finding in diagnostics_of(findings, document.path):
+        if is_wanted(each, finding.at.chunk.document) and (each.code, each.span) not in kept:
+            kept[each.code, each.span] = vetting.guarded(each, is_assumed=finding.advice)
+    for each in _notices(document, trace, evidence):
+        if is_wanted(each, document):
+            kept.setdefault((each.code, each.span), each)
+
+    shown = _without_flood(list(kept.values()))
+    if notices.UNUSED_IGNORE.code in active:
+        lacks_data = bool(missing or evidence.unavailable or evidence.pending)
+        shown += ignores.complaints(active, _undecided(rules, trace, lacks_data))
+    return Analysis(
+        document,
+        sorted(shown, key=lambda each: (each.span.cell or 0, each.span.start, each.code)),
+        {*trace.imported, *evidence.dependencies},
+        trace,
+        evidence,
+        len(trace.evaluations),
+        len(missing),
+        sum(map(_has_unknown_rows, trace.evaluations)),
+        ignores.used_in_imports(),
+        vetting,
+    )
+
+
+def _without_flood(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Prose or Python 2 breaks line after line, which would bury the real findings."""
+    code = notices.SYNTAX_ERROR.code
+    broken = [each for each in diagnostics if each.code == code]
+    if len(broken) <= _MOST_SYNTAX_ERRORS:
+        return diagnostics
+    first, *more = broken
+    message = f"{first.message} (and {len(more):,} more places in this file)"
+    return [first._replace(message=message), *(each for each in diagnostics if each.code != code)]
+
+
+def _per_file_ignores(config: Config, document: Document) -> set[str]:
+    return codes(config.ignored_in(document.path), config.file)
+
+
+def _undecided(rules: Sequence[Rule], trace: Trace, lacks_data: bool) -> set[str]:
+    """The codes whose silence in this run proves nothing."""
+    is_broken = any(chunk.error for chunk in trace.document.chunks)
+    # Another file may supply the rows, or do the scoring.
+    is_part = any(map(_has_unknown_rows, trace.evaluations)) or (
+        not trace.evaluations and bool(trace.splitters or trace.splits or trace.fits)
+    )
+    saw_all = not (trace.out_of_budget or is_broken or is_part)
+    return {
+        rule.code
+        for rule in rules
+        if rule.check and (not saw_all or (rule.needs_data and lacks_data))
+    }
+
+
+def _has_unknown_rows(evaluation: Evaluation) -> bool:
+    """They come from no file that the code names, and are not bundled or made in the code."""
+    root = evaluation.rows.root
+    is_made = root.size is not None or (isinstance(root, Origin) and root.synthetic)
+    return evaluation.data_file is None and not is_made
+
+
+def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> None:
+    """A misspelt column would otherwise give a finding that no edit can cure."""
+    for evaluation in trace.evaluations if config.data.entries else ():
+        view = evaluation.features.view
+        if view and (complaint := evidence.misdeclared(view)):
+            raise ConfigError(f"{config.file}: {complaint}", config.file)
+
+
+def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
+    for evaluation in trace.evaluations:
+        file = evaluation.data_file
+        if file and not evidence.is_available(file):
+            yield Finding(
+                evaluation.call,
+                f"this was checked without {file_name(file.path)}: {evidence.unavailable[file]}",
+                help=_MEND_THE_FILE
+                if evidence.is_unusable(file)
+                else "run `cvlint snapshot` where the file is, and commit the result",
+            )
+
+
+def _notices(document: Document, trace: Trace, evidence: Evidence) -> Iterator[Diagnostic]:
+    for chunk in document.chunks:
+        if error := chunk.error:
+            message = f"this does not parse, so it was not checked: {error.message}"
+            yield notices.announce(notices.SYNTAX_ERROR, error.span, message)
+    top = Span(document.path, document.cells[0].number, Position(1, 1), Position(1, 1))
+    if trace.out_of_budget:
+        message = "the step budget ran out, so this file was only checked in part"
+        yield notices.announce(notices.INCOMPLETE_ANALYSIS, top, message)
+    if stale := evidence.stale:
+        names = ", ".join(sorted({file_name(file.path) for file in stale}))
+        message = f"the snapshot no longer matches {names}"
+        advice = "run `cvlint snapshot` and commit the result"
+        if reasons := sorted(evidence.unavailable[it] for it in stale if evidence.is_unusable(it)):
+            message += f": {reasons[0]}"
+            advice = f"{_MEND_THE_FILE}; then {advice}"
+        yield notices.announce(notices.STALE_SNAPSHOT, top, message, advice)

@@ -1,0 +1,66 @@
+"""Telling, without parsing it, that a file cannot hold a finding."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from pathlib import Path
+
+from cvlint.libraries.names import PARTLY_KNOWN, TRIGGER_WORDS
+from cvlint.project.imports import imported_names
+from cvlint.project.modules import Modules
+from cvlint.source.document import Document
+
+# An ignore comment is worth a look too, since it may be unused.
+_WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, "cvlint"))
+_SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+
+
+class Prefilter:
+    """Looks for a trigger word in a file and in the project modules that it imports."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules = modules
+        self._plain: set[Path] = set()
+        # For a file without a trigger word: the hash of its text, and what it imports.
+        self._imports: dict[Path, tuple[int, list[Path]]] = {}
+
+    def needs_analysis(self, document: Document, seen: set[Path]) -> bool:
+        """Whether the document needs analysing. Adds the modules that it read to `seen`."""
+        if not self._reaches_trigger(document, seen):
+            self._plain |= {document.path, *seen}
+            return False
+        # An edit in an editor can change the answer for the files that import this one.
+        if document.path in self._plain:
+            self._plain.clear()
+        return True
+
+    def _reaches_trigger(self, document: Document, seen: set[Path]) -> bool:
+        pending = deque([document])
+        # In an editor, a module may have been created since the last keystroke.
+        is_saved = document.stored is not None
+        while pending:
+            nearest = pending.popleft()
+            fingerprint, imports = self._imports.get(nearest.path, (None, []))
+            if not is_saved or fingerprint != hash(nearest.cells):
+                if _has_trigger(nearest):
+                    return True
+                imports = self.modules.imports(nearest, from_memory=is_saved)
+                self._imports[nearest.path] = hash(nearest.cells), imports
+            new = [path for path in imports if path not in seen]
+            seen.update(new)
+            pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
+        return False
+
+
+def _has_trigger(document: Document) -> bool:
+    return any(_names_a_library(cell.text) for cell in document.cells)
+
+
+def _names_a_library(text: str) -> bool:
+    words = text.encode(errors="replace").translate(_SPACE_BETWEEN_WORDS).split()
+    found = {word.decode() for word in _WORDS.intersection(words)}
+    if found and found <= PARTLY_KNOWN:
+        # Several of these are everyday words too.
+        return any(name.partition(".")[0] in found for name in imported_names(text))
+    return bool(found)

@@ -1,0 +1,78 @@
+"""What a check gives: an `Analysis` of one document, and a `Report` on many files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cvlint.errors import Failure
+from cvlint.findings import Diagnostic, Level
+from cvlint.source.document import Cell, Document
+from cvlint.source.span import Span
+
+if TYPE_CHECKING:
+    from cvlint.data.evidence import Evidence
+    from cvlint.domain.trace import Trace
+    from cvlint.engine.vetting import Vetting
+
+
+class Analysis(NamedTuple):
+    document: Document
+    # In order of place.
+    diagnostics: list[Diagnostic]
+    # The configuration, data files and modules whose change would call for a new analysis.
+    dependencies: set[Path]
+    # Both are None for a file that was skipped unparsed.
+    trace: Trace | None = None
+    evidence: Evidence | None = None
+    evaluations: int = 0
+    # Their data file cannot be read, and is not in the snapshot.
+    missing_their_file: int = 0
+    # Their rows come from a caller, a query or a path that is only known at run time.
+    on_unknown_rows: int = 0
+    # The ignore comments of imported modules that silenced something here.
+    imported_ignores: frozenset[Span] = frozenset()
+    vetting: Vetting | None = None
+
+
+class FileReport:
+    """What is left of a file's analysis. It is small, and can pass between processes."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_checked = False
+        # It holds no machine-learning code, so it was not parsed.
+        self.is_skipped = False
+        self.diagnostics: list[Diagnostic] = []
+        self.failures: list[Failure] = []
+        self.imported_ignores: frozenset[Span] = frozenset()
+        self.evaluations = 0
+        self.evaluations_without_data = 0
+        # Those of them that name no file.
+        self.on_unknown_rows = 0
+        # Findings that were fixed, or given an ignore comment.
+        self.resolved = 0
+        # For a diff: before and after.
+        self.changed_cells: list[tuple[Cell, Cell]] = []
+        # Standard input after its changes.
+        self.output: bytes | None = None
+        # The name of each data file that gave no evidence, and why.
+        self.unavailable: set[tuple[str, str]] = set()
+        # What the rules asked about the data, for a snapshot.
+        self.answers: dict[str, Any] = {}
+
+
+class Report(NamedTuple):
+    # Sorted by file and place.
+    diagnostics: list[Diagnostic]
+    failures: list[Failure]
+    files: int
+    evaluations: int
+    evaluations_without_data: int
+    results: list[FileReport]
+
+    @property
+    def exit_status(self) -> int:
+        if self.failures:
+            return 2
+        return int(any(each.level is not Level.ADVICE for each in self.diagnostics))

@@ -1,1 +1,0 @@
-"""Facts about the data that the code loads."""

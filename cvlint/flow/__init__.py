@@ -1,1 +1,0 @@
-"""The abstract interpreter, which turns a document into a trace."""

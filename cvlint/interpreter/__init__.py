@@ -1,0 +1,1 @@
+"""The abstract interpreter: Python's own semantics. `interpret.interpret` gives a trace."""

@@ -1,0 +1,1 @@
+"""What operators, attributes, subscripts and built-in functions do to values."""

@@ -1,0 +1,133 @@
+"""Reads and writes the attributes of library objects."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+
+from cvlint.domain.models import Model, Splitter
+from cvlint.domain.table import ORIGINAL, Column, Form
+from cvlint.domain.taint import Prediction, Statistic, having
+from cvlint.domain.values import (
+    Const,
+    Description,
+    DescriptionKeys,
+    Dict,
+    External,
+    Handle,
+    Items,
+    Method,
+    Records,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    marks_of,
+)
+from cvlint.interpreter.objects.subscripts import ACCESSORS, item_of_results, owned_column, set_item
+from cvlint.libraries.io.paths import PATH_ATTRIBUTES
+from cvlint.libraries.names import words
+from cvlint.libraries.pandas.groupby import narrowed
+from cvlint.libraries.pandas.ordering import is_time
+from cvlint.libraries.scores.results import Ranked, ranking_of, read_results
+from cvlint.libraries.sklearn.models import model_attribute
+from cvlint.libraries.state import State
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.conversion import holds_scores, is_plain, refine_to_rows
+from cvlint.libraries.tables.indexing import batch_item
+from cvlint.libraries.tables.statistics import rankings_in
+from cvlint.libraries.tuners import Tuner, tuner_attribute
+from cvlint.source.site import Site
+
+FRAME_ATTRIBUTES = frozenset({*ACCESSORS, "columns"})
+SAME_ROWS = words("str dt cat data dataset real A x tensors")
+NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes classes indices")
+
+
+def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
+    if isinstance(value, External):
+        return External(f"{value.name}.{name}")
+    if name in ("index", "columns", "shape") and holds_scores(value):
+        ranking = ranking_of(value) if name == "index" else None
+        return Ranked(Unknown(), ranking) if ranking else Unknown()
+    if isinstance(value, Description) and name in ("index", "columns"):
+        return DescriptionKeys(value)
+    if isinstance(value, DescriptionKeys) and name == "values":
+        return value
+    if name == "feature_names" and isinstance(value, Unknown) and rankings_in(value):
+        return Unknown()
+    if isinstance(value, Unknown) and name in FRAME_ATTRIBUTES and is_plain(value):
+        value = refine_to_rows(value, site, Form.FRAME)
+    if isinstance(value, Unknown):
+        if isinstance(value, Description) or is_plain(value):
+            return value.child(name)
+        return value if name in ACCESSORS else item_of_results(value, Const(name))
+    if isinstance(value, Rows):
+        if holds_scores(value) and name not in ACCESSORS:
+            return Unknown(marks_of(value))
+        return _rows_attribute(state, value, name, site)
+    found: Value | None = None
+    if isinstance(value, Model):
+        found = model_attribute(state, value, name, site)
+    elif isinstance(value, Records):
+        found = value if name in (*ACCESSORS, "T", "style") else read_results(value, Const(name))
+    elif isinstance(value, Dict):
+        found = value.entries.get(name)
+    elif isinstance(value, Seq) and name == "values":
+        found = value
+    elif isinstance(value, Tuner):
+        found = tuner_attribute(value, name, site)
+    elif isinstance(value, Handle) and value.kind == "groupby":
+        found = narrowed(value, Const(name))
+    elif isinstance(value, Splitter) and name == "n_splits" and value.n_splits:
+        found = Const(value.n_splits)
+    elif isinstance(value, Const) and isinstance(value.value, PurePosixPath):
+        if name == "parents":
+            found = Seq(Items.of(map(Const, value.value.parents)))
+        elif name in PATH_ATTRIBUTES:
+            found = Const(getattr(value.value, name), value.marks)
+    return found or Method(value, name)
+
+
+def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
+    table = rows.table
+    if name in ACCESSORS:
+        return Method(rows, name)
+    if name == "columns":
+        return columns.Names(table)
+    if name == "shape":
+        return Description("shape", table)
+    if name == "values":
+        return Rows(table if table.form is Form.INDEX else table._replace(form=Form.ARRAY))
+    if name == "index":
+        is_picked = table.order != ORIGINAL or table.rows.parent
+        marks = tuple(having(table.marks, Statistic)) if is_picked else ()
+        return Rows(table.holding(Column(object(), marks))._replace(form=Form.INDEX, view=None))
+    if name == "T" and having(table.marks, Prediction):
+        return rows
+    if name in SAME_ROWS and (table.single or table.form is not Form.FRAME):
+        return rows
+    if name in NO_ROWS or name == "T":
+        return Unknown((), (table,) if name == "T" else ())
+    if table.form is Form.BATCHES:
+        return batch_item(table, 1)
+    if table.single:
+        return Rows(table.derived())
+    return owned_column(rows, Const(name), columns.select(table, Const(name)))
+
+
+def set_attribute(state: State, target: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(target, Rows):
+        if name == "columns":
+            state.heap.set(target, "table", columns.rename_all(target.table, value))
+        elif name == "index":
+            by_time = isinstance(value, Rows) and is_time(value.table.column, value.table.name)
+            if by_time != target.table.has_time_index:
+                state.heap.set(target, "table", target.table._replace(has_time_index=by_time))
+        elif name != "name":
+            set_item(state, target, Const(name), value, site)
+    elif isinstance(target, Model):
+        state.heap.store(target, target.params, name, value)
+    elif isinstance(target, Handle) and name in target.fields:
+        state.heap.store(target, target.fields, name, value)
+    elif isinstance(target, Unknown):
+        state.heap.set_child(target, name, value)

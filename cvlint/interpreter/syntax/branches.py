@@ -1,0 +1,150 @@
+"""Statements that may or may not run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import libcst as cst
+
+from cvlint.domain.heap import MISSING, Changes, retain
+from cvlint.domain.join import join_slot
+from cvlint.domain.taint import Marks, Prediction, Statistic, Winner, merge, only
+from cvlint.domain.values import Unknown, Value, marks_of, truth
+from cvlint.interpreter.machine import STATEMENTS, Exit, Machine, handles
+from cvlint.interpreter.syntax.assignments import assign
+from cvlint.libraries.call import Call
+from cvlint.libraries.scores.hand_metrics import summed_up
+
+Branch = Callable[[], Exit | None]
+
+
+def control_marks(condition: Value) -> Marks:
+    """What a branch's effects come to depend on: a choice, a prediction or a ranking."""
+    marks = marks_of(condition)
+    return marks and tuple(
+        mark
+        for mark in marks
+        if type(mark) in (Winner, Prediction)
+        or (isinstance(mark, Statistic) and mark.ranks_columns)
+    )
+
+
+def note_stop(marks: Marks) -> None:
+    for mark in marks:
+        if isinstance(mark, Winner):
+            retain(mark.choice, "stops", True)
+
+
+def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) -> Exit | None:
+    """Runs each branch from the same state, then keeps what any of them may have done."""
+    heap, outer = machine.heap, machine.control
+    local = machine.frame.scope
+    outcomes: list[Changes] = []
+    exits: list[Exit | None] = []
+    for branch in branches:
+        machine.control = merge(outer, control)
+        checkpoint = heap.checkpoint()
+        leaving = branch()
+        changes = heap.undo(checkpoint)
+        exits.append(leaving)
+        if leaving is Exit.BREAK:
+            note_stop(machine.control)
+        if leaving is Exit.RETURN:
+            changes = {place: c for place, c in changes.items() if c[0] is not local}
+        if leaving is not Exit.RAISE:
+            outcomes.append(changes)
+    # What follows a conditional `continue` or `return` depends on that condition too.
+    is_guard = Exit.CONTINUE in exits or Exit.RETURN in exits
+    machine.control = merge(outer, only(control, Winner)) if is_guard else outer
+
+    returned = [leaving is Exit.RETURN for leaving in exits if leaving is not Exit.RAISE]
+    written = {place: change for changes in outcomes for place, change in changes.items()}
+    for place, (owner, slots, key, _) in written.items():
+        joined = MISSING
+        for changes, has_returned in zip(outcomes, returned, strict=True):
+            if place in changes:
+                joined = join_slot(joined, changes[place][-1])
+            elif not has_returned:
+                joined = join_slot(joined, slots.get(key, MISSING))
+        heap.store(owner, slots, key, joined)
+    if None in exits:
+        return None
+    return next((e for e in (Exit.CONTINUE, Exit.BREAK, Exit.RETURN) if e in exits), Exit.RAISE)
+
+
+def nothing() -> None:
+    return None
+
+
+@handles(STATEMENTS, cst.If)
+def if_statement(machine: Machine, node: cst.If) -> Exit | None:
+    condition = machine.evaluate(node.test)
+    body = partial(machine.execute, node.body.body)
+    otherwise: Branch = nothing
+    if node.orelse:
+        rest = node.orelse
+        otherwise = partial(machine.execute, rest.body.body if type(rest) is cst.Else else [rest])
+    is_true = truth(condition)
+    if is_true is None:
+        control = control_marks(condition)
+        # Counting the rows that were predicted right is scoring them.
+        if control and (
+            score := summed_up(Call(machine, machine.site(node.test), [], {}), marks_of(condition))
+        ):
+            control = score.marks
+        return either(machine, (body, otherwise), control)
+    return body() if is_true else otherwise()
+
+
+@handles(STATEMENTS, cst.Match)
+def match_statement(machine: Machine, node: cst.Match) -> Exit | None:
+    machine.evaluate(node.subject)
+    cases: list[Branch] = [partial(machine.execute, case.body.body) for case in node.cases]
+    last = node.cases[-1].pattern
+    is_exhaustive = isinstance(last, cst.MatchAs) and last.pattern is None
+    return either(machine, cases if is_exhaustive else [*cases, nothing])
+
+
+@handles(STATEMENTS, cst.Try, cst.TryStar)
+def try_statement(machine: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
+    """The body is taken to succeed. A handler is checked too, but changes nothing."""
+    splits = machine.trace.splits
+    before = len(splits)
+    leaving = machine.execute(node.body.body)
+    after = len(splits)
+    if leaving is Exit.RAISE and node.handlers:
+        leaving = machine.execute(node.handlers[0].body.body)
+    else:
+        for handler in node.handlers:
+            checkpoint, returns = machine.heap.checkpoint(), len(machine.frame.returns)
+            if handler.name:
+                assign(machine, handler.name.name, Unknown())
+            machine.execute(handler.body.body)
+            machine.heap.undo(checkpoint)
+            del machine.frame.returns[returns:]
+        if len(splits) > after:
+            # A split with a fallback may be refused without harm.
+            del splits[before:after]
+    if node.orelse and not leaving:
+        leaving = machine.execute(node.orelse.body.body)
+    return (node.finalbody and machine.execute(node.finalbody.body.body)) or leaving
+
+
+@handles(STATEMENTS, cst.With)
+def with_statement(machine: Machine, node: cst.With) -> Exit | None:
+    expects_failure = False
+    splits, splitters = len(machine.trace.splits), len(machine.trace.splitters)
+    for item in node.items:
+        value = machine.evaluate(item.item)
+        called = item.item.func if isinstance(item.item, cst.Call) else None
+        name = called.attr if isinstance(called, cst.Attribute) else called
+        expects_failure |= isinstance(name, cst.Name) and "raises" in name.value.lower()
+        if item.asname:
+            assign(machine, item.asname.name, value)
+    leaving = machine.execute(node.body.body)
+    if expects_failure:
+        # A test of a refusal is no mistake.
+        del machine.trace.splits[splits:], machine.trace.splitters[splitters:]
+        return None
+    return leaving

@@ -1,0 +1,185 @@
+"""The defaults for code that cvlint cannot see.
+
+That is a call of an unknown function, a method of an unknown value, or a broken chunk.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from cvlint.domain.heap import retain
+from cvlint.domain.models import Model
+from cvlint.domain.table import Form
+from cvlint.domain.taint import (
+    Best,
+    Measured,
+    Prediction,
+    Statistic,
+    Winner,
+    merge_all,
+    only,
+    without,
+)
+from cvlint.domain.values import NONE, Const, Description, Rows, Unknown, Value, contents, marks_of
+from cvlint.interpreter.objects.subscripts import get_item
+from cvlint.libraries.call import Call
+from cvlint.libraries.io.printing import report_texts
+from cvlint.libraries.names import words
+from cvlint.libraries.scores.hand_metrics import is_prediction
+from cvlint.libraries.sklearn.metrics import measure
+from cvlint.libraries.sklearn.models import as_model
+from cvlint.libraries.sklearn.splitters import folds, unknown_splitter
+from cvlint.libraries.state import State
+from cvlint.libraries.tables.conversion import is_plain, known_tables, refine_to_rows
+from cvlint.libraries.tables.methods import TABLE_METHODS
+from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE
+from cvlint.source.document import Chunk
+from cvlint.source.site import Site
+
+# Calling one of these refines an unknown value to a series, frame, array or model.
+SERIES_METHODS = words("fillna shift rolling ewm diff pct_change value_counts median map clip")
+FRAME_METHODS = SERIES_METHODS | words(
+    "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
+    "select_dtypes assign to_numpy corr interpolate bfill ffill"
+)
+ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
+ESTIMATOR_METHODS = words(
+    "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
+    "transform fit_resample load_state_dict state_dict"
+)
+PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
+
+_TARGETS = re.compile(
+    r"^[ \t]*((?:[\w.,* \t]|\[[^\]\n]*\])+?)[ \t]*(?:[-+*/|&]?=(?!=))", re.MULTILINE
+)
+_MUTATES = re.compile(
+    r"inplace|\bdel\b|\.(?:fit|partial_fit|pop|append|extend|shuffle|remove|sort)"
+)
+_SCORES = re.compile(r"score|predict|eval|valid|test", re.IGNORECASE)
+
+
+def call_unknown(call: Call) -> Value:
+    """Code that cvlint cannot see may do anything with the models that it is given."""
+    report_texts(call)
+    for value in (call.receiver, *call.values):
+        pass_to_unknown_code(call.state, call.site, value)
+    return unknown_result(call)
+
+
+def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
+    """Records that a value escapes to unknown code."""
+    escape(value)
+    for item in contents(value):
+        if isinstance(item, Rows) and not is_prediction(item):
+            state.note_use(site, item.table)
+
+
+def escape(value: Value) -> None:
+    for item in contents(value):
+        marks = marks_of(item)
+        if not marks and not isinstance(item, Model):
+            continue
+        if only(marks, Prediction, Measured, Best):
+            # Only models and settings escape: unknown code cannot re-evaluate a finished result.
+            continue
+        if isinstance(item, Model) and item.fit:
+            marks += item.fit.marks
+            retain(item.fit, "is_interrupted", True)
+        for mark in marks:
+            if type(mark) is Winner:
+                retain(mark.choice, "escaped", True)
+
+
+def unknown_result(call: Call) -> Unknown:
+    return derived_from((call.receiver, *call.values))
+
+
+def derived_from(values: Sequence[Value]) -> Unknown:
+    tables = [
+        table for value in values if not isinstance(value, Const) for table in known_tables(value)
+    ]
+    marks = merge_all(
+        without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
+    )
+    return Unknown(marks, tuple(tables[:6]))
+
+
+def refined_by(call: Call, value: Unknown) -> Value:
+    name = call.name
+    if not is_plain(value):
+        return value
+    # A trainer's `fit` is given a model, and not rows.
+    if name in ESTIMATOR_METHODS and call.values and not isinstance(call.first(), Const | Model):
+        return as_model(value)
+    if name == "__call__" and len(call.values) == 1 and _is_batch(call.first()):
+        return as_model(value)
+    if name in ("parameters", "eval") and not call.values:
+        return as_model(value)
+    if value.parent and (name in SERIES_METHODS or name in LOCATION_AND_SCALE):
+        parent, key = value.parent
+        # Only a key such as "train" tells a dict of data sets from a frame.
+        if isinstance(key, str) and not PART_NAME.search(key) and not parent.refined:
+            return get_item(
+                call.state, refine_to_rows(parent, call.site, Form.FRAME), Const(key), call.site
+            )
+    if name in FRAME_METHODS:
+        return refine_to_rows(value, call.site, Form.FRAME)
+    if name in ARRAY_METHODS or (name in TABLE_METHODS and value.sources):
+        return refine_to_rows(value, call.site)
+    return value
+
+
+def _is_batch(value: Value) -> bool:
+    return (
+        isinstance(value, Rows)
+        and value.table.form in (Form.ARRAY, Form.BATCHES)
+        and not is_prediction(value)
+    )
+
+
+def call_on_unknown(call: Call, receiver: Unknown) -> Value:
+    name = call.name
+    if name == "split" and (
+        isinstance(call.first(), Rows)
+        or (len(call.args) > 1 and not isinstance(call.first(), Const))
+    ):
+        return folds(call, unknown_splitter(call))
+    if (
+        name == "__call__"
+        and len(call.args) == 2
+        and is_prediction(call.args[0]) != is_prediction(call.args[1])
+    ):
+        return measure(call)
+    if isinstance(receiver, Description) and name in (
+        "sort_index",
+        "to_dict",
+        "items",
+        "most_common",
+    ):
+        return receiver
+    if isinstance(receiver, Description) and receiver.kind == "classes" and name == "sort_values":
+        return receiver
+    if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
+        return receiver
+    if name in ("append", "add", "extend", "update") and not receiver.refined:
+        call.state.heap.set(receiver, "marks", call.marks)
+        return NONE
+    if not is_plain(receiver):
+        return Unknown(call.marks)
+    return call_unknown(call)
+
+
+def may_score(chunk: Chunk) -> bool:
+    return bool(_SCORES.search(chunk.parse.code))
+
+
+def may_change(chunk: Chunk) -> frozenset[str]:
+    """The names that it may have bound or changed. A half-typed `print(X.` changes none."""
+    code = chunk.parse.code
+    if _MUTATES.search(code):
+        return chunk.names
+    targets = " ".join(
+        match[1] for line in code.splitlines() if (match := _TARGETS.match(line[:500]))
+    )
+    return chunk.names.intersection(re.findall(r"\w+", targets))

@@ -1,0 +1,1 @@
+"""PyTorch, Keras, and the libraries that run their training loops."""

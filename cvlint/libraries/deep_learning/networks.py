@@ -1,0 +1,126 @@
+"""Losses, compiling and saved weights in PyTorch and Keras."""
+
+from __future__ import annotations
+
+from cvlint.domain.events import Fit, Purpose
+from cvlint.domain.heap import retain
+from cvlint.domain.models import Model
+from cvlint.domain.taint import Measured, Prediction, having, merge
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import NONE, Const, Handle, Unknown, Value, constant, contents, marks_of
+from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.io import storage
+from cvlint.libraries.names import words
+from cvlint.libraries.sklearn.fitting import saved_key
+from cvlint.libraries.sklearn.model_methods import configure, model_method
+from cvlint.libraries.sklearn.models import setting_marks
+
+ACCURACY = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
+
+
+def backward(call: Call) -> Value:
+    """Records a fit of the model behind a loss, on the rows that the loss was computed from."""
+    marks = marks_of(call.receiver)
+    losses = [(m.score.prediction, m.score.test, m.score.truth) for m in having(marks, Measured)]
+    # The network, or code that cvlint cannot see, may have computed the loss.
+    unscored = [(made, made.inputs, None) for made in having(marks, Prediction)]
+    for made, features, labels in losses or unscored:
+        if not made.is_training:
+            made.is_training, model = True, made.model
+            for each in call.state.trace.scores[-20:]:
+                each.purpose = Purpose.TRAINING if each.prediction.is_training else each.purpose
+            fit = Fit(call.site, model, features, labels, call.state.iterations, model.marks)
+            fit.continue_from(model.fit)
+            retain(model, "traits", model.traits | Trait.KEEPS_WEIGHTS)
+            call.state.trace.fits.append(fit)
+            call.state.heap.set(model, "fit", fit)
+    return NONE
+
+
+@function("keras", "BinaryCrossentropy CategoricalCrossentropy SparseCategoricalCrossentropy")
+def cross_entropy(call: Call) -> Value:
+    return Const("crossentropy")
+
+
+@model_method("compile")
+def compile_network(call: Call, model: Model) -> Value:
+    """Infers from the loss and metrics that it is a classifier, and what `evaluate` returns."""
+    loss, metrics = call.get(1, "loss"), call.get(None, "metrics") or NONE
+    names = [str(constant(item)) for item in contents(metrics)]
+    heap = call.state.heap
+    if "crossentropy" in str(getattr(loss, "name", constant(loss))) and set(names) & ACCURACY:
+        retain(model, "traits", model.traits | Trait.CLASSIFIER)
+        heap.store(
+            model,
+            model.params,
+            "scoring",
+            Const("accuracy") if ACCURACY.issuperset(names) else Unknown(),
+        )
+    return configure(call, model)
+
+
+class StateDict(Model):
+    """PyTorch's `state_dict()`: the network's own tensors, which training goes on changing."""
+
+    def __init__(self, network: Model) -> None:
+        vars(self).update(vars(network.copy()))
+        self.network = network
+
+    def is_alias_of(self, network: Model) -> bool:
+        return self.network is network and self.storage is network.storage
+
+
+@model_method("state_dict get_weights")
+def weights(call: Call, model: Model) -> Value:
+    return StateDict(model) if call.name == "state_dict" else model.copy()
+
+
+@model_method("copy")
+def shallow_copy(call: Call, model: Model) -> Value:
+    return model if isinstance(model, StateDict) else Unknown()
+
+
+@model_method("save save_weights save_model")
+def save_model(call: Call, model: Model) -> Value:
+    return storage.save(call, saved_key(call.first()), model)
+
+
+@function("torch", "save")
+def save(call: Call) -> Value:
+    return storage.save(call, saved_key(call.get(1, "f")), call.first())
+
+
+@function("torch", "load")
+@function("keras", "load_model")
+def load(call: Call) -> Value:
+    return storage.saved(call, saved_key(call.first())) or Unknown()
+
+
+@model_method("load_state_dict set_weights load_weights apply reset_parameters")
+def restore(call: Call, model: Model) -> Value:
+    given = load(call) if call.name == "load_weights" else call.first()
+    sources = [item for item in contents(given) if isinstance(item, Model)]
+    if isinstance(given, StateDict) and given.is_alias_of(model):
+        sources = [model]
+    heap = call.state.heap
+    heap.set(model, "fit", sources[-1].fit if sources else None)
+    heap.set(model, "marks", merge(model.marks, setting_marks([given])))
+    return NONE
+
+
+@model_method("children modules named_children named_modules")
+def layers(call: Call, model: Model) -> Value:
+    """Code that iterates over the layers may reset their weights."""
+    if model.fit:
+        retain(model.fit, "is_interrupted", True)
+    return Unknown()
+
+
+@handle_method("scaler", "scale")
+def scale_loss(call: Call) -> Value:
+    return call.first()
+
+
+@function("torch", "GradScaler")
+def gradient_scaler(call: Call) -> Value:
+    return Handle("scaler", call.site)

@@ -1,0 +1,171 @@
+"""Libraries that run the training loop themselves: Lightning, Transformers and fastai."""
+
+from __future__ import annotations
+
+from cvlint.domain.models import Model
+from cvlint.domain.taint import Measured
+from cvlint.domain.values import NONE, Const, Handle, Object, Rows, Unknown, Value, tuple_of
+from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.io.printing import report
+from cvlint.libraries.io.storage import saved
+from cvlint.libraries.sklearn.fitting import saved_key
+from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
+from cvlint.libraries.sklearn.models import as_model
+from cvlint.libraries.sklearn.splitters import part_of, unknown_splitter
+from cvlint.libraries.tables.conversion import batches, some_table
+from cvlint.libraries.tables.hand_splits import random_part
+from cvlint.libraries.tables.indexing import batch_item
+
+# Lightning's `ckpt_path` value for the best checkpoint.
+BEST = Const("best")
+
+
+def _run(call: Call, model: Model, method: str, rows: Value, **keywords: Value) -> Value:
+    """Delegates to the handler of the Keras method of that name."""
+    inner = Call(call.state, call.site, [rows], keywords)
+    return MODEL_METHODS[method](inner.on(model, method), model)
+
+
+def _fields(call: Call) -> dict[str, Value]:
+    assert isinstance(call.receiver, Handle)
+    return call.receiver.fields
+
+
+def _set_field(call: Call, name: str, value: Value) -> None:
+    assert isinstance(call.receiver, Handle)
+    call.state.heap.store(call.receiver, call.receiver.fields, name, value)
+
+
+@function("lightning", "Trainer")
+def lightning_trainer(call: Call) -> Value:
+    return Handle("lightning", call.site, callbacks=call.get(None, "callbacks") or NONE)
+
+
+@function("lightning", "ModelCheckpoint")
+def lightning_checkpoint(call: Call) -> Value:
+    return Handle("checkpoint", call.site, monitor=call.get(2, "monitor") or NONE, path=BEST)
+
+
+def _loader(call: Call, stage: str, given: Value | None) -> Value:
+    """The given loader, or else the one that the data module or the model makes for a stage."""
+    state, site = call.state, call.site
+    if isinstance(given, Rows | Unknown):
+        return given
+    source = _fields(call).get("source", NONE)
+    return state.invoke(state.attribute(source, f"{stage}_dataloader", site), site, [])
+
+
+def _set_up(call: Call, stage: str, *sources: Value | None) -> None:
+    state, site = call.state, call.site
+    for source in [each for each in sources if isinstance(each, Object)][:1]:
+        _set_field(call, "source", source)
+        state.invoke(state.attribute(source, "prepare_data", site), site, [])
+        state.invoke(state.attribute(source, "setup", site), site, [Const(stage)])
+
+
+@handle_method("lightning", "fit")
+def lightning_fit(call: Call) -> Value:
+    module, train = call.get(0, "model"), call.get(1, "train_dataloaders", "train_dataloader")
+    _set_up(call, "fit", call.get(3, "datamodule"), train, None if train else module)
+    model = as_model(module)
+    _set_field(call, "model", model)
+    watched = _loader(call, "val", call.get(2, "val_dataloaders"))
+    _run(
+        call,
+        model,
+        "fit",
+        _loader(call, "train", train),
+        validation_data=watched,
+        callbacks=_fields(call)["callbacks"],
+    )
+    return NONE
+
+
+@handle_method("lightning", "test validate predict")
+def lightning_score(call: Call) -> Value:
+    module, given = call.get(0, "model"), call.get(1, "dataloaders", "test_dataloaders")
+    _set_up(call, call.name, call.get(2 if call.name == "predict" else 4, "datamodule"), given)
+    model = module or _fields(call).get("model")
+    if module is None or call.get(2, "ckpt_path"):
+        model = saved(call, saved_key(BEST)) or model
+    stage = "val" if call.name == "validate" else call.name
+    if stage == "predict":
+        return _run(call, as_model(model), stage, _loader(call, stage, given))
+    result = _run(call, as_model(model), "evaluate", _loader(call, stage, given))
+    report(call.state, call.site, [Const(stage), result])
+    return result
+
+
+@function("datasets", "from_pandas from_dict")
+def data_set(call: Call) -> Value:
+    return batches(some_table(call.first(), call.site), None)
+
+
+@function("transformers", "TrainingArguments Seq2SeqTrainingArguments")
+def training_arguments(call: Call) -> Value:
+    keeps_best = call.flag(None, "load_best_model_at_end", False)
+    return Handle("stopper" if keeps_best else "callback", call.site, monitor=Const("val_loss"))
+
+
+@function("transformers", "Trainer Seq2SeqTrainer")
+def transformers_trainer(call: Call) -> Value:
+    return Handle(
+        "transformers",
+        call.site,
+        model=as_model(call.get(0, "model")),
+        callbacks=tuple_of(call.get(1, "args") or NONE, call.get(None, "callbacks") or NONE),
+        train=call.get(3, "train_dataset") or Unknown(),
+        eval_dataset=call.get(4, "eval_dataset") or NONE,
+    )
+
+
+@handle_method("transformers", "add_callback")
+def add_callback(call: Call) -> Value:
+    fields = _fields(call)
+    assert isinstance(call.receiver, Handle)
+    callbacks = tuple_of(fields["callbacks"], call.first())
+    call.state.heap.store(call.receiver, fields, "callbacks", callbacks)
+    return NONE
+
+
+@handle_method("transformers", "train")
+def transformers_train(call: Call) -> Value:
+    model, callbacks, train, watched = _fields(call).values()
+    _run(call, as_model(model), "fit", train, validation_data=watched, callbacks=callbacks)
+    return Unknown()
+
+
+@handle_method("transformers", "evaluate predict")
+def transformers_score(call: Call) -> Value:
+    model, given = as_model(_fields(call)["model"]), call.get(0, "eval_dataset", "test_dataset")
+    if given is None:
+        given = _fields(call)["eval_dataset"]
+        rows = some_table(given, call.site).rows
+        if watched := [s for s in (model.fit.history if model.fit else ()) if s.test.rows is rows]:
+            return Unknown(tuple(map(Measured, watched)))
+    metrics = _run(call, model, "evaluate", given)
+    if call.name == "evaluate":
+        return metrics
+    output = Object()
+    output.fields.update(
+        predictions=_run(call, model, "predict", given),
+        label_ids=batch_item(some_table(given, call.site), 1),
+        metrics=metrics,
+    )
+    return output
+
+
+@function("fastai", "TabularDataLoaders ImageDataLoaders TextDataLoaders ColumnarModelData")
+@function("fastai", "TabularPandas from_df from_data_frame")
+def fastai_loaders(call: Call) -> Value:
+    """These split a frame for a learner, by default with a fifth of its rows drawn at random."""
+    if call.short_name == "TabularPandas" and "splits" not in call.keywords:
+        return call.state.unknown_result(*call.values)
+    is_old = call.short_name == "from_data_frame"
+    table = some_table(call.get(2 if is_old else 0, "df"), call.site)
+    split = random_part(call.state, call.site, table, 0.8, Unknown()).split
+    if is_old or call.keywords.keys() & {"valid_idx", "valid_col", "splits", "splitter"}:
+        split.splitter = unknown_splitter(call)
+    for is_test in (False, True):
+        call.state.note_use(call.site, part_of(table, split, is_test, 0))
+    return Unknown()

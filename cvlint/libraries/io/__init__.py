@@ -1,0 +1,1 @@
+"""Paths, and calls that read, save or print."""

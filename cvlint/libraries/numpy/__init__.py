@@ -1,0 +1,1 @@
+"""Arrays that the code makes up. The methods of arrays are with those of `pandas`."""

@@ -1,0 +1,159 @@
+"""Methods that drop, add, rename or encode columns."""
+
+from __future__ import annotations
+
+from cvlint.data.view import Expand, Rename
+from cvlint.domain.table import Column, Form, Table
+from cvlint.domain.taint import Statistic, having
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Dict,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    marks_of,
+    resolved,
+)
+from cvlint.libraries.call import Call
+from cvlint.libraries.pandas.ordering import is_time
+from cvlint.libraries.pandas.row_methods import query
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.indexing import without_rows
+from cvlint.libraries.tables.methods import store, table_method
+
+
+@table_method("drop")
+def drop(call: Call, table: Table) -> Table | Value:
+    key = call.get(None, "columns")
+    labels = call.get(0, "labels")
+    if key is None and labels is not None:
+        first = (
+            labels.items.values[0] if isinstance(labels, Seq) and labels.items.values else labels
+        )
+        # String labels mean columns: polars has no `axis`, and row labels are rarely strings.
+        if call.constant(1, "axis") in (1, "columns") or isinstance(constant(first), str):
+            key = Seq(Items.of(call.args)) if _are_names(call.args) else labels
+    if key is None:
+        gone = call.get(0, "labels", "index")
+        if isinstance(gone, Rows):
+            return without_rows(table, gone.table)
+        return query(call, table)
+    return columns.drop(table, key, call.state.control)
+
+
+def _are_names(values: list[Value]) -> bool:
+    return len(values) > 1 and all(isinstance(constant(value), str) for value in values)
+
+
+@table_method("delete")
+def delete(call: Call, table: Table) -> Table | Value:
+    if call.constant(1, "axis") == 1:
+        return columns.drop(table, Unknown(marks_of(call.first())))
+    return query(call, table)
+
+
+@table_method("pop")
+def pop(call: Call, table: Table) -> Value:
+    store(call, columns.drop(table, call.first()))
+    return Rows(columns.select(table, call.first()))
+
+
+@table_method("insert")
+def insert(call: Call, table: Table) -> Value:
+    name, value = call.get(1, "column"), call.get(2, "value")
+    if name and value:
+        # The new column is not at the end, so positions can no longer be replayed.
+        store(call, columns.doubtful(columns.assign(table, name, value, call.site)))
+    return NONE
+
+
+@table_method("update")
+def update(call: Call, table: Table) -> Value:
+    other = some_table(call.get(0, "other"), call.site)
+    if other.rest or table.single:
+        store(call, columns.amend(table, None, other.marks, columns.keeps_values(table, other)))
+        return NONE
+    for name, column in other.columns.items():
+        table = columns.amend(table, Const(name), column.marks, None)
+    store(call, table)
+    return NONE
+
+
+@table_method("assign")
+def assign(call: Call, table: Table) -> Table:
+    for name, value in call.keywords.items():
+        if not isinstance(resolved(value), Rows | Const | Unknown | Seq):
+            value = call.state.invoke(value, call.site, [Rows(table)])
+        table = columns.assign(table, Const(name), value, call.site)
+    return table
+
+
+@table_method("select_dtypes filter reindex _get_numeric_data add_prefix add_suffix")
+def some_columns(call: Call, table: Table) -> Table | Value:
+    names = call.get(0 if call.name == "filter" else None, "items", "columns")
+    if isinstance(names, Seq):
+        return columns.select(table, names)
+    index = call.get(0, "index", "labels") if call.name == "reindex" else None
+    if isinstance(index, Rows) and index.table.form is Form.INDEX and not call.is_along_columns():
+        return query(call, table._replace(direction=index.table.direction))
+    if call.name in ("filter", "reindex") and call.args:
+        return query(call, table)
+    return columns.doubtful(table)
+
+
+@table_method("set_index")
+def set_index(call: Call, table: Table) -> Table:
+    key = call.first()
+    name = key.table.name if isinstance(key, Rows) else constant(key)
+    column = key.table.column if isinstance(key, Rows) else name and table.get(name)
+    table = table._replace(has_time_index=is_time(column or None, name))
+    is_name = isinstance(key, Const | Seq) and call.flag(1, "drop", True)
+    return columns.drop(table, key) if is_name else table
+
+
+@table_method("reset_index")
+def reset_index(call: Call, table: Table) -> Table:
+    table = table._replace(has_time_index=False)
+    if call.flag(None, "drop", False):
+        return table
+    rest = table.rest or Column(object(), tuple(having(table.marks, Statistic)), certain=False)
+    return columns.doubtful(table._replace(rest=rest, single=False))._replace(columns=table.columns)
+
+
+@table_method("rename")
+def rename(call: Call, table: Table) -> Table:
+    mapping = call.get(0, "columns", "mapper")
+    if table.single or mapping is None:
+        return table
+    if not (isinstance(mapping, Dict) and mapping.complete):
+        return columns.doubtful(table)._replace(view=None)
+    pairs = {
+        old: constant(new) for old, new in mapping.entries.items() if isinstance(old, str | int)
+    }
+    if not all(isinstance(new, str | int) for new in pairs.values()):
+        return columns.doubtful(table)._replace(view=None)
+    named = {**{old: table.get(old) for old in pairs if table.rest}, **table.columns}
+    renamed = {pairs.get(name, name): column for name, column in named.items()}
+    absent = (table.absent | frozenset(pairs)) - frozenset(renamed)
+    return table._replace(columns=renamed, absent=absent).then(Rename(tuple(pairs.items())))
+
+
+@table_method("get_dummies to_dummies to_categorical one_hot label_binarize")
+def one_hot(call: Call, table: Table) -> Table:
+    if table.single:
+        drops_one = (
+            call.name == "label_binarize" or call.flag(None, "drop_first", False) is not False
+        )
+        return table.holding(table.column._replace(one_hot=True, is_binarized=drops_one))
+    named = call.get(None, "columns")
+    rest = table.rest or Column(object(), certain=False)
+    if isinstance(named, Seq):
+        encoded = columns.select(table, named).column
+        view = table.then(Expand()).view
+        return columns.drop(table, named)._replace(rest=rest.marked(encoded.marks), view=view)
+    return table._replace(rest=rest).then(Expand())

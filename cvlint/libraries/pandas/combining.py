@@ -1,0 +1,200 @@
+"""Building frames, and putting rows or columns together."""
+
+from __future__ import annotations
+
+from cvlint.data.column_names import looks_like_entity
+from cvlint.domain.rowsets import ClassRows, Origin, Range, Subset
+from cvlint.domain.table import Column, EntityColumn, Form, Table, unknown_table
+from cvlint.domain.taint import Prediction, Statistic, Step, StepKind, having, without
+from cvlint.domain.values import (
+    Const,
+    Dict,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    marks_of,
+    resolved,
+)
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.pandas.row_methods import SAME_SHARE, resampling
+from cvlint.libraries.scores.results import ScoreSeries, as_records
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.conversion import as_table, holds_scores, some_table
+from cvlint.libraries.tables.methods import table_method
+from cvlint.libraries.tables.stacking import side_by_side, stack
+from cvlint.libraries.tables.statistics import learned_steps, rankings_in
+from cvlint.source.site import Site
+
+
+def holds_results(value: Value) -> bool:
+    """Whether a value holds scores or column rankings, as opposed to data rows."""
+    if isinstance(value, Rows):
+        return holds_scores(value)
+    return bool(rankings_in(value)) or holds_scores(value)
+
+
+def with_entity(table: Table, site: Site) -> Table:
+    """Records an id column with repeated values as the table's entity."""
+    for name, column in table.columns.items():
+        repeats = column.distinct and table.rows.size and 2 * column.distinct <= table.rows.size
+        if repeats and column.distinct and isinstance(name, str) and looks_like_entity(name):
+            in_blocks = bool(
+                table.order
+                and table.order.column
+                and table.order.column.identity == column.identity
+            )
+            return table._replace(entity=EntityColumn(name, site, column.distinct, in_blocks))
+    return table
+
+
+@function("pandas", "DataFrame from_dict from_records")
+@function("polars", "DataFrame from_pandas")
+def data_frame(call: Call) -> Value:
+    data, names = call.get(0, "data"), call.get(2, "columns")
+    if data is not None and holds_results(data):
+        return as_records(data, names) if holds_scores(data) else Unknown(marks_of(data))
+    table = as_table(data, call.site)
+    if table is None:
+        return Rows(Table(Origin(call.site, synthetic=True), {}, form=Form.FRAME))
+    if names is not None:
+        is_frame = table.form is Form.FRAME and not table.single
+        table = columns.select(table, names) if is_frame else columns.rename_all(table, names)
+    return Rows(with_entity(table._replace(form=Form.FRAME, single=False), call.site))
+
+
+@function("pandas", "Series Categorical")
+@function("polars", "Series")
+def series(call: Call) -> Value:
+    data = call.get(0, "data", "values")
+    if (
+        data is None
+        or holds_results(data)
+        or isinstance(data, Dict)
+        or (not isinstance(data, Rows) and having(marks_of(data), Statistic))
+    ):
+        return ScoreSeries(call.marks)
+    table = some_table(data, call.site)
+    name = constant(call.get(None, "name"))
+    table = table.holding(table.column, name) if isinstance(name, str) else table
+    return Rows(table._replace(form=Form.FRAME))
+
+
+@function("pandas", "concat")
+@function("polars", "concat")
+@function("numpy", "concatenate vstack hstack column_stack row_stack dstack stack append r_ c_")
+@function("torch", "cat concat stack vstack hstack ConcatDataset")
+@function("scipy", "vstack hstack")
+def concatenate(call: Call) -> Value:
+    name = call.short_name
+    parts = Seq(Items.of(call.args[:2])) if name == "append" else call.first()
+    if holds_results(parts):
+        return as_records(parts, None) if holds_scores(parts) else Unknown(marks_of(parts))
+    if not isinstance(parts, Seq):
+        return Rows(some_table(parts, call.site))
+    given = [resolved(item) for item in parts.items.values]
+    tables = [table for item in given if (table := as_table(item, call.site))]
+    # Skip empty frames and arrays, which only start an accumulator.
+    tables = [table for table in tables if table.every_column and table.rows.size != 0]
+    if not tables:
+        return Unknown(call.marks)
+    axis = call.constant(2 if name == "append" else 1, "axis", call.constant(None, "dim", 0))
+    is_wide = name in ("column_stack", "dstack", "c_") or axis not in (0, None, "index")
+    if is_wide or (name == "hstack" and not all(table.single for table in tables)):
+        return Rows(side_by_side(tables))
+    if name == "stack" or not parts.items.complete:
+        collected = some_table(parts, call.site)
+        return Rows(collected if name == "stack" else _without_counts(collected))
+    return Rows(_stack_rows(tables, call))
+
+
+def _without_counts(table: Table) -> Table:
+    return table.each(lambda column: column._replace(classes=None, distinct=None))
+
+
+def _thinned_class(tables: list[Table]) -> ClassRows | None:
+    """The undersampled class: a subset of its rows is stacked on all rows of another class."""
+    whole = {table.rows.column for table in tables if isinstance(table.rows, ClassRows)}
+    for table in tables:
+        rows, of_class = table.rows, table.rows.one_class
+        is_picked = isinstance(rows, Range) or (
+            type(rows) is Subset and rows.key is not rows and not rows.test
+        )
+        if (
+            is_picked
+            and of_class
+            and of_class.column in whole
+            and not table.steps(StepKind.RESAMPLE)
+        ):
+            return of_class
+    return None
+
+
+def _stack_rows(tables: list[Table], call: Call) -> Table:
+    stacked = stack(tables, call.site)
+    if having(stacked.marks, Prediction):
+        # Several predictions of the same rows are still those rows.
+        is_repeat = len({table.rows.key for table in tables}) == 1
+        return stacked._replace(rows=tables[0].rows) if is_repeat else stacked
+    draws = [table.steps(StepKind.RESAMPLE) for table in tables]
+    if (
+        all(draws)
+        and len({steps[-1].name for steps in draws}) == 1
+        and draws[0][-1].name.startswith(SAME_SHARE)
+    ):
+        # The same share of every class keeps the balance.
+        return stacked._replace(
+            row_marks=tuple(m for m in stacked.row_marks if all(m is not s[-1] for s in draws))
+        )
+    if thinned := _thinned_class(tables):
+        step = Step(StepKind.RESAMPLE, call.short_name, call.site, thinned, minor=True)
+        return stacked.with_row_marks((step,))
+    for table in tables:
+        others = [other for other in tables if other is not table]
+        if table.is_synthetic or table.rows.size == 0:
+            continue
+        is_repeat = sum(other.rows.key == table.rows.key for other in tables) > 1
+        within = is_repeat or any(
+            table.rows.is_within(other.rows) and table.rows is not other.rows for other in others
+        )
+        if not within or table.steps(StepKind.RESAMPLE):
+            continue
+        if not (isinstance(table.rows, Subset) and table.rows.opaque):
+            copying = Step(StepKind.COPY, call.short_name, call.site, table.rows)
+            return stacked.with_row_marks((*resampling(call, table, Const(1)), copying))
+    return stacked
+
+
+@table_method("append vstack")
+def append(call: Call, table: Table) -> Table | Value:
+    other = call.first()
+    if holds_results(other):
+        return ScoreSeries(call.marks)
+    added = other.items.values if isinstance(other, Seq) else (other,)
+    return concatenate(call.on(call.receiver, "concat", [Seq(Items.of([Rows(table), *added]))]))
+
+
+@table_method("merge join merge_asof")
+def merge(call: Call, table: Table) -> Table:
+    other = some_table(call.get(0, "right", "other"), call.site)
+    if other.rows.key == table.rows.key:
+        return side_by_side([table, other])
+    steps = learned_steps(Rows(other), StepKind.LEARN, minor=True)
+    added = other.each(lambda c: c._replace(marks=without(c.marks, Statistic) + steps))
+    rest = (table.rest or Column(object(), certain=False)).marked(
+        added.rest.marks if added.rest else ()
+    )
+    named = {**added.columns, **table.columns}
+    rows = Subset(table.rows, most=True)
+    return _without_counts(table)._replace(
+        rows=rows, columns=named, rest=rest, view=None, single=False
+    )
+
+
+@table_method("pivot melt stack unstack transpose")
+def reshape(call: Call, table: Table) -> Table:
+    if call.name == "transpose" and len(call.values) > 0:
+        return table._replace(view=None)
+    return unknown_table(Origin(call.site), form=table.form)._replace(order=None)

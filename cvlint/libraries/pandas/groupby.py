@@ -1,0 +1,161 @@
+"""`groupby`, and what is done to each group."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cvlint.domain.marking import with_marks
+from cvlint.domain.rowsets import Origin, Subset
+from cvlint.domain.table import Arrangement, Column, Form, Order, Table, unknown_table
+from cvlint.domain.taint import Statistic, Step, StepKind, having
+from cvlint.domain.values import (
+    Const,
+    Description,
+    Dict,
+    Handle,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    contents,
+    marks_of,
+    resolved,
+)
+from cvlint.libraries.call import Call, handle_method
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.indexing import some_rows
+from cvlint.libraries.tables.methods import TABLE_METHODS, table_method
+from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE, learned_steps, statistic
+
+
+@table_method("groupby group_by")
+def groupby(call: Call, table: Table) -> Value:
+    keys = [
+        key if isinstance(key, Rows) else Rows(columns.select(table, key))
+        for key in contents(call.first())
+        if isinstance(key, Rows) or constant(key) is not None
+    ]
+    by = {f"by{n}": key for n, key in enumerate(keys)}
+    as_index = Const(call.flag(None, "as_index", True))
+    return Handle("groupby", call.site, frame=Rows(table), as_index=as_index, **by)
+
+
+def narrowed(handle: Handle, key: Value) -> Handle:
+    """`groups[key]`, or the same on a rolling window."""
+    result = Handle(handle.kind, handle.site)
+    frame = columns.select(some_table(handle.fields["frame"], handle.site), key)
+    result.fields = {**handle.fields, "frame": Rows(frame)}
+    return result
+
+
+def _grouped(call: Call) -> tuple[Table, list[Table]]:
+    assert isinstance(call.receiver, Handle)
+    frame, *keys = (v.table for v in call.receiver.fields.values() if isinstance(v, Rows))
+    return frame, keys
+
+
+def _identities(keys: list[Table]) -> tuple[Hashable, ...]:
+    return tuple(key.column.identity for key in keys) or (None,)
+
+
+@handle_method(
+    "groupby", " ".join(LOCATION_AND_SCALE) + " agg aggregate sum count first last nunique"
+)
+def aggregate(call: Call) -> Value:
+    """One row for each group: a new data set, or a table to look statistics up in."""
+    assert isinstance(call.receiver, Handle)
+    table, keys = _grouped(call)
+    spec = call.first()
+    has_index = constant(call.receiver.fields.get("as_index")) is True
+    is_series = (
+        table.single and has_index and not isinstance(spec, Seq | Dict) and not call.keywords
+    )
+    if (
+        type(spec) is Dict
+        and len(spec.entries) == 1
+        and isinstance(name := next(iter(spec.entries)), str)
+    ):
+        table = table.holding(table.get(name), name)
+    if call.name == "count" and len(keys) == 1 and not call.state.iterations:
+        return Description("classes", keys[0])
+    name = "mean" if call.name.startswith("agg") else call.name
+    marks = (statistic(call, table, name, _identities(keys)),) if name in LOCATION_AND_SCALE else ()
+    result = unknown_table(Origin(call.site), marks, Form.FRAME)
+    if is_series:
+        return Rows(result._replace(single=True))
+    # The key columns do not carry the statistic's mark.
+    named = {key.name: Column(object()) for key in keys if key.name is not None}
+    return Rows(result._replace(columns=named))
+
+
+@table_method("pivot_table")
+def pivot_table(call: Call, table: Table) -> Value:
+    values, index = call.get(0, "values"), call.get(1, "index")
+    marks: tuple[Statistic, ...] = ()
+    name = call.constant(3, "aggfunc", "mean")
+    are_named = (
+        isinstance(values, Const) and isinstance(index, Const) and "columns" not in call.keywords
+    )
+    if values and index and are_named and name in LOCATION_AND_SCALE:
+        by = _identities([columns.select(table, index)])
+        marks = (statistic(call, columns.select(table, values), name, by),)
+    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME))
+
+
+@handle_method("groupby", "size")
+def size(call: Call) -> Value:
+    _, keys = _grouped(call)
+    return Description("classes", keys[0]) if len(keys) == 1 else Unknown()
+
+
+@handle_method("groupby", "transform apply")
+def transform(call: Call) -> Value:
+    table, keys = _grouped(call)
+    function = call.first()
+    name = constant(function) or getattr(function, "name", "").rpartition(".")[2]
+    if name in LOCATION_AND_SCALE:
+        result: Value = Unknown((statistic(call, table, name, _identities(keys)),))
+    else:
+        outer, call.state.grouping = call.state.grouping, _identities(keys)
+        result = resolved(call.state.invoke(function, call.site, [Rows(table)]))
+        call.state.grouping = outer
+    if isinstance(result, Rows):
+        if result.table.rows is table.rows:
+            return result
+        if call.name == "apply" and result.table.order and result.table.order.permutation:
+            return with_marks(sample(call), tuple(result.table.steps(StepKind.RESAMPLE)))
+    if call.name == "transform":
+        return Rows(table.derived(learned_steps(result, StepKind.LEARN)))
+    if statistics := having(marks_of(result), Statistic):
+        return Rows(unknown_table(Origin(call.site), tuple(statistics), Form.FRAME))
+    return Unknown((), (table,))
+
+
+@handle_method("groupby", "sample")
+def sample(call: Call) -> Value:
+    table, keys = _grouped(call)
+    drawn = some_rows(table, Subset(table.rows))._replace(order=None)
+    if len(keys) != 1:
+        return Rows(drawn)
+    by: Column = keys[0].column
+    order = Order(Arrangement.SORTED, call.site, by, keys[0].name, "drawn group by group")
+    # Sampling a fraction of each group keeps the class balance; a fixed count changes it.
+    evens_out = call.name == "sample" and "frac" not in call.keywords
+    step = Step(StepKind.RESAMPLE, "sample", call.site, table.rows, (by.identity,))
+    return Rows(drawn._replace(order=order).with_row_marks((step,) if evens_out else ()))
+
+
+@handle_method("groupby", "shift diff pct_change rolling expanding ewm ffill bfill fillna cumsum")
+@handle_method("groupby", "cumcount rank interpolate")
+def within_groups(call: Call) -> Value:
+    table, _ = _grouped(call)
+    result = TABLE_METHODS[call.name](call, table)
+    return Rows(result) if isinstance(result, Table) else result
+
+
+@handle_method("groupby", "head tail filter nth get_group")
+def some_of_each(call: Call) -> Value:
+    table, _ = _grouped(call)
+    return Rows(some_rows(table, Subset(table.rows)))

@@ -1,0 +1,225 @@
+"""Methods that drop, reorder, sample or repeat rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+
+from cvlint.data.view import DropMissing, Name, Reorder
+from cvlint.domain.models import is_generator
+from cvlint.domain.rowsets import Subset
+from cvlint.domain.table import Arrangement, Order, Table
+from cvlint.domain.taint import Marks, Statistic, Step, StepKind, only
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Description,
+    Handle,
+    Items,
+    Rows,
+    Seq,
+    Slice,
+    Unknown,
+    Value,
+    constant,
+    integer,
+    key_of,
+    tuple_of,
+)
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.sklearn.splitters import part_of
+from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.conversion import as_table, some_table
+from cvlint.libraries.tables.hand_splits import random_part
+from cvlint.libraries.tables.indexing import some_rows, take, take_by, without_copies
+from cvlint.libraries.tables.masks import compare
+from cvlint.libraries.tables.methods import store, table_method
+from cvlint.libraries.tables.offsets import is_share_of
+
+SAME_SHARE = "a share of"
+COMPARISON = re.compile(
+    r"\s*(?P<name>[^\W\d]\w*)\s*(?P<symbol>[=!]=|[<>]=?)\s*"
+    r"""(?:(?P<number>-?[0-9]{1,12}(?:\.[0-9]{1,12})?)|["'](?P<text>[^"'\\]*)["'])\s*"""
+)
+
+
+def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
+    # A generator advances with each draw, unless it is seeded again.
+    draws_anew = seed is None or (is_generator(seed) and not call.state.globally_seeded)
+    permutation: Hashable = ("seed", key_of(seed)) if seed and not draws_anew else object()
+    order = Order(Arrangement.SHUFFLED, call.site, permutation=permutation)
+    return table._replace(order=order).then(Reorder())
+
+
+def resampling(call: Call, table: Table, count: Value | None) -> Marks:
+    """A resampling step for a draw from one class, which counts if that column is the label."""
+    rows, grouping = table.rows.one_class, call.state.grouping
+    if count and is_share_of(count, table.rows):
+        return ()
+    if grouping or (rows and not (rows.test and isinstance(rows.test.operand, int | float | str))):
+        # Sampling every class rebalances them only if each gets the same count.
+        is_same = isinstance(count, Const | Description) or (count and only(count.marks, Statistic))
+        if not is_same or len(grouping) > 1:
+            return ()
+    share = call.constant(None, "frac")
+    name = f"{SAME_SHARE} {share}" if isinstance(share, float) else call.short_name
+    if grouping:
+        return (Step(StepKind.RESAMPLE, name, call.site, table.rows, grouping),)
+    is_for_each = rows and share and call.state.iterations
+    return (
+        (Step(StepKind.RESAMPLE, name, call.site, rows, (rows.column,)),)
+        if rows and not is_for_each
+        else ()
+    )
+
+
+def _subset_names(call: Call, position: int | None) -> tuple[Name, ...] | None:
+    subset = call.get(position, "subset")
+    items = subset.items.values if isinstance(subset, Seq) else (subset,) if subset else ()
+    return tuple(map(constant, items)) or None
+
+
+@table_method("dropna")
+def dropna(call: Call, table: Table) -> Table:
+    if call.is_along_columns(0):
+        return columns.doubtful(table)
+    names = _subset_names(call, None)
+    is_plain = not {"how", "thresh"} & call.keywords.keys() and None not in (names or ())
+    kept = table._replace(rows=Subset(table.rows, most=True))
+    return kept.then(DropMissing(names)) if is_plain else some_rows(kept, kept.rows)
+
+
+@table_method("drop_duplicates")
+def drop_duplicates(call: Call, table: Table) -> Table:
+    names = _subset_names(call, 0)
+    kept = without_copies(table, names)
+    if call.constant(1, "keep") is False:
+        return some_rows(kept, Subset(table.rows))
+    return some_rows(kept, kept.rows) if "keep" in call.keywords or None in (names or ()) else kept
+
+
+@table_method("query")
+def query_text(call: Call, table: Table) -> Table | Value:
+    """Models a query that is one comparison with a literal as the equivalent mask."""
+    found = COMPARISON.fullmatch(str(constant(call.first())))
+    if not found:
+        return query(call, table)
+    number = found["number"] and (float if "." in found["number"] else int)(found["number"])
+    operand = Const(found["text"] if found["number"] is None else number)
+    column = columns.select(table, Const(found["name"]))
+    return take_by(table, compare(call.state, call.site, column, found["symbol"], operand))
+
+
+@table_method("explode compress")
+def query(call: Call, table: Table) -> Table:
+    kept = some_rows(table, Subset(table.rows))
+    return kept._replace(order=table.order)
+
+
+@table_method("head tail limit")
+def head(call: Call, table: Table) -> Table:
+    count = call.get(0, "n") or Const(5)
+    if call.name == "tail":
+        start = Const(-count.value) if isinstance(count, Const) and integer(count) else Unknown()
+        return take(table, Slice(start, NONE, NONE), call.site)
+    return take(table, Slice(NONE, count, NONE), call.site)
+
+
+@table_method("take index_select")
+def take_rows(call: Call, table: Table) -> Table:
+    if call.is_along_columns(1):
+        return columns.select_at(table, call.first())
+    return take(table, call.first(), call.site)
+
+
+@table_method("sample resample")
+def sample(call: Call, table: Table) -> Table | Value:
+    if call.name == "resample" and not call.is_function:
+        return Handle("groupby", call.site, frame=Rows(table), by=NONE)
+    if call.is_along_columns():
+        return columns.doubtful(table)
+    seed = call.get(None, "random_state", "seed")
+    option = "with_replacement" if "with_replacement" in call.keywords else "replace"
+    replaces = call.flag(None, option, call.name == "resample")
+    if call.constant(None, "fraction") == 1 and not replaces:
+        # polars returns all the rows in their old order, unless it is told to shuffle.
+        shuffles = call.flag(None, "shuffle", False)
+        if shuffles is None:
+            return table._replace(order=None).then(Reorder())
+        return shuffled(table, call, seed) if shuffles else table
+    if call.constant(None, "frac") == 1 and not replaces:
+        return shuffled(table, call, seed)
+    share = call.constant(None, "frac")
+    is_plain = not (
+        replaces or table.rows.one_class or call.state.grouping or "weights" in call.keywords
+    )
+    if is_plain and isinstance(share, float) and 0.5 <= share < 1:
+        # A sample of half the rows or more is usually a training split.
+        part = random_part(call.state, call.site, table, share, seed)
+        return part_of(table, part.split, False, 0)
+    drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
+    if "shuffle" in call.keywords and not call.flag(None, "shuffle", False):
+        drawn = drawn._replace(order=None)
+    drawn = drawn.with_row_marks(resampling(call, table, call.get(0, "n", "n_samples")))
+    if replaces:
+        return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
+    return drawn
+
+
+def _shared_seed(call: Call) -> Value:
+    """A seed that gives all the arrays of one call the same permutation."""
+    seed = call.get(None, "random_state")
+    return Unknown() if seed is None or is_generator(seed) else seed
+
+
+@function("sklearn", "resample")
+def resample(call: Call) -> Value:
+    seed = _shared_seed(call)
+    drawing = call.on(NONE, "resample", [])
+    drawing.keywords, drawing.is_function = {**call.keywords, "random_state": seed}, True
+    results = [sample(drawing, some_table(value, call.site)) for value in call.args]
+    rows = [Rows(result) if isinstance(result, Table) else result for result in results]
+    return rows[0] if len(rows) == 1 else tuple_of(*rows)
+
+
+@function("sklearn", "shuffle")
+def shuffle_together(call: Call) -> Value:
+    # Separate calls fall out of step if they draw from one generator.
+    seed = _shared_seed(call) if len(call.args) > 1 else call.get(None, "random_state") or Unknown()
+    rows = [Rows(shuffled(some_table(value, call.site), call, seed)) for value in call.args]
+    return rows[0] if len(rows) == 1 else tuple_of(*rows)
+
+
+@function("numpy", "shuffle")
+@function("random", "shuffle")
+def shuffle_in_place(call: Call) -> Value:
+    target = call.first()
+    # Code often reseeds before each shuffle to keep two arrays aligned.
+    seed = Const("global") if call.state.globally_seeded else None
+    if isinstance(target, Seq):
+        items = tuple(
+            Rows(shuffled(item.table, call, seed)) if isinstance(item, Rows) else item
+            for item in target.items.values
+        )
+        call.state.heap.set(target, "items", Items(items, complete=False))
+    elif table := as_table(target, call.site):
+        store(call.on(call.first(), "shuffle"), shuffled(table, call, seed))
+    return NONE
+
+
+@table_method("repeat tile")
+def repeat(call: Call, table: Table) -> Table | Value:
+    if table.single or call.constant(1, "axis") == 0 or call.name == "tile":
+        rows = Subset(table.rows, most=True)
+        step = Step(StepKind.COPY, call.name, call.site, table.rows)
+        if call.constant(1, "axis") in (None, 0) and not isinstance(call.first(), Seq):
+            return some_rows(table, rows).with_row_marks((step,))
+    return table._replace(view=None)
+
+
+@table_method("iterrows itertuples")
+def iterrows(call: Call, table: Table) -> Value:
+    row = Rows(table._replace(is_item=True, view=None))
+    return Seq(
+        Items((tuple_of(Unknown(), row) if call.name == "iterrows" else row,), complete=False)
+    )

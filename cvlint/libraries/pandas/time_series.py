@@ -1,0 +1,122 @@
+"""Methods that read other rows by their place in time."""
+
+from __future__ import annotations
+
+from cvlint.data.view import Fill
+from cvlint.domain.rowsets import Subset
+from cvlint.domain.table import Direction, Table
+from cvlint.domain.taint import Step, StepKind
+from cvlint.domain.values import Const, Handle, Rows, Value, constant
+from cvlint.libraries.call import Call, handle_method
+from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.methods import table_method
+from cvlint.libraries.tables.offsets import Negated
+
+
+def _step(call: Call, table: Table, kind: StepKind, name: str, minor: bool = False) -> Step:
+    step = Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
+    step.is_forward = table.direction.is_forward
+    fields = call.receiver.fields if isinstance(call.receiver, Handle) else {}
+    keys = (
+        v.table.column.identity for k, v in fields.items() if k != "frame" and isinstance(v, Rows)
+    )
+    step.order, step.within = table.order, (*call.state.grouping, *keys)
+    return step
+
+
+def _leads(call: Call, table: Table) -> tuple[Step, ...]:
+    """The step of a shift or a difference that reads later rows. It is minor if it only may."""
+    periods = call.get(0, "periods", "n") or Const(1)
+    number = constant(periods)
+    is_negative = isinstance(periods, Negated) or (isinstance(number, int) and number < 0)
+    # With a frequency it moves the dates, whatever the order of the rows.
+    by_date = call.constant(1 if call.name == "shift" else None, "freq") not in (None, ...)
+    if table.direction is Direction.NEWEST_FIRST and not by_date:
+        name = f"with the newest row first, a positive {call.name}"
+        is_unsure = not isinstance(number, int)
+        return () if is_negative else (_step(call, table, StepKind.LEAD, name, is_unsure),)
+    is_unsure = table.direction is Direction.UNKNOWN and not by_date
+    name = f"a negative {call.name}"
+    return (_step(call, table, StepKind.LEAD, name, is_unsure),) if is_negative else ()
+
+
+@table_method("shift")
+def shift(call: Call, table: Table) -> Table:
+    if call.constant(0, "periods") == 0 or call.is_along_columns(2):
+        return table
+    leads = _leads(call, table)
+    if leads and not leads[0].minor:
+        return table.derived(leads)
+    # After a lag, steps that read the present or the future may read only the past.
+    cured = table.steps(StepKind.ROLLING, StepKind.LEAD, StepKind.PEEK)
+    return table.unmarked(cured).derived((*leads, _step(call, table, StepKind.LAG, "a lag")))
+
+
+@table_method("diff pct_change")
+def difference(call: Call, table: Table) -> Table:
+    if call.is_function or call.is_along_columns(1 if call.name == "diff" else None):
+        return table.derived()
+    leads = _leads(call, table)
+    if leads and not leads[0].minor:
+        return table.derived(leads)
+    kind = StepKind.LAG if table.steps(StepKind.LAG) else StepKind.ROLLING
+    return table.derived((*leads, _step(call, table, kind, call.name, minor=True)))
+
+
+def _fill(call: Call, table: Table, name: str, reads_later: bool, minor: bool = False) -> Table:
+    if reads_later and not call.is_along_columns():
+        table = table.marked((_step(call, table, StepKind.PEEK, name, minor),))
+    return table.then(Fill())
+
+
+@table_method("ffill pad forward_fill")
+def forward_fill(call: Call, table: Table) -> Table:
+    name = "with the newest row first, a forward fill"
+    return _fill(call, table, name, table.direction is Direction.NEWEST_FIRST)
+
+
+@table_method("bfill backfill backward_fill")
+def backward_fill(call: Call, table: Table) -> Table:
+    return _fill(call, table, "a backward fill", table.direction.is_forward)
+
+
+@table_method("interpolate")
+def interpolate(call: Call, table: Table) -> Table | Value:
+    if call.constant(0, "method") in ("pad", "ffill"):
+        return forward_fill(call, table)
+    return _fill(call, table, "interpolation", reads_later=True, minor=True)
+
+
+@table_method("rolling expanding ewm")
+def window(call: Call, table: Table) -> Value:
+    if call.is_along_columns():
+        return Handle("window", call.site, frame=Rows(table.derived()), by=Const(None))
+    is_lagged = bool(table.steps(StepKind.LAG))
+    if call.flag(None, "center", False):
+        step = _step(call, table, StepKind.PEEK, "a centred window")
+    elif table.direction is Direction.NEWEST_FIRST and not is_lagged:
+        step = _step(call, table, StepKind.LEAD, "with the newest row first, a rolling window")
+    elif is_lagged or call.constant(None, "closed") in ("left", "neither"):
+        step = _step(call, table, StepKind.LAG, "a rolling window")
+    else:
+        step = _step(call, table, StepKind.ROLLING, "a rolling window")
+    return Handle("window", call.site, frame=Rows(table.derived((step,))), by=Const(None))
+
+
+@table_method("rolling_mean rolling_std rolling_sum rolling_min rolling_max")
+def polars_window(call: Call, table: Table) -> Value:
+    handle = window(call, table)
+    assert isinstance(handle, Handle)
+    return handle.fields["frame"]
+
+
+@handle_method("window", "mean std var sum min max median quantile apply agg skew kurt count corr")
+def window_statistic(call: Call) -> Value:
+    assert isinstance(call.receiver, Handle)
+    return Rows(some_table(call.receiver.fields["frame"], call.site))
+
+
+@table_method("sliding_window_view")
+def sliding_windows(call: Call, table: Table) -> Table:
+    step = Step(StepKind.WINDOW, "a sliding window", call.site, table.rows)
+    return table._replace(rows=Subset(table.rows), view=None, single=False).with_row_marks((step,))

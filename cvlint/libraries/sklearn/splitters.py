@@ -1,0 +1,242 @@
+"""Splitters, and the parts that they cut rows into."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cvlint.domain.counts import counts_of
+from cvlint.domain.events import Split, Via
+from cvlint.domain.models import Model, Scheme, Splitter
+from cvlint.domain.rowsets import Part
+from cvlint.domain.table import Arrangement, Column, Form, Order, Table
+from cvlint.domain.traits import Trait
+from cvlint.domain.values import (
+    Const,
+    Description,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    integer,
+    tuple_of,
+)
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.tables.conversion import as_table, some_table
+
+
+class SplitterSpec(NamedTuple):
+    scheme: Scheme
+    n_splits: int | None
+    stratified: bool = False
+    grouped: bool = False
+    # None where it has a `shuffle` parameter.
+    shuffle: bool | None = None
+    n_repeats: int = 1
+    test_size: float | None = None
+
+
+SPLITTERS = {
+    "KFold": SplitterSpec(Scheme.K_FOLD, 5),
+    "StratifiedKFold": SplitterSpec(Scheme.K_FOLD, 5, stratified=True),
+    "GroupKFold": SplitterSpec(Scheme.K_FOLD, 5, grouped=True),
+    "StratifiedGroupKFold": SplitterSpec(Scheme.K_FOLD, 5, stratified=True, grouped=True),
+    "RepeatedKFold": SplitterSpec(Scheme.K_FOLD, 5, shuffle=True, n_repeats=10),
+    "RepeatedStratifiedKFold": SplitterSpec(
+        Scheme.K_FOLD, 5, stratified=True, shuffle=True, n_repeats=10
+    ),
+    "ShuffleSplit": SplitterSpec(Scheme.RANDOM, 10, shuffle=True, test_size=0.1),
+    "StratifiedShuffleSplit": SplitterSpec(
+        Scheme.RANDOM, 10, stratified=True, shuffle=True, test_size=0.1
+    ),
+    "GroupShuffleSplit": SplitterSpec(Scheme.RANDOM, 5, grouped=True, shuffle=True, test_size=0.2),
+    "TimeSeriesSplit": SplitterSpec(Scheme.TIME, 5, shuffle=False),
+    "LeaveOneOut": SplitterSpec(Scheme.LEAVE_ONE_OUT, None, shuffle=False),
+    "LeaveOneGroupOut": SplitterSpec(Scheme.OTHER, None, grouped=True, shuffle=False),
+    "LeavePGroupsOut": SplitterSpec(Scheme.OTHER, None, grouped=True, shuffle=False),
+    "LeavePOut": SplitterSpec(Scheme.OTHER, None, shuffle=False),
+    "PredefinedSplit": SplitterSpec(Scheme.OTHER, None, shuffle=False),
+}
+
+
+def _count(value: Value | None, default: int | None) -> int | None:
+    return default if value is None else integer(value)
+
+
+def _test_size(call: Call, default: float | None) -> float | None:
+    test, train = call.get(None, "test_size"), call.get(None, "train_size")
+    if test is None and train is None:
+        return default
+    size = constant(test or train)
+    if not isinstance(size, int | float) or any(
+        isinstance(v, Const) and v.is_sample for v in (test, train)
+    ):
+        return None
+    return size if test else round(1 - size, 10) if isinstance(size, float) else None
+
+
+def _is_row_count(value: Value | None) -> bool:
+    return isinstance(value, Description) and value.kind == "size"
+
+
+@function("sklearn", " ".join(SPLITTERS))
+def make_splitter(call: Call) -> Value:
+    spec = SPLITTERS[call.short_name]
+    folds = call.get(0, "n_splits") if spec.n_splits else None
+    has_flag = spec.shuffle is None
+    splitter = Splitter(
+        call.short_name,
+        call.site,
+        Scheme.LEAVE_ONE_OUT
+        if _is_row_count(folds) and spec.scheme is Scheme.K_FOLD
+        else spec.scheme,
+        spec.stratified,
+        spec.grouped,
+        call.flag(1, "shuffle", False) if has_flag else spec.shuffle,
+        _count(folds, spec.n_splits),
+        _count(call.get(None, "n_repeats"), spec.n_repeats),
+        _test_size(call, spec.test_size) if spec.scheme is Scheme.RANDOM else None,
+        call.get(2 if has_flag else None, "random_state"),
+        arguments=call.keywords,
+    )
+    call.state.trace.splitters.append(splitter)
+    return splitter
+
+
+def unknown_splitter(call: Call) -> Splitter:
+    return Splitter("the splitter", call.site, Scheme.OTHER, None, None, None)
+
+
+# The splitters of this removed module had other signatures.
+function("sklearn.cross_validation", " ".join(SPLITTERS))(unknown_splitter)
+
+
+def _stratifies(call: Call, traits: Trait, labels: Table | None) -> bool | None:
+    """An integer `cv` stratifies only for a classifier that has one column of labels."""
+    if labels is None or traits & (Trait.REGRESSOR | Trait.UNSUPERVISED | Trait.UNTAGGED):
+        return False
+    column = labels.column
+    if column.one_hot and column.is_binarized:
+        counts = counts_of(call.state.trace, labels)
+        if counts is None:
+            return None
+        is_wide = len(counts.counts) > 2
+    else:
+        is_wide = column.one_hot or sum(each.certain for each in labels.columns.values()) > 1
+    return False if is_wide else True if Trait.CLASSIFIER in traits else None
+
+
+def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | None) -> Splitter:
+    """What scikit-learn makes of a `cv` argument."""
+    if isinstance(cv, Splitter):
+        return cv
+    if isinstance(cv, Seq) and cv.items.split:
+        return cv.items.split.splitter
+    if cv is not None and not isinstance(constant(cv), int) and not _is_row_count(cv):
+        return unknown_splitter(call)
+    stratified = _stratifies(call, model.core.traits, labels)
+    scheme = Scheme.LEAVE_ONE_OUT if _is_row_count(cv) and stratified is False else Scheme.K_FOLD
+    name = "StratifiedKFold" if stratified else "KFold"
+    return Splitter(name, call.site, scheme, stratified, n_splits=_count(cv, 5), implicit=True)
+
+
+def record_split(
+    call: Call,
+    splitter: Splitter,
+    via: Via,
+    features: Table,
+    labels: Table | None = None,
+    groups: Value | None = None,
+) -> Split:
+    state = call.state
+    split = Split(call.site, splitter, via, features, labels, groups, iterations=state.iterations)
+    split.globally_seeded = state.globally_seeded
+    state.trace.splits.append(split)
+    state.activity += 1
+    split.variables = state.tables()
+    return split
+
+
+def part_of(table: Table, split: Split, is_test: bool, fold: int | None) -> Table:
+    part = table._replace(rows=Part(table.rows, table.order, split, is_test, fold))
+    if split.splitter.scheme is Scheme.RANDOM and split.splitter.shuffle is not False:
+        order = Order(Arrangement.SHUFFLED, split.call, permutation=split.partition)
+        return part._replace(order=order)
+    # A fold's rows keep their order, even when the splitter shuffles.
+    return part if split.splitter.shuffle is not None else part._replace(order=None)
+
+
+def folds(call: Call, splitter: Splitter) -> Value:
+    """`splitter.split(X, y, groups)`, with two sample folds in place of all of them."""
+    features = some_table(call.get(0, "X"), call.site)
+    labels = as_table(call.get(1, "y"), call.site)
+    split = record_split(call, splitter, Via.LOOP, features, labels, call.get(2, "groups"))
+    positions = features.holding(Column(object()))
+    positions = positions._replace(form=Form.POSITIONS, view=None, row_marks=())
+    pairs = tuple(
+        tuple_of(*(Rows(part_of(positions, split, is_test, fold)) for is_test in (False, True)))
+        for fold in range(1 if split.is_hold_out else 2)
+    )
+    count = splitter.n_splits and splitter.n_repeats and splitter.n_splits * splitter.n_repeats
+    return Seq(Items(pairs, split.is_hold_out, count, split))
+
+
+def splitter_method(call: Call, splitter: Splitter) -> Value:
+    if call.name == "split":
+        return folds(call, splitter)
+    if call.name == "get_n_splits" and splitter.n_splits and splitter.n_repeats:
+        return Const(splitter.n_splits * splitter.n_repeats)
+    return Unknown()
+
+
+@function("sklearn", "train_test_split")
+def train_test_split(call: Call) -> Value:
+    if not call.args:
+        return Unknown()
+    stratify = call.get(None, "stratify")
+    splitter = Splitter(
+        "train_test_split",
+        call.site,
+        Scheme.RANDOM,
+        stratified=None
+        if call.is_open and "stratify" not in call.keywords
+        else stratify is not None,
+        shuffle=call.flag(None, "shuffle", True),
+        n_splits=1,
+        test_size=_test_size(call, 0.25),
+        seed=call.get(None, "random_state"),
+        arguments=call.keywords,
+    )
+    call.state.trace.splitters.append(splitter)
+    tables = [some_table(value, call.site) for value in call.args]
+    labels = some_table(stratify, call.site) if isinstance(stratify, Rows) else None
+    split = record_split(call, splitter, Via.HOLD_OUT, tables[0], labels)
+    split.arrays = tables
+    parts = [Rows(part_of(t, split, is_test, 0)) for t in tables for is_test in (False, True)]
+    return Seq(Items.of(parts)._replace(split=split))
+
+
+@function("torch", "random_split")
+def random_split(call: Call) -> Value:
+    table = some_table(call.get(0, "dataset"), call.site)
+    lengths = call.get(1, "lengths")
+    count = lengths.items.length if isinstance(lengths, Seq) else None
+    parts = []
+    for _ in range((count or 2) - 1):
+        # It has no `stratify` and no integer seed, so mark both unknown to keep rules silent.
+        splitter = Splitter(
+            "random_split", call.site, Scheme.RANDOM, None, False, True, 1, seed=Unknown()
+        )
+        split = record_split(call, splitter, Via.HOLD_OUT, table)
+        parts.append(Rows(part_of(table, split, False, 0)))
+        table = part_of(table, split, True, 0)
+    return tuple_of(*parts, Rows(table))
+
+
+# These make folds with their own algorithms, so the fold sizes are unknown.
+OWN_FOLDS = ("lightgbm.cv", "catboost.cv")
+CROSS_VALIDATORS = frozenset(
+    {"cross_val_score", "cross_validate", "cross_val_predict"}
+    | {"learning_curve", "validation_curve", "permutation_test_score"}
+)

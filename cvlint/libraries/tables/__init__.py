@@ -1,0 +1,1 @@
+"""What frames, arrays and tensors share: reading values as rows, indexing and stacking."""

@@ -1,0 +1,205 @@
+"""Converts any value to a table, once its use shows that it holds rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from cvlint.data.view import Name
+from cvlint.domain.heap import materialize, refine, retain
+from cvlint.domain.overlap import one_side
+from cvlint.domain.rowsets import Origin, Subset, Union
+from cvlint.domain.table import Column, Direction, Form, Table, computed, unknown_table
+from cvlint.domain.taint import (
+    MAYBE,
+    Best,
+    Doubt,
+    Measured,
+    Statistic,
+    Step,
+    StepKind,
+    having,
+    merge,
+    merge_all,
+    only,
+    without,
+)
+from cvlint.domain.values import (
+    Const,
+    Description,
+    DescriptionKeys,
+    Dict,
+    Object,
+    OneOf,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+    resolved,
+)
+from cvlint.libraries.tables.stacking import are_aligned, constant_rows, gather, side_by_side, stack
+from cvlint.source.site import Site
+
+
+def known_tables(value: Value) -> list[Table]:
+    """The rows that a value is already known to hold, or to be made from."""
+    tables: list[Table] = []
+    for item in contents(value):
+        if isinstance(item, Rows):
+            tables.append(item.table)
+        elif isinstance(item, Unknown):
+            tables.extend(item.sources)
+    return tables
+
+
+def is_synthetic(value: Value) -> bool:
+    return isinstance(value, Rows) and value.table.is_synthetic
+
+
+def holds_scores(value: Value) -> bool:
+    if isinstance(value, Rows) and not value.table.rows.root.is_synthetic:
+        return False
+    marks = marks_of(value)
+    return bool(marks and only(marks, Measured, Best))
+
+
+def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:
+    marks = without(value.marks, Statistic, Doubt)
+    if value.sources:
+        table = _through_unknown_code(value.sources, site).marked(marks)._replace(form=form)
+    else:
+        table = unknown_table(Origin(site), marks, form)
+    rows = Rows(table)
+    refine(value, rows)
+    return rows
+
+
+def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:
+    real = [table for table in sources if not table.is_synthetic] or sources
+    members = tuple({table.rows.key: table.rows for table in real}.values())
+    marks = real[0].marks
+    side = one_side(members)
+    if len(members) > 1 and not side:
+        # The result may derive from any one argument, so keep only the marks common to all.
+        marks = tuple(mark for mark in marks if all(mark in table.marks for table in real))
+    rows = Subset(members[0] if len(members) == 1 else side or Union(members), opaque=True)
+    marks = merge(marks, (Step(StepKind.OPAQUE, "", site),))
+    is_item = all(table.is_item for table in real)
+    direction = Direction.ASSUMED if real[0].direction.is_forward else Direction.UNKNOWN
+    rest = Column(object(), marks, certain=False)
+    return Table(rows, {}, rest, order=None, is_item=is_item, direction=direction)
+
+
+def as_table(value: Value | None, site: Site) -> Table | None:
+    if value is None:
+        return None
+    value = resolved(value)
+    if isinstance(value, Rows):
+        return value.table
+    if isinstance(value, Unknown):
+        return refine_to_rows(value, site).table
+    if isinstance(value, Seq):
+        if value.as_rows is None or value.as_rows[0] is not value.items:
+            table = _from_sequence(value, site)._replace(is_item=False)
+            retain(value, "as_rows", (value.items, table))
+            return table
+        return value.as_rows[1]
+    if isinstance(value, Dict):
+        return from_columns(value.entries, site)
+    if isinstance(value, Object):
+        return _from_data_set(value, site)
+    if isinstance(value, OneOf):
+        return refine_to_rows(Unknown(marks_of(value), tuple(known_tables(value))), site).table
+    return None
+
+
+def some_table(value: Value | None, site: Site) -> Table:
+    return as_table(value, site) or unknown_table(Origin(site))
+
+
+def as_inputs(value: Value | None, site: Site) -> Table:
+    """What a model is given. A list or a dict of arrays is several inputs for each row."""
+    is_several = type(value) is Dict or (isinstance(value, Seq) and value.items.complete)
+    items = contents(value) if value and is_several else []
+    tables = [item.table for item in items if isinstance(item, Rows) and not item.table.is_item]
+    return side_by_side(tables) if len(items) == len(tables) > 1 else some_table(value, site)
+
+
+def _from_data_set(value: Object, site: Site) -> Table:
+    """The rows of a user-defined data set. Its first table is taken to be the features."""
+    tables = [table for field in value.fields.values() for table in known_tables(field)]
+    if not tables:
+        return some_table(materialize(value.fields, "", Unknown()), site)
+    same_rows = are_aligned(tables)
+    if same_rows or len(tables) == 1 or not any(table.picks_rows for table in tables):
+        inputs = [t for t in tables[1:] if same_rows and not t.single]
+        first = tables[0].marked(merge_all(only(table.marks, Step) for table in inputs))
+        others = [t.rows for t in inputs if t.rows.key != first.rows.key]
+        labels = tables[1] if same_rows and len(tables) == 2 else None
+        return first._replace(
+            rows=first.rows.joined_with(others), labels=labels and labels._replace(view=None)
+        )
+    return _through_unknown_code(tables, site)
+
+
+def from_columns(entries: dict[Hashable, Value], site: Site) -> Table:
+    flat = {key: value for key, value in entries.items() if not isinstance(value, Dict | Object)}
+    tables = {key: as_table(value, site) for key, value in flat.items()}
+    given = [table for table in tables.values() if table]
+    real = next((table for table in given if not table.is_synthetic), None)
+    if real is None:
+        size = next((table.rows.size for table in given if table.rows.size), None)
+        real = unknown_table(Origin(site, size=size, synthetic=True))
+        real = real._replace(
+            order=next((t.order for t in given if t.order and t.order.column), real.order)
+        )
+    columns: dict[Name, Column] = {
+        key if isinstance(key, str | int) else f"?{n}": table.column if table else Column(object())
+        for n, (key, table) in enumerate(tables.items())
+    }
+    return real._replace(
+        columns=columns, rest=None, absent=frozenset(), single=False, form=Form.FRAME, view=None
+    )
+
+
+def _from_sequence(value: Seq, site: Site) -> Table:
+    items = [resolved(item) for item in value.items.values]
+    if items and value.items.complete and all(isinstance(item, Const) for item in items):
+        runs = [constant_rows(item, 1, site) for item in items[:2000]]
+        return stack(runs, site)._replace(form=Form.LIST)
+    tables = known_tables(value)
+    if not tables:
+        rows = Origin(site, size=value.items.length, synthetic=bool(items))
+        return unknown_table(rows, without(marks_of(value), Statistic), Form.LIST)
+    if not any(isinstance(item, Rows) for item in items):
+        return _through_unknown_code(tables, site)
+    if len(tables) == 1 and MAYBE not in tables[0].marks:
+        return tables[0]
+    # Aligned tables are the inputs of one model. Others are pieces collected by a loop.
+    if value.items.complete and are_aligned(tables):
+        return side_by_side(tables)
+    return gather(tables, site)
+
+
+def as_column(value: Value, site: Site) -> Column:
+    """What a frame's column holds once a value is assigned to it."""
+    value = resolved(value)
+    if isinstance(value, Const):
+        return constant_rows(value, None, site).column
+    if isinstance(value, Unknown) and not value.sources:
+        return computed([], without(value.marks, Statistic))
+    table = as_table(value, site)
+    return table.column._replace(certain=True) if table else computed([])
+
+
+def is_plain(value: Unknown) -> bool:
+    """Whether an unknown value is free of marks that make it a score or a statistic."""
+    if isinstance(value, Description | DescriptionKeys):
+        return False
+    is_blank = not (value.marks or value.refined)
+    return is_blank or not (holds_scores(value) or having(value.marks, Statistic))
+
+
+def batches(features: Table, labels: Table | None) -> Rows:
+    return Rows(features._replace(form=Form.BATCHES, labels=labels or features.labels))

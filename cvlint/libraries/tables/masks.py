@@ -1,0 +1,101 @@
+"""Boolean masks, from a comparison or from a test such as `isin`."""
+
+from __future__ import annotations
+
+from cvlint.data.view import Compare
+from cvlint.domain.row_tests import IS_COPY, MISSING_VALUE, RowTest
+from cvlint.domain.rowsets import UniformDraws
+from cvlint.domain.table import UNNAMED, Form, Table, computed
+from cvlint.domain.taint import Marks, Step, StepKind, merge
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    key_of,
+    truth,
+)
+from cvlint.libraries.call import Call
+from cvlint.libraries.state import State
+from cvlint.libraries.tables.hand_splits import membership, random_part
+from cvlint.libraries.tables.methods import table_method
+from cvlint.libraries.tables.statistics import learned_steps, rankings_in
+from cvlint.source.site import Site
+
+ORDERINGS = frozenset({"<", "<=", ">", ">="})
+# Bounds that check validity, not outliers: signs, shares, percentages, missing-value codes.
+VALIDITY_BOUNDS = frozenset({0, 1, 100, -1, -9, -99, -999, -9999})
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def compare(state: State, site: Site, table: Table, symbol: str, operand: Value) -> Table:
+    number = constant(operand)
+    if table.form is Form.MASK and symbol in ("==", "!=") and number in (True, False):
+        return table if bool(number) == (symbol == "==") else inverted(table)
+    if (
+        isinstance(table.rows, UniformDraws)
+        and symbol in ORDERINGS
+        and isinstance(number, float)
+        and 0 < number < 1
+    ):
+        part = random_part(state, site, table, number if "<" in symbol else 1 - number, Unknown())
+        return _asking(_mask(table, symbol, operand), RowTest(None, "in", part))
+    masked = _mask(table, symbol, operand)
+    masked = masked.marked(_limits(site, table, [operand]) if symbol in ORDERINGS else ())
+    return _asking(masked, RowTest.of(table.column, symbol, key_of(operand)))
+
+
+def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
+    numbers = [n for n in map(constant, bounds) if isinstance(n, int | float)]
+    if not (table.single and not VALIDITY_BOUNDS.issuperset(numbers)):
+        return ()
+    return (
+        Step(StepKind.LIMIT, "a limit", site, table.rows, (table.column.identity,), minor=True),
+    )
+
+
+def _mask(table: Table, symbol: str, operand: Value) -> Table:
+    marks = merge(learned_steps(operand, StepKind.LEARN, minor=True), rankings_in(operand))
+    column = computed([table.column], marks)
+    values = operand.items.values if isinstance(operand, Seq) else (operand,)
+    is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
+    masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)
+    if not (symbol and is_known and truth(operand) is not None):
+        return masked._replace(view=None, single=table.single)
+    test = Compare(symbol, tuple(map(constant, values)) if symbol == "in" else constant(operand))
+    column = column._replace(identity=(table.column.identity, test))
+    return masked.holding(column, table.name or UNNAMED).then(test if table.single else None)
+
+
+def _asking(mask: Table, test: RowTest) -> Table:
+    return mask.each(lambda column: column._replace(tests=(test,)))
+
+
+def inverted(mask: Table) -> Table:
+    return _asking(mask.derived(), mask.column.test.opposite)
+
+
+@table_method("isin in1d is_in")
+def isin(call: Call, table: Table) -> Table:
+    members = call.first()
+    test = membership(table, members.table) if isinstance(members, Rows) else None
+    masked = _mask(table, "in" if isinstance(members, Seq) else "", members)
+    return _asking(masked, test or RowTest(table.column.identity, "in", key_of(members)))
+
+
+@table_method("isnull isna notnull notna isnan")
+def is_missing(call: Call, table: Table) -> Table:
+    test = RowTest.of(table.column, MISSING_VALUE)._replace(holds=call.name.startswith("is"))
+    return _asking(_mask(table, "", NONE)._replace(single=True), test)
+
+
+@table_method("isfinite isinf duplicated between any all")
+def check_each(call: Call, table: Table) -> Table:
+    masked = _mask(table, "", Seq(Items.of(call.values)))._replace(single=True)
+    if call.name == "duplicated" and not (call.values or table.single):
+        return _asking(masked, RowTest(table.rows.key, IS_COPY))
+    return masked.marked(_limits(call.site, table, call.args) if call.name == "between" else ())

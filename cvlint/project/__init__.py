@@ -1,0 +1,1 @@
+"""The project around a file: what it imports, and where those modules are."""

@@ -1,0 +1,36 @@
+"""The modules that a text may import, found without parsing it. `%run script.py` counts too."""
+
+import re
+from collections.abc import Iterator
+
+# Each pattern starts with a literal, which `re` finds quickly.
+_IMPORT = re.compile(r"import\b[ \t]*(\((?:[^()#]++|#.*+)*+\)|(?:[\w.,* \t]++|\\\n)*+)")
+_BEFORE_IMPORT = re.compile(
+    r"(?:^|[;:>\ufeff]|%time\b)\s*(?:from\b\s*([\w. \t]+?)[\s\\]*)?\Z", re.MULTILINE
+)
+_RUN = re.compile(r"run[ \t]+(.+)")
+_DOTTED = re.compile(r"[\w.]+")
+_NOT_A_NAME = re.compile(r"#.*|\bas\s+\w+")
+
+
+def imported_names(text: str) -> Iterator[str]:
+    """Dotted names, with their leading dots. In `from a import b`, b may be a module too."""
+    for found in _IMPORT.finditer(text):
+        near = text[max(found.start() - 300, 0) : found.start()]
+        above, _, row = near.rpartition("\n")
+        before = _BEFORE_IMPORT.search(near if above.endswith("\\") else row)
+        if not before:
+            continue
+        package = "".join((before[1] or "").split())
+        if package:
+            yield package
+        prefix = package + "." if package.strip(".") else package
+        for name in _DOTTED.findall(_NOT_A_NAME.sub("", found[1])):
+            yield prefix + name
+    for found in _RUN.finditer(text):
+        if text[found.start() - 1 : found.start()] in "%\n":
+            # Only now: a file that is skipped should not pay for compiling IPython's patterns.
+            from cvlint.source.parsing.ipython import run_module
+
+            if module := run_module(found[1]):
+                yield module

@@ -1,0 +1,174 @@
+"""The project's own modules, found as an import would find them. Nothing is imported."""
+
+import os
+import sys
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from cvlint.config.settings import ENVIRONMENT_MARKS
+from cvlint.errors import SourceError
+from cvlint.project.imports import imported_names
+from cvlint.source.document import Document
+from cvlint.source.reading import read_document
+from cvlint.source.span import with_line_feeds
+
+# In bytes of source. A document holds its syntax trees once it has been analysed.
+_KEPT_SIZE = 1_000_000
+_KEPT_LOOK_UPS = 8192
+
+
+class _Loaded(NamedTuple):
+    stamp: tuple[int, ...]
+    size: int
+    document: Document | None
+
+
+class _Found(NamedTuple):
+    path: Path
+    is_file: bool
+
+
+class Modules:
+    def __init__(
+        self, root: Path, open_documents: Mapping[Path, Document] = MappingProxyType({})
+    ) -> None:
+        self.root = Path(os.path.abspath(root))
+        self._real_root = os.path.join(os.path.realpath(root), "")
+        self._open_documents = open_documents
+        self._loaded: OrderedDict[Path, _Loaded] = OrderedDict()
+        self._loaded_size = 0
+        self._remembered_module_in = lru_cache(_KEPT_LOOK_UPS)(self._module_in)
+
+    def find(self, importer: Path, name: str, level: int = 0) -> Path | None:
+        """A module's file, a package's `__init__.py`, or the folder of a namespace package."""
+        found = self._find(importer, name, level, self._module_in)
+        return found.path if found else None
+
+    def _find(
+        self, importer: Path, name: str, level: int, module_in: Callable[[str, str], _Found | None]
+    ) -> _Found | None:
+        parts = name.split(".") if name else []
+        if not all(map(str.isidentifier, parts)) or (level and level > len(importer.parents)):
+            return None
+        if level:
+            folders: Sequence[str] = [str(importer.parents[level - 1])]
+        else:
+            folders = self._search_path(importer, parts[0]) if parts else []
+        namespace = None
+        for folder in folders:
+            # Most folders are ruled out by the first name alone.
+            is_possible = len(parts) < 2 or module_in(folder, parts[0])
+            if found := is_possible and module_in(folder, name):
+                if found.is_file:
+                    return found
+                namespace = namespace or found
+        return namespace
+
+    def _module_in(self, folder: str, name: str) -> _Found | None:
+        base = os.path.join(folder, *name.split(".")) if name else folder
+        is_folder = os.path.isdir(base)
+        files = [os.path.join(base, "__init__.py")] if is_folder else []
+        for file in [*files, f"{base}.py"] if name else files:
+            if os.path.isfile(file) and self._is_in_project(file):
+                return _Found(Path(file), is_file=True)
+        is_namespace = is_folder and self._is_in_project(base)
+        return _Found(Path(base), is_file=False) if is_namespace else None
+
+    def load(self, path: Path) -> Document | None:
+        """The editor's version of a module if it is open, else the saved one if it can be read."""
+        if path in self._open_documents:
+            return self._open_documents[path]
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        loaded = self._loaded.pop(path, None)
+        self._loaded_size -= loaded.size if loaded else 0
+        if not loaded or loaded.stamp != stamp:
+            # A fixed overhead, so that empty modules count towards the cache's size.
+            loaded = _Loaded(stamp, status.st_size + 1_000, self._read(path))
+        self._loaded_size += loaded.size
+        while self._loaded and self._loaded_size > _KEPT_SIZE:
+            self._loaded_size -= self._loaded.popitem(last=False)[1].size
+        self._loaded[path] = loaded
+        return loaded.document
+
+    def imports(self, document: Document, from_memory: bool = False) -> list[Path]:
+        """The project's files that a document may import. It is not parsed, so strings count.
+
+        With `from_memory`, a file that was created or deleted since an earlier call may be missed.
+        """
+        module_in = self._remembered_module_in if from_memory else self._module_in
+        modules = dict.fromkeys(
+            module
+            for cell in document.cells
+            for module in imported_names(with_line_feeds(cell.text))
+        )
+        found: dict[tuple[str, int], _Found | None] = {}
+        for module in modules:
+            name = module.lstrip(".")
+            level = len(module) - len(name)
+            parts = name.split(".") if name else []
+            for length in range(0 if level else 1, len(parts) + 1):
+                key = ".".join(parts[:length]), level
+                if key not in found:
+                    found[key] = self._find(document.path, *key, module_in)
+                if found[key] is None:
+                    break
+        return list(dict.fromkeys(each.path for each in found.values() if each and each.is_file))
+
+    def _read(self, path: Path) -> Document | None:
+        try:
+            return read_document(path) if self._is_in_project(str(path)) else None
+        except SourceError:
+            return None
+
+    def _search_path(self, importer: Path, top_name: str) -> Sequence[str]:
+        folder = os.path.dirname(importer)
+        if top_name in sys.stdlib_module_names:
+            # Only a script's own folder comes before the standard library.
+            return [] if _is_package(folder) else [folder]
+        return _import_folders(folder, self._real_root)
+
+    def _is_in_project(self, path: str) -> bool:
+        real = os.path.realpath(path)
+        if not os.path.join(real, "").startswith(self._real_root):
+            return False
+        folder = real if os.path.isdir(real) else os.path.dirname(real)
+        return not _lies_in_environment(folder, self._real_root)
+
+
+@lru_cache(maxsize=256)
+def _import_folders(folder: str, real_root: str) -> Sequence[str]:
+    """A folder and those above it up to the root, each with its `src`."""
+    folders = [folder]
+    while os.path.realpath(folder).startswith(real_root) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+        folders.append(folder)
+    # A package's folder is on the path only when one of its files is run as a script.
+    folders.sort(key=_is_package)
+    return [path for folder in folders for path in (folder, os.path.join(folder, "src"))]
+
+
+def _is_package(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
+
+
+@lru_cache(maxsize=256)
+def _lies_in_environment(folder: str, real_root: str) -> bool:
+    while len(folder) > len(real_root):
+        if _is_environment(folder):
+            return True
+        folder = os.path.dirname(folder)
+    return False
+
+
+def _is_environment(folder: str) -> bool:
+    return os.path.basename(folder) in ("site-packages", "dist-packages") or any(
+        os.path.exists(os.path.join(folder, sign)) for sign in ENVIRONMENT_MARKS
+    )

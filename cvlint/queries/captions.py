@@ -1,0 +1,58 @@
+"""What the words beside a number claim it to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from cvlint.domain.events import Score, ScoreReport
+
+TUNING = re.compile(r"best|tun(ed|ing)|search|optim|highest|lowest", re.IGNORECASE)
+VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])", re.IGNORECASE)
+FINAL = re.compile(
+    r"final|expect|estimat(e|ed)\b|generali[sz]|unseen|(?<![a-z])(?<!internal )(?<!inner )test",
+    re.IGNORECASE,
+)
+TEST = re.compile(r"(?<![a-z])test", re.IGNORECASE)
+HELD_OUT_WORDS = re.compile(
+    r"(?<![a-z])(test|val|valid|validation|cv|held.out|hold.?out)(?![a-z])", re.IGNORECASE
+)
+TRAINING = re.compile(
+    r"train|in.sample|resubst|apparent|goodness|(?<![a-z])(fit|tr)(?![a-z])", re.IGNORECASE
+)
+
+
+def _any_caption_has(words: re.Pattern[str], reports: Sequence[ScoreReport]) -> bool:
+    return any(_has(words, report.caption) for report in reports)
+
+
+# One caption is asked about for every score beside it, in every pass of its loop.
+@lru_cache(maxsize=1024)
+def _has(words: re.Pattern[str], caption: str) -> bool:
+    return words.search(caption) is not None
+
+
+def captioned_as_final(reports: Sequence[ScoreReport]) -> bool:
+    return _any_caption_has(FINAL, reports)
+
+
+def captioned_as_training(reports: Sequence[ScoreReport]) -> bool:
+    return _any_caption_has(TRAINING, reports)
+
+
+def captioned_as_tuning(reports: Sequence[ScoreReport]) -> bool:
+    return _any_caption_has(TUNING, reports) and not captioned_as_final(reports)
+
+
+def calls_rows_test(score: Score) -> bool:
+    code = score.call.code
+    return bool(TEST.search(code)) and not VALIDATION.search(code)
+
+
+def captioned_as_validation(reports: Sequence[ScoreReport], score: Score) -> bool:
+    """Where there is no caption, as in a cell's last line, the reader sees the code instead."""
+    texts = [report.caption.strip() or report.site.code for report in reports]
+    return any(map(VALIDATION.search, [*texts, score.call.code])) and not any(
+        map(FINAL.search, texts)
+    )

@@ -1,0 +1,154 @@
+"""Which steps have seen the rows that a score is computed on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.domain.events import Purpose, Score
+from cvlint.domain.overlap import reaches
+from cvlint.domain.rowsets import ClassRows, RowSet
+from cvlint.domain.taint import Step, StepKind, having, merge_all
+from cvlint.domain.traits import Trait
+from cvlint.queries.memo import memoized
+
+if TYPE_CHECKING:
+    from cvlint.domain.trace import Trace
+
+# These are a mistake only where they go by the labels.
+BY_LABELS = (StepKind.TRIM, StepKind.TYPED_FILL)
+LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT, *BY_LABELS)
+
+
+class Leak(NamedTuple):
+    step: Step
+    score: Score
+    # The step learned from the labels, and not from the features alone.
+    supervised: bool
+    # It touches only tuning, monitoring or a presumed score, and no result that is in sight.
+    spares_result: bool
+    # Further steps that are part of the same mistake.
+    others: list[Step]
+
+
+def feature_steps(score: Score) -> list[Step]:
+    """The steps in the columns that a model was fitted on, apart from the label's own."""
+    if score.fit is None:
+        return []
+    features, labels = score.fit.features, score.fit.labels
+    label = labels.column.identity if labels and labels.single else None
+    may_hold_it = features.single or features.steps(StepKind.WINDOW)
+    columns = [c for c in features.every_column if c.identity != label or may_hold_it]
+    steps = having(merge_all([features.row_marks, *(column.marks for column in columns)]), Step)
+    steps = [
+        step
+        for step in steps
+        if step.kind is not StepKind.TYPED_FILL
+        or any(c.certain and step in c.marks for c in columns)
+    ]
+    # What was done to the labels alone can stray into columns whose names are unknown.
+    of_labels = labels.column.marks if labels and not features.single else ()
+    return [
+        step
+        for step in steps
+        if step not in of_labels or step.reads != (label,) or _scales_a_series(step, score)
+    ]
+
+
+def reads_labels(step: Step, score: Score) -> bool:
+    labels = score.truth or (score.fit and score.fit.labels)
+    if not labels:
+        return False
+    label = labels.column
+    if isinstance(step.seen, ClassRows) and label.comes_from(step.seen.column):
+        return True
+    return label.identity in step.reads and not _scales_a_series(step, score)
+
+
+def _scales_a_series(step: Step, score: Score) -> bool:
+    """Where the features are the target's own past, preparing it is preparing them."""
+    if step.kind not in (StepKind.SCALE, StepKind.IMPUTE) or len(step.reads) != 1 or not score.fit:
+        return False
+    return Trait.FORECASTS in score.model.traits or bool(
+        score.fit.features.steps(StepKind.WINDOW, StepKind.LAG)
+    )
+
+
+def fills_nothing(trace: Trace, step: Step) -> bool:
+    found = step.filled and trace.evidence.gaps(step.filled)
+    return bool(found and found.missing == 0 and not found.circumstantial)
+
+
+@memoized
+def leaks_in(trace: Trace) -> list[Leak]:
+    return list(_find_leaks(trace))
+
+
+def _find_leaks(trace: Trace) -> Iterator[Leak]:
+    touched: dict[Step, list[Score]] = {}
+    spared: set[Step] = set()
+    # Several metrics of one prediction tell the same story.
+    alike = {
+        (s.fit, s.test.rows.key, s.purpose): s
+        for s in sorted(trace.held_out, key=lambda s: bool(trace.reports_of(s)))
+    }
+    has_seen: dict[tuple[RowSet | None, object], bool] = {}
+    for score in sorted(alike.values(), key=lambda s: (s.purpose is not Purpose.RESULT, s.time)):
+        rows = score.test.rows
+        for step in feature_steps(score):
+            # A limit on a class's number or size picks classes, and not outliers.
+            picks_classes = step.kind is StepKind.TRIM and score.is_classification
+            if step.kind not in LEARNING or picks_classes:
+                continue
+            seen = step.seen
+            if isinstance(seen, ClassRows) and reads_labels(step, score):
+                seen = seen.parent
+            if (seen, rows.key) not in has_seen:
+                has_seen[seen, rows.key] = reaches(seen, rows)
+            if has_seen[seen, rows.key]:
+                touched.setdefault(step, []).append(score)
+            elif score.purpose is Purpose.RESULT:
+                spared.add(step)
+    by_labels = {step for step, scores in touched.items() if reads_labels(step, scores[0])}
+    # One correlation matrix may be read for the target, and for other columns beside it.
+    calls_by_labels = {step.call for step in by_labels}
+    for step, *others in _mistakes(trace, touched, by_labels):
+        if step.call in calls_by_labels and step not in by_labels:
+            continue
+        for score in touched[step]:
+            if step in spared and score.purpose is Purpose.MONITOR:
+                continue
+            is_spared = step in spared or score.is_presumed or _only_tunes(trace, step, score)
+            spares_result = is_spared and not (
+                score.is_a_result_of_folds and trace.reports_of(score)
+            )
+            supervised = step.kind is StepKind.SELECT or reads_labels(step, score)
+            if supervised or step.kind not in BY_LABELS:
+                yield Leak(step, score, supervised, spares_result, others)
+
+
+def _mistakes(
+    trace: Trace, touched: dict[Step, list[Score]], by_labels: set[Step]
+) -> Iterable[list[Step]]:
+    """Filling or scaling column after column by hand is one mistake."""
+    groups: dict[object, list[Step]] = {}
+    for step in sorted(touched, key=lambda step: (fills_nothing(trace, step), step.minor)):
+        is_typed = step.kind is StepKind.TYPED_FILL
+        is_plain = step.fit is None and step not in by_labels
+        key = (
+            (step.kind, is_plain and step.seen, touched[step][0], step.call.chunk.document)
+            if is_plain or is_typed
+            else (step.fit or step.call.statement, step.kind, step.name)
+        )
+        groups.setdefault(key, []).append(step)
+    return groups.values()
+
+
+def _only_tunes(trace: Trace, step: Step, score: Score) -> bool:
+    """Whether it only feeds a search that shows no score, or one inside an outer split."""
+    part, evaluation = step.seen.part if step.seen else None, trace.evaluation_of(score)
+    if score.choice and not (trace.best_reports(score.choice) or trace.reports_of(score)):
+        return True
+    if score.purpose is not Purpose.TUNING or not part or part.is_test:
+        return False
+    return not part.split.is_hold_out or bool(evaluation and evaluation.is_inner)

@@ -1,0 +1,175 @@
+"""Splits that run without error, but whose parts are swapped, misaligned or overlapping."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.domain.events import Fit, Split, Via
+from cvlint.domain.overlap import find_fork, opposite_parts
+from cvlint.domain.rowsets import Part, Range
+from cvlint.domain.table import Order
+from cvlint.domain.taint import StepKind, Summary, Varied
+from cvlint.domain.traits import Trait
+from cvlint.queries.suitability import Reason
+
+if TYPE_CHECKING:
+    from cvlint.domain.trace import Evaluation, Trace
+
+SAYS_TRAIN = re.compile("train", re.IGNORECASE)
+SAYS_TEST = re.compile("test|val", re.IGNORECASE)
+
+
+class Flaw(Enum):
+    UNPACKED_IN_PAIRS = auto()
+    SWAPPED = auto()
+    OVERLAPPING_SLICES = auto()
+    OUT_OF_STEP = auto()
+    OTHER_ROWS = auto()
+    SAME_REPEATS = auto()
+
+
+class Defect(NamedTuple):
+    flaw: Flaw
+    split: Split
+    message: str
+    help: str
+    reason: Reason
+
+
+def defects_in(trace: Trace) -> Iterator[Defect]:
+    for fit in trace.fits:
+        yield from _misaligned(fit)
+    for evaluation in trace.evaluations:
+        yield from _swapped(evaluation)
+        yield from _overlapping(evaluation)
+    yield from _same_repeats(trace)
+
+
+def _misaligned(fit: Fit) -> Iterator[Defect]:
+    if fit.labels is None:
+        return
+    ours, theirs = fit.features.rows, fit.labels.rows
+    fitted = Reason(fit.call, "fitted on them here")
+    if part := opposite_parts(ours, theirs):
+        if part.split.via is Via.HOLD_OUT:
+            message = (
+                "the parts are unpacked in the wrong order, so the labels belong to other rows"
+            )
+            cure = "the order is X_train, X_test, y_train, y_test"
+            yield Defect(Flaw.UNPACKED_IN_PAIRS, part.split, message, cure, fitted)
+    elif not (isinstance(ours, Part) and isinstance(theirs, Part)):
+        return
+    elif ours.parent.key != theirs.parent.key:
+        if (
+            ours.split is theirs.split
+            and ours.split.via is Via.LOOP
+            and (_is_drawn(ours, theirs) or _is_drawn(theirs, ours))
+        ):
+            message = (
+                "these positions count within one part of the rows, "
+                "but also pick from the whole, so features and labels no longer match"
+            )
+            cure = "index the features and the labels that were split"
+            yield Defect(Flaw.OTHER_ROWS, ours.split, message, cure, fitted)
+    else:
+        if ours.split is not theirs.split and ours.split.is_independent_of(theirs.split):
+            message = "the features and the labels are split apart, so their rows no longer match"
+            yield Defect(Flaw.OUT_OF_STEP, theirs.split, message, "split them in one call", fitted)
+        elif ours.split.partition == theirs.split.partition and (
+            order := _out_of_step(ours.order, theirs.order)
+        ):
+            message = (
+                "the features and the labels are shuffled apart, so their rows no longer match"
+            )
+            shuffled = Reason(order.site, "shuffled here")
+            yield Defect(Flaw.OUT_OF_STEP, ours.split, message, "shuffle them together", shuffled)
+
+
+def _is_drawn(inner: Part, outer: Part) -> bool:
+    """Whether `inner` splits a shuffled hold-out part of the array that `outer` splits."""
+    drawn = inner.parent
+    if not (isinstance(drawn, Part) and drawn.split.is_shuffled_hold_out):
+        return False
+    return any(array.rows.key == outer.parent.key for array in drawn.split.arrays)
+
+
+def _out_of_step(ours: Order | None, theirs: Order | None) -> Order | None:
+    if ours is None or theirs is None or ours.permutation == theirs.permutation:
+        return None
+    # Two seeds that cannot be compared may be equal.
+    seeded = [isinstance(order.permutation, tuple) for order in (ours, theirs)]
+    return None if all(seeded) else ours if ours.permutation else theirs
+
+
+def _swapped(evaluation: Evaluation) -> Iterator[Defect]:
+    split, side = evaluation.split, evaluation.side
+    if len(split.names) != 2 or not isinstance(side, Part) or side.is_test:
+        return
+    (first, _), (second, _) = split.names
+    is_deliberate = (split.splitter.tested_share(None) or 0) >= 0.5
+    if SAYS_TEST.search(first) and SAYS_TRAIN.search(second) and not is_deliberate:
+        message = f"the training rows come first, so {first} gets them and {second} the test rows"
+        fitted = Reason(evaluation.fit.call, "fitted on the smaller part here")
+        yield Defect(Flaw.SWAPPED, split, message, "swap the names", fitted)
+
+
+def _overlapping(evaluation: Evaluation) -> Iterator[Defect]:
+    tested = evaluation.score.test
+    fork = find_fork(evaluation.fit.features.rows, tested.rows)
+    # The first windows of a test period rightly reach back into the training period.
+    if fork is None or len(fork[1]) > 1 or tested.steps(StepKind.WINDOW):
+        return
+    train, test = fork[0][-1], fork[1][-1]
+    if isinstance(train, Range) and isinstance(test, Range) and train.runs_into(test):
+        cause = ": a slice by label includes both of its ends" if train.includes_stop else ""
+        message = f"the training and the test slice overlap{cause}"
+        reason = Reason(train.site, "the training slice")
+        cure = "start the test slice where the training slice ends"
+        yield Defect(Flaw.OVERLAPPING_SLICES, evaluation.split, message, cure, reason)
+
+
+def _same_repeats(trace: Trace) -> Iterator[Defect]:
+    firsts: dict[object, Evaluation] = {}
+    for again in trace.evaluations:
+        first = firsts.setdefault(again.call, again)
+        ours, theirs = first.split, again.split
+        if first is again or not ours.iterations or not theirs.iterations:
+            continue
+        loop = theirs.iterations[-1].loop
+        is_repeat = (
+            ours.iterations[-1].loop is loop and loop.values and isinstance(loop.values[0], int)
+        )
+        is_same = ours.partition == theirs.partition and ours.features is theirs.features
+        if not (
+            is_repeat and is_same and ours.labels is theirs.labels and ours.groups is theirs.groups
+        ) or not _is_fixed(again, Varied(loop)):
+            continue
+        if any(
+            not r.is_inside(loop)
+            for r in trace.reports_of(again.score, Summary.MEAN, Summary.SPREAD)
+        ):
+            message = "every repeat makes the same folds, so the spread over repeats is too small"
+            cure = "vary random_state, or use RepeatedKFold"
+            yield Defect(Flaw.SAME_REPEATS, theirs, message, cure, Reason(None, ""))
+
+
+def _is_fixed(evaluation: Evaluation, varied: Varied) -> bool:
+    """Whether nothing about the model changes from one repeat to the next."""
+    fit = evaluation.fit
+    steps = [step.fit for step in fit.features.steps(*StepKind) if step.fit]
+    if any(varied in each.marks for each in (fit, *steps)) or varied in fit.features.marks:
+        return False
+    if varied in evaluation.score.prediction.inputs.marks or fit.previous:
+        return False
+    return all(
+        part.name.startswith("sklearn")
+        and not any(varied in value.marks for value in part.params.values())
+        and (
+            "random_state" in part.params
+            or not part.traits & (Trait.TREES | Trait.WARM_START_LEAKS)
+        )
+        for part in fit.model.parts()
+    )

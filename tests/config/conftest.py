@@ -1,0 +1,1 @@
+from scratch_project import project, toy  # noqa: F401
