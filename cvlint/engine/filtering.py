@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cvlint.domain.events import Score, Split
 from cvlint.engine.rule import Rule
-from cvlint.findings import Diagnostic, Finding, Level, Remark
+from cvlint.findings import Diagnostic, Finding, Level, Note, Remark
 from cvlint.source.span import Span
 
 if TYPE_CHECKING:
@@ -17,7 +18,23 @@ if TYPE_CHECKING:
 
 
 def run_rules(rules: Iterable[Rule], trace: Trace) -> list[tuple[Rule, Finding]]:
-    return [(rule, finding) for rule in rules if rule.check for finding in rule.check(trace)]
+    found = ((rule, finding) for rule in rules if rule.check for finding in rule.check(trace))
+    return [(rule, _lowered_if_assumed(finding)) for rule, finding in found]
+
+
+def _lowered_if_assumed(finding: Finding) -> Finding:
+    """A finding is advice if a place that it cites rests on a guess, and its trail says which."""
+    cited = [finding.at, *(note.at for note in finding.evidence)]
+    for subject in finding.subjects:
+        if isinstance(subject, Score | Split):
+            cited.append(subject.call)
+        if isinstance(subject, Score) and subject.fit:
+            cited.append(subject.fit.call)
+    guesses = {site.assumption: site for site in reversed(cited) if site.assumption}
+    if not guesses:
+        return finding
+    trail = [Note(site, f"assuming that {guess}") for guess, site in guesses.items()]
+    return finding._replace(advice=True, evidence=[*finding.evidence, *trail])
 
 
 def diagnostics_of(

@@ -87,7 +87,7 @@ class Machine(State):
 
     def site(self, node: cst.CSTNode) -> Site:
         frame = self.frame
-        return Site(frame.chunk, node, frame.caller)
+        return Site(frame.chunk, node, frame.caller, self.assumption)
 
     def evaluate(self, node: cst.CSTNode) -> Value:
         # Half of all expressions.

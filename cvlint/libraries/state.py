@@ -31,6 +31,8 @@ class State(ABC):
         self.iterations: tuple[Iteration, ...] = ()
         # Control dependence: the marks of the conditions around the current statement.
         self.control: Marks = ()
+        # Set while the interpreter follows a path that the program may never take.
+        self.assumption = ""
         # The identities of the columns that the current rows are grouped by.
         self.grouping: tuple[Hashable, ...] = ()
         # Models, weights and rows that the program has saved, by path.

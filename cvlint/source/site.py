@@ -15,13 +15,17 @@ _NO_MODULE = cst.Module([])
 class Site:
     """Its position is computed lazily."""
 
-    __slots__ = ("caller", "chunk", "node")
+    __slots__ = ("assumption", "caller", "chunk", "node")
 
-    def __init__(self, chunk: Chunk, node: cst.CSTNode, caller: Site | None = None) -> None:
+    def __init__(
+        self, chunk: Chunk, node: cst.CSTNode, caller: Site | None = None, assumption: str = ""
+    ) -> None:
         self.chunk = chunk
         self.node = node
         # The call or import through which the interpreter came here.
         self.caller = caller
+        # What was guessed about the code here, as a clause: "this branch runs".
+        self.assumption = assumption
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Site) and self.node is other.node and self.chunk is other.chunk
@@ -75,6 +79,10 @@ class Site:
 
     def at(self, node: cst.CSTNode) -> Site:
         return Site(self.chunk, node, self.caller)
+
+    def assuming(self, assumption: str) -> Site:
+        """The same place, for a fact that is a guess. A finding that cites it is only advice."""
+        return Site(self.chunk, self.node, self.caller, assumption)
 
     def _span(self, parentheses: int) -> Span:
         return self.chunk.document.once(_span_of, self.chunk, self.node, parentheses)

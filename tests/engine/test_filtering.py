@@ -78,3 +78,10 @@ class TestAMistakeInAnImportedModule:
         assert [name for name in ("a.py", "b.py", "helper.py") if "cvlint" in toy.read(name)] == [
             "helper.py"
         ]
+
+
+def test_a_finding_that_cites_an_assumption_is_advice_and_names_it(toy):
+    toy.write("a.py", script("banana guessed"))
+    [found] = toy.check("--output-format=json").json
+    assert found["level"] == "advice"
+    assert found["evidence"][-1]["message"] == "assuming that it is ripe"

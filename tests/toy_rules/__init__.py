@@ -12,6 +12,8 @@ def _saying(trace, word):
 
 def _found(evaluation, message, **more):
     is_unsure = "unsure" in evaluation.call.text
+    if "guessed" in evaluation.call.text:
+        more["evidence"] = [Note(evaluation.call.assuming("it is ripe"), "picked here")]
     return Finding(evaluation.call, message, subjects=[evaluation], advice=is_unsure, **more)
 
 
