@@ -112,7 +112,7 @@ def for_each(
         if leaving not in (None, Exit.CONTINUE):
             return leaving, items
         is_idle = last == 1 and not loop.unrolled and machine.activity == activity
-        if number == last or (is_idle and _are_alike(*values)):
+        if number == last or (is_idle and _are_alike(*values) and not _collects(machine, start)):
             return None, items
         if machine.is_out_of_budget:
             _cut_short(machine, loop, start)
@@ -134,6 +134,12 @@ def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
             heap.set(owner, "complete", False)
         elif isinstance(owner, Rows):
             heap.set(owner, "table", doubtful(owner.table))
+
+
+def _collects(machine: Machine, start: Checkpoint) -> bool:
+    """Whether the loop fills a container, which needs two samples to stand for many items."""
+    changes = machine.heap.replaced_since(start).values()
+    return any(isinstance(owner, Seq | Dict | Rows) for owner, *_ in changes)
 
 
 def _are_alike(first: Value, second: Value) -> bool:
@@ -159,13 +165,12 @@ def for_statement(machine: Machine, node: cst.For) -> Exit | None:
 @handles(STATEMENTS, cst.While)
 def while_statement(machine: Machine, node: cst.While) -> Exit | None:
     loop = Loop(machine.site(node), None, unrolled=False)
-    leaving, activity = None, machine.activity
+    leaving, activity, start = None, machine.activity, machine.heap.checkpoint()
     for number in range(3):
         condition = machine.evaluate(node.test)
         note_stop(control_marks(condition))
-        is_over = number == 2 or (
-            number and (machine.is_out_of_budget or machine.activity == activity)
-        )
+        is_idle = machine.activity == activity and not _collects(machine, start)
+        is_over = number == 2 or (number and (machine.is_out_of_budget or is_idle))
         if is_over or truth(condition) is False:
             break
         leaving = _run_iteration(machine, loop, number, partial(machine.execute, node.body.body))
