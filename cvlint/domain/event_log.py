@@ -16,6 +16,7 @@ from cvlint.domain.events import (
     Split,
     UnpairedTest,
 )
+from cvlint.domain.loss import Loss
 from cvlint.domain.models import Splitter
 from cvlint.domain.rowsets import RowSet
 from cvlint.domain.taint import Best, Measured, Summary, Winner, having
@@ -24,6 +25,7 @@ from cvlint.domain.traits import Trait
 if TYPE_CHECKING:
     from cvlint.data.evidence import Evidence
     from cvlint.source.document import Document
+    from cvlint.source.site import Site
 
 
 class EventLog:
@@ -42,6 +44,10 @@ class EventLog:
         self.shown: list[ShownCounts] = []
         self.unpaired_tests: list[UnpairedTest] = []
         self.imported: set[Path] = set()
+        # Where each view of a data file was made, by its digest.
+        self.view_sites: dict[str, Site] = {}
+        # The functions that a call did not enter, by their syntax node.
+        self.skipped_calls: dict[object, Loss] = {}
         self.routes_metadata = False
         # Some code was not followed, so a rule that rests on an absence must be silent.
         self.out_of_budget = False

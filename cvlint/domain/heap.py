@@ -76,6 +76,8 @@ class Heap:
 def refine(unknown: Unknown, value: Rows | Model) -> None:
     """Records what the use of an unknown value has shown it to be."""
     unknown.refined = value
+    if isinstance(value, Model):
+        value.loss = unknown.loss
     # Predates every branch, so a rollback undoes later writes to it.
     value.created_at = -1
 

@@ -18,7 +18,9 @@ def with_marks(value: Value, marks: Marks, depth: int = 0) -> Value:
     if isinstance(value, Text):
         return Text(value.literal, merge_with_best(value.marks, marks))
     if isinstance(value, Unknown):
-        return Unknown(merge_with_best(value.marks, marks), value.sources)
+        marked = Unknown(merge_with_best(value.marks, marks), value.sources)
+        marked.loss = value.loss
+        return marked
     if isinstance(value, Rows):
         return Rows(value.table.with_row_marks(marks))
     if isinstance(value, Model):

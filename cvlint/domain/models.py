@@ -12,6 +12,7 @@ from cvlint.domain.values import External, Mutable, Value, tick
 
 if TYPE_CHECKING:
     from cvlint.domain.events import Fit, Iteration
+    from cvlint.domain.loss import Loss
     from cvlint.source.site import Site
 
 _HOLDS_ITS_CORE = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
@@ -23,6 +24,8 @@ class Model(Value, Mutable):
     """An estimator, a transformer, a sampler, a pipeline, a search or a network."""
 
     is_truthy = True
+    # Set for a model that came out of an unknown value.
+    loss: Loss | None = None
 
     def __init__(self, name: str, site: Site | None, traits: Trait = Trait.NONE) -> None:
         self.created_at = tick()

@@ -11,6 +11,7 @@ from cvlint.domain.values import tick
 if TYPE_CHECKING:
     from cvlint.data.view import DataFile
     from cvlint.domain.events import Split
+    from cvlint.domain.loss import Loss
     from cvlint.domain.row_tests import RowTest
     from cvlint.domain.table import Order
     from cvlint.source.site import Site
@@ -26,6 +27,8 @@ class RowSet:
     size: int | None = None
     # The same rows as other sources hold them, once their columns were put side by side.
     beside: tuple[RowSet, ...] = ()
+    # Set where the rows came out of an unknown value, so that their lineage has a gap here.
+    loss: Loss | None = None
 
     def __init__(self, key: Hashable = None) -> None:
         self.key: Hashable = key or self

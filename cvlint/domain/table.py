@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.data.view import Name, Operation, Reorder, Scalar, View
+from cvlint.domain.loss import Loss
 from cvlint.domain.row_tests import RowTest
 from cvlint.domain.rowsets import RowSet
 from cvlint.domain.taint import MOST_MARKS, Mark, Marks, Step, StepKind, merge, merge_all, of_column
@@ -161,6 +162,8 @@ class Table(NamedTuple):
     # Unlike `order`, it survives filters and holds within each group of a sort by several keys.
     direction: Direction = Direction.ASSUMED
     has_time_index: bool = False
+    # Where `view` became None. The interpreter fills it in.
+    count_loss: Loss | None = None
 
     @property
     def every_column(self) -> list[Column]:

@@ -10,6 +10,7 @@ from cvlint.domain.taint import Doubt, Marks, Step, Varied, Winner, merge, merge
 
 if TYPE_CHECKING:
     from cvlint.domain.events import Choice, Iteration, Split
+    from cvlint.domain.loss import Loss
     from cvlint.domain.table import Table
     from cvlint.source.site import Site
 
@@ -39,6 +40,8 @@ class Unknown(Value, Mutable):
     children: dict[Hashable, Value] | None = None
     # The value that this one is an item of, and its key there.
     parent: tuple[Unknown, Hashable] | None = None
+    # Why it is unknown. The interpreter fills it in for the result of any expression.
+    loss: Loss | None = None
 
     def __init__(self, marks: Marks = (), sources: tuple[Table, ...] = ()) -> None:
         self.created_at = tick()
@@ -54,6 +57,7 @@ class Unknown(Value, Mutable):
             return self.children[key]
         child = Unknown(self.marks, self.sources)
         child.parent, child.created_at = (self, key), self.created_at
+        child.loss = self.loss
         self.children[key] = child
         return child
 

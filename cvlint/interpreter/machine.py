@@ -12,11 +12,13 @@ from typing import Any, TypeVar
 import libcst as cst
 
 from cvlint.domain.heap import materialize
+from cvlint.domain.loss import LossCause
 from cvlint.domain.table import Table
 from cvlint.domain.trace import Trace
 from cvlint.domain.values import NONE, Const, External, Rows, Unknown, Value
 from cvlint.interpreter.budget import Budget
 from cvlint.interpreter.dispatch import conventional_meaning, is_known_name
+from cvlint.interpreter.losses import lost, note_rows
 from cvlint.interpreter.scopes import Class, Frame, Function, LazyImport, Module, Scope
 from cvlint.interpreter.unknown_code import pass_to_unknown_code
 from cvlint.libraries.state import State
@@ -94,7 +96,12 @@ class Machine(State):
         if type(node) is cst.Name:
             return self.lookup(node.value)
         handler = EXPRESSIONS.get(type(node))
-        return handler(self, node) if handler else Unknown()
+        value = handler(self, node) if handler else Unknown()
+        if type(value) is Rows:
+            note_rows(self, self.site(node), value)
+        elif type(value) is Unknown and value.loss is None:
+            lost(value, LossCause.UNKNOWN_VALUE, self.site(node))
+        return value
 
     def execute(self, statements: Sequence[cst.CSTNode]) -> Exit | None:
         for statement in statements:

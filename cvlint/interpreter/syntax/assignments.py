@@ -24,6 +24,7 @@ from cvlint.domain.values import (
     marks_of,
     resolved,
 )
+from cvlint.interpreter.losses import note_rows
 from cvlint.interpreter.machine import STATEMENTS, Machine, handles
 from cvlint.interpreter.objects import operators, subscripts
 from cvlint.interpreter.objects.iteration import iterate
@@ -48,9 +49,11 @@ def assign(machine: Machine, target: cst.BaseExpression, value: Value) -> None:
     elif type(target) is cst.Attribute:
         owner = machine.evaluate(target.value)
         machine.set_attribute(owner, target.attr.value, value, machine.site(target))
+        note_rows(machine, machine.site(target), resolved(owner))
     elif type(target) is cst.Subscript:
         owner, key = machine.evaluate(target.value), subscript_key(machine, target)
         subscripts.set_item(machine, owner, key, value, machine.site(target))
+        note_rows(machine, machine.site(target), resolved(owner))
 
 
 def _unpack(machine: Machine, target: cst.Tuple | cst.List, value: Value) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from cvlint.domain.join import join_all
+from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.models import Model
 from cvlint.domain.taint import Varied, only
 from cvlint.domain.traits import Trait
@@ -25,6 +26,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.interpreter import dispatch
+from cvlint.interpreter.losses import lost, note_call
 from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
@@ -35,6 +37,7 @@ from cvlint.libraries.sklearn.estimators import NETWORK_BASES
 from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
 from cvlint.libraries.sklearn.models import as_model, setting_marks, spec_of
 from cvlint.libraries.tables.offsets import Offset
+from cvlint.source.site import Site
 
 DEEPEST_CALL = 24
 PROJECT_OBJECTS = (Object, Class, Module, Super)
@@ -43,10 +46,14 @@ PROJECT_OBJECTS = (Object, Class, Module, Super)
 @handles(EXPRESSIONS, cst.Call)
 def call_expression(machine: Machine, node: cst.Call) -> Value:
     func = node.func
-    if type(func) is not cst.Attribute:
-        return call_value(machine, machine.evaluate(func), _arguments(machine, node))
-    target, call = machine.evaluate(func.value), _arguments(machine, node)
-    return call_method(machine, resolved(target), func.attr.value, call)
+    callee, method = (func.value, func.attr.value) if type(func) is cst.Attribute else (func, "")
+    target, call = machine.evaluate(callee), _arguments(machine, node)
+    if method:
+        result = call_method(machine, resolved(target), method, call)
+    else:
+        result = call_value(machine, target, call)
+    note_call(machine, call.site, resolved(target), method, result)
+    return result
 
 
 def _arguments(machine: Machine, node: cst.Call) -> Call:
@@ -186,7 +193,10 @@ def _bind(function: Function, call: Call, receiver: Value | None) -> Scope:
             names[name] = function.defaults[name]
         else:
             hidden = [value for key, value in keywords.items() if key.startswith("?")]
-            names[name] = UnknownArgument(setting_marks(hidden))
+            place = Site(function.chunk, parameter)
+            names[name] = lost(
+                UnknownArgument(setting_marks(hidden)), LossCause.PARAMETER, place, name
+            )
     if type(parameters.star_arg) is cst.Param:
         extra = tuple(args[len(positional) :])
         items = Items((*extra, Unknown()), complete=False) if call.is_open else Items.of(extra)
@@ -200,12 +210,11 @@ def run_function(
     machine: Machine, function: Function, call: Call, receiver: Value | None = None
 ) -> Value:
     identity = function.identity
-    if (
-        identity in machine.running
-        or len(machine.running) >= DEEPEST_CALL
-        or machine.is_out_of_budget
-    ):
-        return call_unknown(call)
+    is_too_deep = identity in machine.running or len(machine.running) >= DEEPEST_CALL
+    if is_too_deep or machine.is_out_of_budget:
+        loss = Loss(LossCause.CALL_DEPTH if is_too_deep else LossCause.BUDGET, call.site)
+        machine.trace.skipped_calls.setdefault(function.node, loss)
+        return lost(call_unknown(call), loss.cause, call.site)
     place = (identity, call.site)
     if machine.budget.is_idle(place):
         return Unknown(only(call.marks, Varied))

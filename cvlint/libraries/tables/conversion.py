@@ -70,6 +70,8 @@ def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Row
         table = _through_unknown_code(value.sources, site).marked(marks)._replace(form=form)
     else:
         table = unknown_table(Origin(site), marks, form)
+    if all(table.rows is not source.rows for source in value.sources):
+        table.rows.loss = value.loss
     rows = Rows(table)
     refine(value, rows)
     return rows

@@ -1,0 +1,28 @@
+"""Why, and where, the analysis stopped knowing something."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
+
+
+class LossCause(StrEnum):
+    UNKNOWN_CALL = "unknown-call"
+    # Any other expression whose value is unknown: an attribute, an item, an operator.
+    UNKNOWN_VALUE = "unknown-value"
+    # A parameter of a function whose caller is out of sight.
+    PARAMETER = "parameter"
+    CALL_DEPTH = "call-depth"
+    BUDGET = "budget"
+    # A step that cannot be replayed on the data file.
+    UNREPLAYABLE_STEP = "unreplayable-step"
+
+
+class Loss(NamedTuple):
+    cause: LossCause
+    site: Site
+    # The call, parameter or step, where the site alone does not name it.
+    name: str = ""
