@@ -48,6 +48,8 @@ class Column(NamedTuple):
     version: Hashable = None
     # For a mask: the conditions that a row must all meet.
     tests: tuple[RowTest, ...] = ()
+    # For the unnamed columns of a table: how many there are at most.
+    width: int | None = None
     # A one-hot encoding that gives two classes a single column, as LabelBinarizer does.
     is_binarized: bool = False
     # Cast to a type that may have no fractions, which the view does not replay.

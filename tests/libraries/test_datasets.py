@@ -29,9 +29,9 @@ def labels_of(call, seed=0):
 def test_the_bundled_table_is_current():
     computed = {}
     for name in BUNDLED:
-        _, labels = getattr(datasets, name)(return_X_y=True)
+        features, labels = getattr(datasets, name)(return_X_y=True)
         counts = counts_of(labels) if labels.dtype.kind == "i" else ()
-        computed[name] = Bundled(len(labels), counts, bool(np.all(np.diff(labels) >= 0)))
+        computed[name] = Bundled(*features.shape, counts, bool(np.all(np.diff(labels) >= 0)))
     assert computed == BUNDLED
 
 

@@ -10,6 +10,7 @@ from cvlint.domain.taint import MAYBE, Statistic, Varied, without
 from cvlint.domain.values import (
     NONE,
     Const,
+    Description,
     Dict,
     Items,
     Object,
@@ -31,6 +32,7 @@ from cvlint.interpreter.objects.operators import LARGEST_NUMBER
 from cvlint.interpreter.objects.sequences import copy_list
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.pandas.summaries import size_of
+from cvlint.libraries.tables.columns import Names
 from cvlint.libraries.tables.indexing import some_rows
 from cvlint.libraries.tables.offsets import Offset, parts
 
@@ -46,6 +48,8 @@ def length(call: Call) -> Value:
     known = length_of(value)
     if known is not None:
         return Const(known)
+    if isinstance(value, Names) and value.table:
+        return call.state.memo.setdefault(("len", value), Description("width", value.table))
     return call.state.memo.setdefault(("len", value), Unknown())
 
 

@@ -121,7 +121,9 @@ def reset_index(call: Call, table: Table) -> Table:
     table = table._replace(has_time_index=False)
     if call.flag(None, "drop", False):
         return table
-    rest = table.rest or Column(object(), tuple(having(table.marks, Statistic)), certain=False)
+    # A series becomes a column whose name may be unknown.
+    marks = tuple(having(table.marks, Statistic)) if table.single else ()
+    rest = table.rest or Column(object(), marks, certain=False)
     return columns.doubtful(table._replace(rest=rest, single=False))._replace(columns=table.columns)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cvlint.data.column_names import looks_like_entity
 from cvlint.domain.rowsets import ClassRows, Origin, Range, Subset
 from cvlint.domain.table import Column, EntityColumn, Form, Table, unknown_table
-from cvlint.domain.taint import Prediction, Statistic, Step, StepKind, having, without
+from cvlint.domain.taint import Prediction, Statistic, Step, StepKind, having, only
 from cvlint.domain.values import (
     Const,
     Dict,
@@ -181,8 +181,12 @@ def merge(call: Call, table: Table) -> Table:
     other = some_table(call.get(0, "right", "other"), call.site)
     if other.rows.key == table.rows.key:
         return side_by_side([table, other])
-    steps = learned_steps(Rows(other), StepKind.LEARN, minor=True)
-    added = other.each(lambda c: c._replace(marks=without(c.marks, Statistic) + steps))
+    added = other.each(
+        lambda column: column._replace(
+            marks=learned_steps(Rows(other.holding(column)), StepKind.LEARN, minor=True)
+            + only(column.marks, Step)
+        )
+    )
     rest = (table.rest or Column(object(), certain=False)).marked(
         added.rest.marks if added.rest else ()
     )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from cvlint.data.view import Name
 from cvlint.domain.marking import with_marks
 from cvlint.domain.rowsets import Origin, Subset
 from cvlint.domain.table import Arrangement, Column, Form, Order, Table, unknown_table
-from cvlint.domain.taint import Statistic, Step, StepKind, having
+from cvlint.domain.taint import Marks, Statistic, Step, StepKind, having
 from cvlint.domain.values import (
     Const,
     Description,
@@ -72,22 +73,39 @@ def aggregate(call: Call) -> Value:
     is_series = (
         table.single and has_index and not isinstance(spec, Seq | Dict) and not call.keywords
     )
-    if (
-        type(spec) is Dict
-        and len(spec.entries) == 1
-        and isinstance(name := next(iter(spec.entries)), str)
-    ):
-        table = table.holding(table.get(name), name)
+    # The key columns do not carry the statistic's mark.
+    named: dict[Name, Column] = {k.name: Column(object()) for k in keys if k.name is not None}
+    for output, (source, function) in _aggregations(call, table).items():
+        own = _marks_of_statistic(call, source, function, keys)
+        named[output] = Column(object(), own)
     if call.name == "count" and len(keys) == 1 and not call.state.iterations:
         return Description("classes", keys[0])
-    name = "mean" if call.name.startswith("agg") else call.name
-    marks = (statistic(call, table, name, _identities(keys)),) if name in LOCATION_AND_SCALE else ()
+    if call.keywords and len(named) > len(keys):
+        return Rows(Table(Origin(call.site), named, form=Form.FRAME))
+    if type(spec) is Dict and len(spec.entries) == 1:
+        table = columns.select(table, Const(next(iter(spec.entries))))
+    marks = _marks_of_statistic(call, table, "mean" if _is_agg(call) else call.name, keys)
     result = unknown_table(Origin(call.site), marks, Form.FRAME)
-    if is_series:
-        return Rows(result._replace(single=True))
-    # The key columns do not carry the statistic's mark.
-    named = {key.name: Column(object()) for key in keys if key.name is not None}
-    return Rows(result._replace(columns=named))
+    return Rows(result._replace(single=True) if is_series else result._replace(columns=named))
+
+
+def _is_agg(call: Call) -> bool:
+    return call.name.startswith("agg")
+
+
+def _aggregations(call: Call, table: Table) -> dict[Name, tuple[Table, object]]:
+    """The column and the function behind each output of `agg(rate=("label", "mean"))`."""
+    found: dict[Name, tuple[Table, object]] = {}
+    for output, given in call.keywords.items() if _is_agg(call) else ():
+        *source, function = contents(given) or [given]
+        name = constant(function) or getattr(function, "name", "").rpartition(".")[2]
+        found[output] = columns.select(table, source[0]) if source else table, name
+    return found
+
+
+def _marks_of_statistic(call: Call, table: Table, name: object, keys: list[Table]) -> Marks:
+    is_learned = isinstance(name, str) and name in LOCATION_AND_SCALE
+    return (statistic(call, table, str(name), _identities(keys)),) if is_learned else ()
 
 
 @table_method("pivot_table")

@@ -13,6 +13,7 @@ from cvlint.libraries.tables.stacking import side_by_side
 
 class Bundled(NamedTuple):
     rows: int
+    columns: int
     # Largest first, and empty for a regression target.
     class_counts: tuple[int, ...]
     sorted_by_class: bool
@@ -20,11 +21,11 @@ class Bundled(NamedTuple):
 
 # A test checks this table against the installed library.
 BUNDLED = {
-    "load_breast_cancer": Bundled(569, (357, 212), False),
-    "load_diabetes": Bundled(442, (), False),
-    "load_digits": Bundled(1797, (183, 182, 182, 181, 181, 180, 179, 178, 177, 174), False),
-    "load_iris": Bundled(150, (50, 50, 50), True),
-    "load_wine": Bundled(178, (71, 59, 48), True),
+    "load_breast_cancer": Bundled(569, 30, (357, 212), False),
+    "load_diabetes": Bundled(442, 10, (), False),
+    "load_digits": Bundled(1797, 64, (183, 182, 182, 181, 181, 180, 179, 178, 177, 174), False),
+    "load_iris": Bundled(150, 4, (50, 50, 50), True),
+    "load_wine": Bundled(178, 13, (71, 59, 48), True),
 }
 # With `shuffle=False`, these come class by class, or cluster by cluster.
 IN_BLOCKS = "make_classification make_blobs make_moons make_circles make_gaussian_quantiles"
@@ -54,6 +55,7 @@ def load(call: Call) -> Value:
         )
     as_frame = call.flag(None, "as_frame", name == "fetch_openml")
     features, labels = _tables(origin, target, order, Form.FRAME if as_frame else Form.ARRAY)
+    features = features._replace(rest=Column(object(), width=known and known.columns))
     returns_pair = call.flag(0 if name in BUNDLED else None, "return_X_y", False)
     if returns_pair:
         return tuple_of(Rows(features), Rows(labels))

@@ -52,6 +52,9 @@ class OtherName(Unknown):
 class Names(Seq):
     """A frame's `columns`."""
 
+    # None for a copy, from which the code may go on to remove names.
+    table: Table | None = None
+
     def __init__(self, table: Table) -> None:
         names: list[Value] = [
             Const(name, () if column.certain else (MAYBE,))
@@ -62,6 +65,7 @@ class Names(Seq):
         source = table.rest.identity if table.rest and table.rest.certain else None
         items = Items.of(names) if is_known else Items((*names, OtherName(source, table.absent)))
         super().__init__(items)
+        self.table = table
 
 
 class NamesAt(Unknown):

@@ -145,6 +145,7 @@ def side_by_side(tables: list[Table]) -> Table:
         for name, column in table.columns.items():
             columns[name if name != UNNAMED else f"?{len(columns)}"] = column
     rest = _merged_rest(tables)
+    rest = rest and rest._replace(width=None)
     is_certain = all(table.rest.certain for table in tables if table.rest)
     return first._replace(
         rows=first.rows.joined_with([table.rows for table in foreign]),

@@ -13,7 +13,8 @@ their own statistics, and scaling that only the training rows or only the test r
 
 Left alone: stateless steps such as `Normalizer`, and an unlabelled file that is predicted but never
 scored. It is advice for an encoder of the labels, for one whose output would change shape with
-other categories, and where cvlint cannot follow the split.
+other categories, for an encoder of a second file that may hold the same categories, for whole
+groups that may be normalised by themselves on purpose, and where cvlint cannot follow the split.
 
 ## Example
 
@@ -60,7 +61,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, fix, notes, rule, trail
+from cvlint import Finding, Level, Site, Trace, fix, notes, rule, trail
 from cvlint.domain import Fit, Overlap, Score, Step, StepKind, Table, Trait, overlap_of, reaches
 
 LEARNED = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.ENCODE, StepKind.SELECT)
@@ -73,7 +74,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             is_in_doubt = score.is_presumed or not score.is_surely_held_out
             how = ": call transform, not fit_transform" if step.fit else ""
             yield Finding(
-                at=step.call,
+                at=_cited(trace, step, score),
                 subjects=[score],
                 message=(
                     f"{step.learns_from} the test rows, "
@@ -99,6 +100,31 @@ def check(trace: Trace) -> Iterator[Finding]:
                 help=f"put the {raw} rows through the same step",
                 fixes=tuple if is_in_test else partial(fix.add_missing_step, trace, scaling, score),
             )
+
+
+def _cited(trace: Trace, step: Step, score: Score) -> Site:
+    """The step's call, with any guess that it takes to call the step a mistake."""
+    is_one_group = score.test.rows.one_class or (score.split and score.split.splitter.grouped)
+    if step.kind is StepKind.SCALE and is_one_group:
+        return step.call.assuming("each group is not normalised by itself on purpose")
+    if (
+        step.kind is StepKind.ENCODE
+        and not score.split
+        and not _has_other_categories(trace, step, score)
+    ):
+        return step.call.assuming("the two tables hold different categories")
+    return step.call
+
+
+def _has_other_categories(trace: Trace, step: Step, score: Score) -> bool:
+    twins = (
+        [each for each in score.fit.features.steps(step.kind) if each.name == step.name]
+        if score.fit
+        else []
+    )
+    views = [each.fit.features.view for each in (step, *twins[:1]) if each.fit]
+    counts = [trace.evidence.distinct(view) for view in views if view]
+    return len(twins) == 1 and len({each.values for each in counts if each}) > 1
 
 
 def _learned_from_test(score: Score) -> Iterable[Step]:

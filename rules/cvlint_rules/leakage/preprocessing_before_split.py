@@ -13,9 +13,9 @@ fitted before a split or a cross-validation.
 
 Left alone: steps in a `Pipeline`, row-wise steps such as `Normalizer` or a logarithm, encoders that
 learn only the categories, and results that are only plotted. It is advice when a scaler feeds only
-trees or plain least squares, when the data file has no gaps to fill, or when only an inner search
-is touched and the reported hold-out stays clean. Columns that are filled or scaled by hand, one
-after another, are one finding.
+trees or plain least squares, when each recording is scaled by itself, when the data file has no
+gaps to fill, or when only an inner search is touched and the reported hold-out stays clean. Columns
+that are filled or scaled by hand, one after another, are one finding.
 
 ## Example
 
@@ -70,8 +70,11 @@ def check(trace: Trace) -> Iterator[Finding]:
         if leak.supervised:
             continue
         effect = _no_effect(trace, leak)
+        at = step.call
+        if _scales_each_source(leak):
+            at = at.assuming("each source is not normalised by itself on purpose")
         yield Finding(
-            at=step.call,
+            at=at,
             subjects=[score],
             message=(
                 f"{step.learns_from} rows that are later used for testing; "
@@ -82,6 +85,13 @@ def check(trace: Trace) -> Iterator[Finding]:
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=bool(effect) or step.minor or leak.spares_result,
         )
+
+
+def _scales_each_source(leak: Leak) -> bool:
+    """One line scales recording after recording, each by its own statistics."""
+    alike = (each for each in feature_steps(leak.score) if each.call == leak.step.call)
+    sources = {each.seen.key for each in alike if each.seen}
+    return leak.step.kind is StepKind.SCALE and len(sources) > 1
 
 
 def _no_effect(trace: Trace, leak: Leak) -> str | None:

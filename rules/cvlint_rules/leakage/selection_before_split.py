@@ -12,10 +12,10 @@ selectors such as `SelectKBest` and `RFE`; target encoding, fills per class and 
 projections such as LDA; each when it sees rows that are later tested.
 
 Left alone: the same steps in a `Pipeline` or on the training rows only, and importances that are
-only printed or plotted. So are bounds on the target that only drop invalid values, such as 0, 100
-or -999. It is advice when outliers are removed by their target value, when only one number such as
-the mean of the labels is used, and at most advice for `TargetEncoder.fit_transform`, which
-cross-fits.
+only printed or plotted, and a selector whose `k` keeps every column. So are bounds on the target
+that only drop invalid values, such as 0, 100 or -999. It is advice when outliers are removed by
+their target value, when only one number such as the mean of the labels is used, and at most advice
+for `TargetEncoder.fit_transform`, which cross-fits.
 
 ## Example
 
@@ -59,7 +59,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule, trail
-from cvlint.domain import ClassRows, StepKind
+from cvlint.domain import ClassRows, Score, Step, StepKind, constant
 from cvlint.queries import leaks_in
 
 
@@ -67,14 +67,18 @@ from cvlint.queries import leaks_in
 def check(trace: Trace) -> Iterator[Finding]:
     for leak in leaks_in(trace):
         step, score = leak.step, leak.score
-        if not leak.supervised:
+        if not leak.supervised or _keeps_every_column(trace, step):
             continue
-        trims = step.kind is StepKind.TRIM
+        at, trims = step.call, step.kind is StepKind.TRIM
+        if _is_only_in_training(step, score):
+            at = at.assuming("what only training rows get still tells the model the test labels")
+        # A leak of the labels inflates a tuning score by too much for it to be shown.
+        is_shown = bool(score.choice and trace.best_reports(score.choice))
         # A single statistic of all the labels, such as their mean, leaks almost nothing.
         is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1
         is_one_number = is_one_number and not isinstance(step.seen, ClassRows)
         yield Finding(
-            at=step.call,
+            at=at,
             subjects=[score],
             message="rows are removed by their target value, so the score leaves out those cases"
             if trims
@@ -85,6 +89,27 @@ def check(trace: Trace) -> Iterator[Finding]:
             fixes=partial(fix.move_into_training, trace, step, score),
             advice=trims
             or is_one_number
-            or leak.spares_result
+            or (leak.spares_result and not is_shown)
             or (step.minor and step.fit is not None),
         )
+
+
+def _is_only_in_training(step: Step, score: Score) -> bool:
+    """Whether it computed values for training rows alone. A choice of columns touches all rows."""
+    columns = score.fit.features.every_column if score.fit else []
+    is_in_values = step.kind is not StepKind.SELECT and any(step in each.marks for each in columns)
+    return is_in_values and step not in score.test.marks
+
+
+def _keeps_every_column(trace: Trace, step: Step) -> bool:
+    k = step.fit and constant(step.fit.model.params.get("k"))
+    if not (step.fit and isinstance(k, int)):
+        return False
+    table = step.fit.features
+    if table.rest is None:
+        is_counted = all(each.certain and not each.one_hot for each in table.every_column)
+        return is_counted and not table.single and k >= len(table.columns)
+    if table.rest.width:
+        return k >= table.rest.width + len(table.columns)
+    names = table.view and trace.evidence.columns(table.view)
+    return bool(names and k >= len(names))
