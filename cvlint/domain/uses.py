@@ -6,10 +6,10 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from cvlint.domain.events import Fit
+    from cvlint.domain.events import Fit, Split
     from cvlint.domain.models import Model, Splitter
     from cvlint.domain.table import Table
-    from cvlint.domain.taint import Marks
+    from cvlint.domain.taint import Marks, Measured
     from cvlint.source.site import Site
 
 
@@ -24,13 +24,24 @@ class Operand(NamedTuple):
     marks: Marks = ()
     # A string, or the path of an open file.
     path: str | None = None
+    # A whole number, or a list of them.
     is_integer: bool = False
     is_container: bool = False
     holds_unknown: bool = False
+    scores: tuple[Measured, ...] = ()
+    # The rows that it is the number of.
+    counted: tuple[Table, ...] = ()
+    texts: tuple[str, ...] = ()
+    # The splits with whose folds it varies, as the fold's number does.
+    varies_with: tuple[Split, ...] = ()
 
     @property
     def is_traced(self) -> bool:
         return bool(self.tables or self.made_from or self.models or self.splitters or self.marks)
+
+    @property
+    def is_of_interest(self) -> bool:
+        return self.is_traced or bool(self.path or self.scores or self.counted or self.varies_with)
 
     @property
     def fits(self) -> list[Fit]:
@@ -45,6 +56,8 @@ class Usage(Enum):
     READ_ITEM = auto()
     WRITE_ITEM = auto()
     OPERATOR = auto()
+    # A read of an attribute.
+    ATTRIBUTE = auto()
     # A variable's value after a statement that names it.
     GLOBAL = auto()
     LOCAL = auto()

@@ -9,7 +9,19 @@ import libcst as cst
 
 from cvlint.domain.models import Model, Splitter
 from cvlint.domain.table import Table
-from cvlint.domain.taint import Best, Marks, Prediction, Statistic, Step, Winner, only, without
+from cvlint.domain.taint import (
+    Best,
+    Marks,
+    Measured,
+    Prediction,
+    Statistic,
+    Step,
+    Varied,
+    Winner,
+    having,
+    only,
+    without,
+)
 from cvlint.domain.trace import Trace
 from cvlint.domain.uses import Operand, Usage, Uses, ValueUse
 from cvlint.domain.values import (
@@ -24,6 +36,7 @@ from cvlint.domain.values import (
     Seq,
     Unknown,
     Value,
+    constant,
     contents,
     resolved,
 )
@@ -72,6 +85,8 @@ class RecordingInterpreter(Interpreter):
             self._note_call(node, children, result, was_entered=self.calls != calls)
         elif type(node) is cst.Subscript:
             self._note(node, Usage.READ_ITEM, _accessor(children[0].value), children, result)
+        elif type(node) is cst.Attribute and children:
+            self._note(node, Usage.ATTRIBUTE, node.attr.value, children[:1], result)
         elif type(node) in _OPERATORS:
             self._note(node, Usage.OPERATOR, "", children, result)
         siblings.append(_Evaluated(value, result))
@@ -150,7 +165,7 @@ class RecordingInterpreter(Interpreter):
         keywords: tuple[str, ...] = (),
     ) -> None:
         operands = tuple(child.operand for child in children)
-        if any(each.is_traced or each.path for each in operands):
+        if any(each.is_of_interest for each in operands):
             use = ValueUse(self.site(node), usage, name, operands, result, keywords)
             self.record.in_order.append(use)
 
@@ -163,22 +178,30 @@ class RecordingInterpreter(Interpreter):
     def _snapshot(self, value: Value) -> Operand:
         value = resolved(value.receiver if isinstance(value, Method) else value)
         if type(value) is Const and not value.marks:
-            return Operand(path=path_of(value), is_integer=type(value.value) is int)
+            texts = (value.value,) if type(value.value) is str else ()
+            return Operand(path=path_of(value), is_integer=type(value.value) is int, texts=texts)
         items = contents(value)
         if isinstance(value, Object):
             items = [item for field in value.fields.values() for item in contents(field)]
         unknowns = [each for each in items if isinstance(each, Unknown) and not holds_scores(each)]
+        marks = tuple(mark for each in items for mark in each.marks)
+        descriptions = [each for each in items if isinstance(each, Description)]
+        constants = [constant(each) for each in items]
         made_from = [table for each in unknowns for table in self._made_from.get(each, ())]
         return Operand(
             tuple(each.table for each in items if isinstance(each, Rows)),
             (*made_from, *(table for each in unknowns for table in each.sources)),
             tuple((each, each.fit) for each in items if isinstance(each, Model)),
             tuple(each for each in items if isinstance(each, Splitter)),
-            tuple(mark for each in items for mark in _learned(each.marks)),
+            _learned(marks),
             path_of(value),
-            isinstance(value, Const) and type(value.value) is int,
+            bool(constants) and all(type(each) is int for each in constants),
             isinstance(value, Seq | Dict | Object),
             bool(unknowns) and not made_from,
+            tuple(having(marks, Measured)),
+            tuple(each.table for each in descriptions if each.kind == "size"),
+            tuple(each for each in constants if type(each) is str),
+            tuple(mark.loop.split for mark in having(marks, Varied) if mark.loop.split),
         )
 
 

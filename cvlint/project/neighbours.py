@@ -1,4 +1,4 @@
-"""What the project's other files import and how they split rows, found by a text scan."""
+"""What the project's other files import, name and split, found by a text scan."""
 
 from __future__ import annotations
 
@@ -17,9 +17,15 @@ from cvlint.project.modules import Modules
 from cvlint.source.document import Document
 from cvlint.source.span import with_line_feeds
 
-_SPLIT_CALL = re.compile(
-    rf"\b(train_test_split|{'|'.join(SPLITTERS)})\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
-)
+# The name of a `SplitCall` that only seeds a shuffle.
+SHUFFLE = "shuffle"
+
+_SPLITTING = "|".join(["train_test_split", *SPLITTERS])
+_ARGUMENTS = r"\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
+_ALIAS = re.compile(rf"\b({_SPLITTING})\s+as\s+(\w+)")
+_SEEDED_SHUFFLE = re.compile(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
+_FILE_NAME = re.compile(r"""["'/\\]([^"'/\\\n]++)(?=["'])""")
+_RUN = re.compile(r"(?:%run\s|\brun_path\(|\bexec\()[^\n]{0,200}?([\w-]+\.(?:py|ipynb))\b")
 _KEYWORD = re.compile(r"(\w+)\s*=\s*([^,\s)]+)")
 
 
@@ -32,11 +38,22 @@ class SplitCall(NamedTuple):
 class _Summary(NamedTuple):
     imported: frozenset[str]
     split_calls: list[SplitCall]
+    file_names: frozenset[str]
+    scripts_run: frozenset[str]
 
 
 def split_calls(text: str) -> list[SplitCall]:
-    found = _SPLIT_CALL.finditer(text)
-    return [SplitCall(each[1], dict(_KEYWORD.findall(each[2]))) for each in found]
+    names = {alias: name for name, alias in _ALIAS.findall(text)}
+    names |= {"sample": SHUFFLE, "shuffle": SHUFFLE}
+    found = re.finditer(rf"\b({'|'.join([_SPLITTING, *names])}){_ARGUMENTS}", text)
+    calls = [SplitCall(names.get(e[1]) or e[1], dict(_KEYWORD.findall(e[2]))) for e in found]
+    seeds = _SEEDED_SHUFFLE.findall(text) if re.search(r"permutation\(|shuffle\(", text) else []
+    return calls + [SplitCall(SHUFFLE, {"random_state": seed}) for seed in seeds]
+
+
+def scripts_run(text: str) -> frozenset[str]:
+    """The names of the files that it runs for their variables."""
+    return frozenset(_RUN.findall(text))
 
 
 def code_of(document: Document) -> str:
@@ -52,8 +69,11 @@ class Neighbours:
 
     def importers_of(self, path: Path) -> Iterator[Document]:
         name = path.parent.name if path.stem == "__init__" else path.stem
-        for other, summary in self._others(path) if path.suffix == ".py" else ():
-            if name in summary.imported and (document := self._modules.load(other)):
+        for other, summary in self._others(path):
+            is_imported = path.suffix == ".py" and name in summary.imported
+            if path.name in summary.scripts_run and (document := self._modules.load(other)):
+                yield document
+            elif is_imported and (document := self._modules.load(other)):
                 found = self._modules.imports(document, from_memory=True)
                 # A name that resolves to no file may be reached through `sys.path`.
                 if path in found or not any(each.stem == name for each in found):
@@ -61,6 +81,9 @@ class Neighbours:
 
     def splitting(self, path: Path) -> Iterator[tuple[Path, list[SplitCall]]]:
         return ((other, summary.split_calls) for other, summary in self._others(path))
+
+    def naming(self, file_name: str, path: Path) -> Iterator[Path]:
+        return (other for other, each in self._others(path) if file_name in each.file_names)
 
     def load(self, path: Path) -> Document | None:
         return self._modules.load(path)
@@ -76,7 +99,9 @@ class Neighbours:
 def _summarize(text: str) -> _Summary:
     names = [name.lstrip(".").split(".") for name in imported_names(text)]
     own = (parts for parts in names if not _is_library(parts[0]))
-    return _Summary(frozenset(part for parts in own for part in parts), split_calls(text))
+    imported = frozenset(part for parts in own for part in parts)
+    files = frozenset(name for name in _FILE_NAME.findall(text) if "." in name)
+    return _Summary(imported, split_calls(text), files, scripts_run(text))
 
 
 def _is_library(name: str) -> bool:

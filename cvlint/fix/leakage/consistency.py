@@ -90,6 +90,9 @@ def _reads_the_same(ours: Step, theirs: Step) -> bool:
     if not (ours.fit and theirs.fit):
         return _subject(ours.call) == _subject(theirs.call)
     one, other = ours.fit.features, theirs.fit.features
+    # A transformer refuses a frame whose columns may have been renamed or chosen on one side only.
+    if len({all(each.certain for each in table.every_column) for table in (one, other)}) > 1:
+        return False
     return bool(one.rest and other.rest) or list(one.columns) == list(other.columns)
 
 

@@ -32,7 +32,7 @@ from cvlint.fix.reading.syntax import (
     require,
     text_with,
 )
-from cvlint.fix.reading.usage import is_unchanged, repeatable
+from cvlint.fix.reading.usage import destinations, is_unchanged, repeatable
 from cvlint.source.site import Site
 
 
@@ -127,8 +127,37 @@ def use_sample_std(mark: Measured) -> Iterator[Fix]:
     return offer(call.chunk.document, partial(_pass_ddof, mark), safe=True)
 
 
+def _is_corrected(deviation: Site) -> bool:
+    """Whether it goes into a formula with some `k - 1`, which is the same correction by hand."""
+    pending, seen = [deviation], {deviation}
+    while pending:
+        formula = pending.pop()
+        while formula.parent and isinstance(formula.parent.node, cst.BinaryOperation):
+            formula = formula.parent
+        if _has_one_less(formula, set()):
+            return True
+        pending += set(destinations(formula)) - seen
+        seen.update(pending)
+    return False
+
+
+def _has_one_less(formula: Site, seen: set[Site]) -> bool:
+    """Looks into roots but no other call, since a quantile of t takes `k - 1` as well."""
+    if (formula := origin(formula)) in seen:
+        return False
+    seen.add(formula)
+    if isinstance(node := formula.node, cst.BinaryOperation):
+        if isinstance(node.operator, cst.Subtract) and formula.at(node.right).text == "1":
+            return True
+        return any(_has_one_less(formula.at(each), seen) for each in (node.left, node.right))
+    return callee(formula) == "sqrt" and any(_has_one_less(e, seen) for e in positional(formula))
+
+
 def _pass_ddof(mark: Measured, patch: Patch) -> str:
-    call = known(mark.at)
+    call, split = known(mark.at), mark.score.split
+    # One score has no sample deviation.
+    require(not (split and split.is_hold_out))
+    require(not _is_corrected(call))
     if callee(call) == "pstdev":
         require("mu" not in keywords(call))
         patch.call_instead(call, "statistics.stdev")

@@ -6,12 +6,25 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
-from cvlint.domain.events import Split, Via
-from cvlint.domain.rowsets import Part, RowSet, Union
+from cvlint.domain.events import Fit, Split, Via
+from cvlint.domain.rowsets import Part, RowSet, Subset, Union
 from cvlint.domain.table import Table
 from cvlint.domain.trace import Trace
-from cvlint.domain.uses import Operand, Uses, ValueUse
-from cvlint.fix.safety.fingerprints import Fingerprints, design_of
+from cvlint.domain.uses import Operand, Usage, Uses, ValueUse
+from cvlint.fix.reading.syntax import callee, keywords
+from cvlint.fix.safety.fingerprints import Fingerprints, cut_of, shape_of
+
+
+def returns_folds(split: Split) -> bool:
+    """Whether a library call hands each fold's model or rows back to the code."""
+    asked = keywords(split.call) if callee(split.call) == "cross_validate" else {}
+    return any(name in asked for name in ("return_estimator", "return_indices"))
+
+
+def _final_shapes(uses: list[ValueUse], trace: Trace) -> dict[str, Hashable]:
+    own = (use for use in uses if use.site.chunk.document is trace.document)
+    last = {use.name: use.operands[0] for use in own if use.usage is Usage.GLOBAL}
+    return {name: shape_of(value) for name, value in last.items() if value.is_traced}
 
 
 class Baseline:
@@ -24,16 +37,31 @@ class Baseline:
         self.splits = Counter(map(self.fingerprints.of_split, trace.splits))
 
     @cached_property
-    def _in_order(self) -> list[ValueUse]:
+    def in_order(self) -> list[ValueUse]:
         return self._watch().in_order
 
     @cached_property
     def uses(self) -> Counter[Hashable]:
-        return Counter(map(self.fingerprints.of_use, self._in_order))
+        return Counter(map(self.fingerprints.of_use, self.in_order))
 
     @cached_property
     def operands(self) -> set[int]:
-        return {self.fingerprints.of_operand(o) for use in self._in_order for o in use.operands}
+        return {self.fingerprints.of_operand(o) for use in self.in_order for o in use.operands}
+
+    @cached_property
+    def calls(self) -> Counter[str]:
+        return Counter(use.name for use in self.in_order if use.usage is Usage.LIBRARY_CALL)
+
+    def fits_used_by(self, use: ValueUse) -> list[Fit]:
+        """The fits of the models on which the old code used the same method or attribute."""
+        return self._fits.get((use.usage, use.name), [])
+
+    @cached_property
+    def _fits(self) -> dict[tuple[Usage, str], list[Fit]]:
+        found: dict[tuple[Usage, str], list[Fit]] = {}
+        for use in self.in_order:
+            found.setdefault((use.usage, use.name), []).extend(use.operands[0].fits)
+        return found
 
 
 class Change:
@@ -64,15 +92,46 @@ class Change:
                 yield operand
 
     def is_recut(self, table: Table) -> bool:
-        """Whether the table comes out of a split that the edit changes or adds."""
+        """Whether the table comes out of a split or a filter that the edit changes or adds."""
         return self._comes_from_new_split(table.rows)
 
     def _comes_from_new_split(self, rows: RowSet) -> bool:
         if rows not in self._is_recut:
             above = rows.members if isinstance(rows, Union) else filter(None, [rows.parent])
             is_new = isinstance(rows, Part) and rows.split in self.new_splits
+            is_new = is_new or rows in self.new_filters
             self._is_recut[rows] = is_new or any(map(self._comes_from_new_split, above))
         return self._is_recut[rows]
+
+    def learns_from_the_same(self, fit: Fit, earlier: list[Fit]) -> bool:
+        old = {self.before.fingerprints.of_rows(each.features.rows) for each in earlier}
+        return self._fingerprints.of_rows(fit.features.rows) in old
+
+    @cached_property
+    def new_filters(self) -> set[RowSet]:
+        """The rows that are left by calls which the edit adds, such as `drop_duplicates`."""
+        calls = [use for use in self.uses.in_order if use.usage is Usage.LIBRARY_CALL]
+        added = Counter(use.name for use in calls) - self.before.calls
+        return {
+            result.rows
+            for use in calls
+            if use.name in added
+            for given, result in zip(use.operands[0].tables, use.result.tables, strict=False)
+            if isinstance(result.rows, Subset) and result.rows.parent is given.rows
+        }
+
+    @cached_property
+    def reshaped_globals(self) -> list[str]:
+        """Variables that would end up unbound, unfitted, or with other columns or steps."""
+        old = _final_shapes(self.before.in_order, self.before.trace)
+        new = _final_shapes(self.uses.in_order, self.after)
+        return [name for name, shape in old.items() if new.get(name) != shape]
+
+    @cached_property
+    def freezes_a_draw(self) -> bool:
+        """Whether folds that were new each time would always be the same."""
+        was_random = any(e.splitter.draws_anew and not e.globally_seeded for e in self.old_splits)
+        return was_random and not all(each.splitter.draws_anew for each in self.new_splits)
 
     @cached_property
     def repeatable_splits(self) -> list[Split]:
@@ -80,7 +139,7 @@ class Change:
         return [
             each
             for each in self.old_splits
-            if each.via in (Via.HOLD_OUT, Via.LOOP, Via.BY_HAND)
+            if (each.via in (Via.HOLD_OUT, Via.LOOP, Via.BY_HAND) or returns_folds(each))
             and (each.globally_seeded or not each.splitter.draws_anew)
         ]
 
@@ -92,9 +151,9 @@ class Change:
     @cached_property
     def twins(self) -> set[Split]:
         """Splits that made the same cuts as a changed one, and are left as they were."""
-        designs = {design_of(each.splitter) for each in self.repeatable_splits}
+        designs = {cut_of(each.splitter) for each in self.repeatable_splits}
         return {
             each
             for each in self.after.splits
-            if each not in self.new_splits and design_of(each.splitter) in designs
+            if each not in self.new_splits and cut_of(each.splitter) in designs
         }

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TypeVar
 
 from cvlint.domain.events import Fit, Split
-from cvlint.domain.models import Model, Splitter
+from cvlint.domain.models import Model, Scheme, Splitter
 from cvlint.domain.rowsets import Origin, Part, Range, RowSet, Union
 from cvlint.domain.table import Table
 from cvlint.domain.taint import Best, Mark, Marks, Prediction, Statistic, Step, Winner
@@ -22,6 +22,29 @@ def design_of(splitter: Splitter) -> Hashable:
     seed = splitter.seed and (constant(splitter.seed, "variable"),)
     sizes = (splitter.n_splits, splitter.n_repeats, splitter.test_size)
     return splitter.name, splitter.stratified, splitter.grouped, splitter.shuffle, sizes, seed
+
+
+def cut_of(splitter: Splitter) -> Hashable:
+    """Equal for splitters of any class whose first parts hold the same rows."""
+    seed = splitter.seed and (constant(splitter.seed, "variable"),)
+    is_drawn = splitter.scheme is Scheme.RANDOM
+    size = splitter.test_size if is_drawn else splitter.n_splits
+    kind = splitter.name if splitter.scheme is Scheme.OTHER else splitter.scheme
+    return kind, splitter.stratified, splitter.grouped, splitter.shuffle, size, seed
+
+
+def shape_of(operand: Operand) -> Hashable:
+    """What other code has to know to use a value, whichever rows it comes from."""
+    models = frozenset(
+        (tuple(part.name for part in model.parts()), fit and _columns_of(fit.features))
+        for model, fit in operand.models
+    )
+    return frozenset(map(_columns_of, operand.tables)), models
+
+
+def _columns_of(table: Table) -> Hashable:
+    steps = frozenset(mark.name for mark in table.marks if isinstance(mark, Step))
+    return frozenset(table.columns) if table.rest is None else table.absent, steps
 
 
 def _memoized(describe: Callable[[Fingerprints, T], Hashable]) -> Callable[[Fingerprints, T], int]:
@@ -57,11 +80,11 @@ class Fingerprints:
     @_memoized
     def of_split(self, split: Split) -> Hashable:
         order = split.features.order
-        rows = self._of_rows(split.features.rows)
+        rows = self.of_rows(split.features.rows)
         return design_of(split.splitter), rows, order and order.arrangement
 
     @_memoized
-    def _of_rows(self, rows: RowSet) -> Hashable:
+    def of_rows(self, rows: RowSet) -> Hashable:
         own: Hashable = None
         if isinstance(rows, Origin):
             own = rows.name, rows.size
@@ -70,14 +93,14 @@ class Fingerprints:
         elif isinstance(rows, Range):
             own = tuple(b if isinstance(b, int) else None for b in (rows.start, rows.stop))
         elif isinstance(rows, Union):
-            own = tuple(map(self._of_rows, rows.members))
-        return type(rows).__name__, own, rows.parent and self._of_rows(rows.parent)
+            own = tuple(map(self.of_rows, rows.members))
+        return type(rows).__name__, own, rows.parent and self.of_rows(rows.parent)
 
     @_memoized
     def _of_table(self, table: Table) -> Hashable:
         order = table.order and table.order.arrangement
         columns = frozenset(table.columns), table.absent
-        return self._of_rows(table.rows), order, columns, self._of_marks(table.marks)
+        return self.of_rows(table.rows), order, columns, self._of_marks(table.marks)
 
     @_memoized
     def _of_fit(self, fit: Fit) -> Hashable:
@@ -101,7 +124,7 @@ class Fingerprints:
     @_memoized
     def _of_mark(self, mark: Mark) -> Hashable:
         if isinstance(mark, Step | Statistic):
-            return mark.name, mark.seen and self._of_rows(mark.seen)
+            return mark.name, mark.seen and self.of_rows(mark.seen)
         if isinstance(mark, Prediction):
             return mark.fit and self._of_fit(mark.fit), self._of_table(mark.inputs)
         assert isinstance(mark, Winner)

@@ -13,10 +13,14 @@ from cvlint.domain.trace import Trace
 from cvlint.domain.uses import Uses
 from cvlint.findings import Fix, Level
 from cvlint.fix.safety.change import Baseline, Change
+from cvlint.fix.safety.columns import lost_columns
+from cvlint.fix.safety.draws import frozen_draws
 from cvlint.fix.safety.escapes import escapes, overwritten_inputs
 from cvlint.fix.safety.hazard import Hazard
-from cvlint.fix.safety.other_files import imported_elsewhere, repeated_elsewhere
+from cvlint.fix.safety.models import model_hazards
+from cvlint.fix.safety.other_files import imported_elsewhere, loaded_elsewhere, repeated_elsewhere
 from cvlint.fix.safety.positions import position_hazards
+from cvlint.fix.safety.scores import score_hazards
 from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Document
 from cvlint.source.span import Edit
@@ -68,6 +72,11 @@ class Gate:
         hazards = chain(
             self._regressions(codes, change.after),
             position_hazards(change),
+            model_hazards(change),
+            frozen_draws(change),
+            score_hazards(change),
+            lost_columns(change),
+            loaded_elsewhere(change, self._neighbours),
             overwritten_inputs(change),
             repeated_elsewhere(change, self._neighbours),
             imported_elsewhere(change, self._neighbours),

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import libcst as cst
+
 from cvlint.domain.events import Via
 from cvlint.domain.rowsets import Side
 from cvlint.domain.table import Form, Table
 from cvlint.domain.uses import Operand, Usage, ValueUse
-from cvlint.fix.safety.change import Change
+from cvlint.fix.safety.change import Change, returns_folds
 from cvlint.fix.safety.hazard import Hazard, at
+from cvlint.fix.safety.other_files import is_shuffled_alike_here
 from cvlint.fix.safety.verbs import is_pairing, is_position_free, short_name
 
+_KEYS = {"on", "left_on", "right_on"}
 _APPLIES_A_MODEL = ("predict", "score", "evaluate", "decision_function")
 
 
@@ -23,12 +27,33 @@ def position_hazards(change: Change) -> Iterator[Hazard]:
         if twin.via in (Via.HOLD_OUT, Via.LOOP):
             breaks = bool(twin.splitter.shuffle) or twin.via is Via.HOLD_OUT
             yield Hazard(f"{at(twin.call)} repeats this split, and would fall out of step", breaks)
+    yield from _known_blocks(change)
+    is_renumbered = False
     for use in change.uses.in_order:
+        is_renumbered = is_renumbered or _renumbers(change, use)
         if use.usage is Usage.READ_ITEM:
             yield from _lookups(change, use)
-        if use.usage not in (Usage.GLOBAL, Usage.LOCAL) and not is_position_free(use):
+        elif short_name(use) == "drop" and change.repeatable_splits and _drops_rows(change, use):
+            yield Hazard(f"{at(use.site)} expects a certain row in one part", breaks=True)
+        is_mention = use.usage in (Usage.GLOBAL, Usage.LOCAL, Usage.ATTRIBUTE)
+        # A new index holds positions, so a join on it goes by position.
+        is_joined = (
+            is_renumbered and short_name(use) in ("join", "merge") and not _KEYS & {*use.keywords}
+        )
+        if is_joined or not (is_mention or is_position_free(use)):
             yield from _mixtures(change, use)
             yield from _models_of_other_rows(change, use)
+
+
+def _renumbers(change: Change, use: ValueUse) -> bool:
+    resets = short_name(use) == "reset_index" or "ignore_index" in use.keywords
+    return resets and any(change.is_recut(t) for each in use.operands for t in each.tables)
+
+
+def _drops_rows(change: Change, use: ValueUse) -> bool:
+    frame, *given = use.operands
+    is_by_label = given and given[0].is_integer and not {"axis", "columns"} & {*use.keywords}
+    return bool(is_by_label) and any(map(change.is_recut, frame.tables))
 
 
 def _lookups(change: Change, use: ValueUse) -> Iterator[Hazard]:
@@ -41,11 +66,52 @@ def _lookups(change: Change, use: ValueUse) -> Iterator[Hazard]:
     if not change.is_recut(table):
         roots = {split.features.rows.root.key for split in change.new_splits}
         if change.was_contiguous and table.rows.root.key in roots:
-            yield Hazard(f"{at(use.site)} picks rows by their position")
-    elif keys and keys[0].is_integer and change.repeatable_splits:
+            # The trace cannot tell whether a returned model is given these rows.
+            breaks = any(map(returns_folds, change.old_splits))
+            yield Hazard(f"{at(use.site)} picks rows by their position", breaks)
+    elif keys and _is_written(keys[0], use) and change.repeatable_splits:
         by_label = use.name in ("loc", "at") or (not use.name and table.form is Form.FRAME)
         is_bound = table.form is Form.POSITIONS and change.was_contiguous
         yield Hazard(f"{at(use.site)} expects a certain row in one part", by_label or is_bound)
+
+
+def _is_written(key: Operand, use: ValueUse) -> bool:
+    return key.is_integer or (bool(key.texts) and use.name in ("loc", "at"))
+
+
+def _known_blocks(change: Change) -> Iterator[Hazard]:
+    """Code that works out a contiguous part's rows from its size, or from its fold's number."""
+    repeated = set()
+    for use in change.uses.in_order if change.was_contiguous else ():
+        sized = [table for each in use.operands for table in each.counted if change.is_recut(table)]
+        is_list = use.usage is Usage.OPERATOR and any(each.is_container for each in use.operands)
+        if sized and (is_list or short_name(use) == "repeat"):
+            # A value for each row of both parts marks them in the table that was cut.
+            repeated |= {table.rows.part and table.rows.part.is_test for table in sized}
+            if len(repeated) > 1:
+                yield Hazard(f"{at(use.site)} expects one part to follow the other", breaks=True)
+        if any(map(_is_training_part, sized)) and _is_offset(use):
+            yield Hazard(f"{at(use.site)} expects one part to follow the other", breaks=True)
+        if use.usage is Usage.READ_ITEM and _names_a_fold(change, *use.operands):
+            yield Hazard(f"{at(use.site)} names a fold after the rows in it", breaks=True)
+
+
+def _is_training_part(table: Table) -> bool:
+    return table.rows.part is not None and not table.rows.part.is_test
+
+
+def _is_offset(use: ValueUse) -> bool:
+    is_sum = isinstance(getattr(use.site.node, "operator", None), cst.Add)
+    return (
+        is_sum
+        and not any(each.texts for each in use.operands)
+        and not all(each.counted for each in use.operands)
+    )
+
+
+def _names_a_fold(change: Change, names: Operand, *keys: Operand) -> bool:
+    is_by_fold = any(split in change.new_splits for key in keys for split in key.varies_with)
+    return is_by_fold and names.is_container and bool(names.texts)
 
 
 def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
@@ -62,8 +128,10 @@ def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
     )
     if others or has_untraced:
         # Shuffled rows can have matched only by their index, or through a twin split.
-        was_aligned = change.was_contiguous or bool(others and not change.old_splits)
+        is_first_cut = bool(others and (change.new_filters or not change.old_splits))
+        was_aligned = change.was_contiguous or is_first_cut
         breaks = was_aligned or any(_is_of_twin(change, table) for table in others)
+        breaks = breaks or (bool(others) and is_shuffled_alike_here(change))
         is_followed = use.usage is not Usage.UNKNOWN_CALL or change.was_contiguous
         yield Hazard(f"{at(use.site)} matches rows by their position", breaks and is_followed)
 
@@ -77,8 +145,9 @@ def _side_by_side(change: Change, use: ValueUse) -> tuple[Operand, ...]:
         return ()
     if use.usage in (Usage.READ_ITEM, Usage.WRITE_ITEM):
         keys = rest[:-1] if use.usage is Usage.WRITE_ITEM else rest
-        # An index that comes from the split finds the same rows anywhere.
-        if any(change.is_recut(t) for key in keys for t in (*key.tables, *key.made_from)):
+        # An index that comes from the split finds the same rows anywhere, but a mask does not.
+        indices = [t for key in keys for t in key.tables if t.form is not Form.MASK]
+        if any(map(change.is_recut, (*indices, *(t for key in keys for t in key.made_from)))):
             return tuple(rest)
     return use.operands
 

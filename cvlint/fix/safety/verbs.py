@@ -23,6 +23,17 @@ _BY_LABEL = words(
 )
 _PAIRS = words("zip enumerate DataFrame Series")
 
+# Their results have an entry for each row of the fit, or point to such rows.
+_BY_TRAINING_ROW = words(
+    "kneighbors kneighbors_graph radius_neighbors radius_neighbors_graph support_ labels_ "
+    "embedding_ transduction_ oob_prediction_ oob_decision_function_ estimators_samples_ "
+    "negative_outlier_factor_ inlier_mask_ outliers_ resid fittedvalues"
+)
+_NON_NEGATIVE = words(
+    "chi2 sqrt log log2 log10 boxcox entropy mean_squared_log_error NMF MiniBatchNMF "
+    "LatentDirichletAllocation AdditiveChi2Sampler MultinomialNB ComplementNB CategoricalNB"
+)
+
 
 def short_name(use: ValueUse) -> str:
     return use.name.rpartition(".")[2] if use.usage in _CALLS else ""
@@ -50,6 +61,19 @@ def is_showing(use: ValueUse) -> bool:
 def is_position_free(use: ValueUse) -> bool:
     is_stacking = short_name(use) == "concat" and "axis" not in use.keywords
     return is_showing(use) or is_stacking or short_name(use) in _BY_LABEL
+
+
+def is_by_training_row(use: ValueUse) -> bool:
+    return use.usage in (Usage.ATTRIBUTE, *_CALLS) and use.name in _BY_TRAINING_ROW
+
+
+def needs_non_negative(use: ValueUse) -> bool:
+    # Naive Bayes checks its input when it is fitted, and not when it predicts.
+    checks = short_name(use).startswith(("fit", "partial_fit", "transform"))
+    models = [part.short_name for model, _ in use.operands[0].models for part in model.parts()]
+    if short_name(use) in ("astype", "array", "asarray") or short_name(use).startswith("uint"):
+        return "uint" in use.site.code
+    return short_name(use) in _NON_NEGATIVE or (checks and not _NON_NEGATIVE.isdisjoint(models))
 
 
 def is_pairing(use: ValueUse) -> bool:

@@ -26,16 +26,19 @@ from cvlint.fix.reading.syntax import (
     callee,
     enclosing,
     is_name,
+    keywords,
     known,
     positional,
     receiver,
     require,
 )
+from cvlint.fix.reading.usage import passed_to
 from cvlint.fix.splits.designs import Design
 from cvlint.libraries.sklearn.splitters import SPLITTERS
 from cvlint.source.site import Site
 
 USUAL_FOLDS = 5
+_TAKING_A_COUNT = ("range", "arange", "zeros", "empty", "sqrt", "print", "format", "str", "float")
 # GroupKFold has no `shuffle` before scikit-learn 1.6, and with it StratifiedGroupKFold does not
 # stratify before 1.8.
 UNSHUFFLED = ("GroupKFold", "StratifiedGroupKFold")
@@ -83,7 +86,19 @@ def set_folds(patch: Patch, splitter: Splitter, folds: int) -> None:
         patch.set_argument(call, name, str(folds))
         return
     require(isinstance(origin(given).node, cst.Integer))
-    patch.replace(origin(given), str(folds))
+    variable = assigned_to(origin(given))
+    others = [use for use in readers(known(variable)) if use != given] if is_name(variable) else []
+    counting = [use for use in others if _may_count_folds(use)]
+    # A `k` that also sets a model's neighbours has to stay as it is.
+    require(len(counting) in (0, len(others)))
+    patch.replace(origin(given) if counting == others else given, str(folds))
+
+
+def _may_count_folds(use: Site) -> bool:
+    call = passed_to(use)
+    if call is None or callee(call) in (*SPLITTERS, *_TAKING_A_COUNT):
+        return True
+    return any(keywords(call).get(name) == use for name in ("cv", "n_splits", "nfold"))
 
 
 def set_shuffle(patch: Patch, splitter: Splitter) -> None:
