@@ -75,6 +75,8 @@ class Split:
     names: list[tuple[str, bool]] = field(default_factory=list)
     # Where this one deals out ids: the split of the rows that have them.
     by_group: Split | None = None
+    # For each split that another branch makes in its place: the one that stands for both.
+    joined: dict[Split, Split] = field(default_factory=dict, init=False)
     # Equal for splits that cut the same rows in the same way.
     partition: Hashable = field(init=False)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -10,14 +11,15 @@ from cvlint.data.view import Assign, Drop, Fill, Recode, UnknownColumns, View
 from cvlint.domain.events import Fit
 from cvlint.domain.heap import MISSING
 from cvlint.domain.marking import with_marks
-from cvlint.domain.models import Model
+from cvlint.domain.models import Model, Scheme, Splitter
 from cvlint.domain.overlap import shares_rows
-from cvlint.domain.rowsets import Origin, RowSet, Subset, Union
+from cvlint.domain.rowsets import Either, Origin, Part, RowSet, Subset
 from cvlint.domain.table import Column, Direction, Table
-from cvlint.domain.taint import MAYBE, Marks, Step, Varied, Winner, having, merge, without
+from cvlint.domain.taint import MAYBE, Marks, Step, StepKind, Varied, Winner, having, merge, without
 from cvlint.domain.traits import Trait
 from cvlint.domain.values import (
     LONGEST_LIST,
+    MOST_SOURCES,
     Const,
     Dict,
     Items,
@@ -35,6 +37,7 @@ from cvlint.domain.values import (
 
 MOST_OPTIONS = 8
 MOST_DEPTH = 4
+LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT)
 PLAIN = (Const, Unknown, Seq, Dict, Rows)
 
 
@@ -54,7 +57,11 @@ def join_slot(left: Any, right: Any) -> Any:
         return _join_fits(left, right)
     if isinstance(left, bool):
         return left and right
-    return merge(left, right) if isinstance(left, tuple) else left
+    if not isinstance(left, tuple):
+        return left
+    if any(isinstance(item, Table) for item in (*left[:1], *right[:1])):
+        return tuple({id(table): table for table in left + right}.values())[:MOST_SOURCES]
+    return merge(left, right)
 
 
 def join_all(values: Iterable[Value]) -> Value:
@@ -78,6 +85,8 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
             return other
     if isinstance(left, Rows) and isinstance(right, Rows):
         return Rows(join_tables(left.table, right.table))
+    if isinstance(left, Splitter) and isinstance(right, Splitter):
+        return _join_splitters(left, right)
     if depth < MOST_DEPTH:
         if isinstance(left, Seq) and isinstance(right, Seq):
             return Seq(_join_items(left.items, right.items, depth + 1), left.is_tuple)
@@ -105,8 +114,18 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
             return Rows(table._replace(order=None, view=None).each(Column.doubted))
     options = tuple(dict.fromkeys(_options(left) + _options(right)))
     if len(options) > MOST_OPTIONS or all(isinstance(option, PLAIN) for option in options):
-        return Unknown(merge(marks_of(left), marks_of(right)))
+        sources = (t for each in options if isinstance(each, Unknown) for t in each.sources)
+        return Unknown(merge(marks_of(left), marks_of(right)), tuple(sources)[:MOST_SOURCES])
     return OneOf(options)
+
+
+def _join_splitters(left: Splitter, right: Splitter) -> Splitter:
+    options = tuple(dict.fromkeys((*(left.options or [left]), *(right.options or [right]))))
+    joined = Splitter("the splitter", left.site, Scheme.OTHER, None, None, None)
+    joined.n_splits = left.n_splits if left.n_splits == right.n_splits else None
+    joined.n_repeats = left.n_repeats if left.n_repeats == right.n_repeats else None
+    joined.options = options[:MOST_OPTIONS]
+    return joined
 
 
 def _are_names(seq: Seq) -> bool:
@@ -156,23 +175,23 @@ def _join_dicts(left: Dict, right: Dict, depth: int) -> Dict:
 def join_tables(left: Table, right: Table) -> Table:
     """A step that leaks on one path is a leak, so steps add up. Other facts must hold on both."""
     rows, related = _join_rows(left.rows, right.rows)
-    for made, loaded in ((left, right), (right, left)):
-        if (
-            not related
-            and isinstance(loaded.rows, Origin)
-            and (
-                not without(loaded.marks, Varied) or (loaded.is_synthetic and not made.is_synthetic)
-            )
-            and having(made.marks, Step)
-        ):
-            # One branch reads back what the other computes, or fills an empty array with its like.
+    for made, other in () if related else ((left, right), (right, left)):
+        if _stands_in_for(other, made):
             return made._replace(order=None, view=None)
+    are_other_data = left.rows.root.key != right.rows.root.key
 
     def marks(one: Marks, other: Marks) -> Marks:
         both = merge(one, other)
         if related:
             return both
-        return merge(without(both, Step), tuple(mark for mark in one if mark in other))
+        # A step that learned names its rows, so it cannot be blamed on the other branch's data.
+        return tuple(
+            mark
+            for mark in both
+            if not isinstance(mark, Step)
+            or (mark in one and mark in other)
+            or (are_other_data and mark.kind in LEARNING)
+        )
 
     def column(one: Column | None, other: Column | None) -> Column | None:
         if one is other or one is None or other is None:
@@ -212,13 +231,39 @@ def _join_directions(left: Direction, right: Direction) -> Direction:
     return Direction.ASSUMED if left.is_forward and right.is_forward else Direction.UNKNOWN
 
 
+def _stands_in_for(other: Table, made: Table) -> bool:
+    """Whether one branch reads back what the other computes, or leaves an array empty."""
+    if not isinstance(other.rows, Origin):
+        return False
+    if other.is_synthetic and not made.rows.root.is_synthetic:
+        return True
+    return not without(other.marks, Varied) and bool(made.rows.part or having(made.marks, Step))
+
+
 def _join_rows(left: RowSet, right: RowSet) -> tuple[RowSet, bool]:
+    """The rows, and whether the steps of either branch hold for them."""
     if left.key == right.key:
         return left, True
     for inner, outer in ((left, right), (right, left)):
         if inner.is_within(outer):
             return Subset(outer, most=isinstance(inner, Subset) and inner.most), True
-    return Subset(Union((left, right)), opaque=True), shares_rows(left, right)
+    if isinstance(left, Part) and isinstance(right, Part) and _are_one_side(left, right):
+        parent, related = _join_rows(left.parent, right.parent)
+        if right.split not in left.split.joined:
+            splitter = _join_splitters(left.split.splitter, right.split.splitter)
+            left.split.joined[right.split] = replace(left.split, splitter=splitter, names=[])
+        order = left.order if left.order == right.order else None
+        return Part(parent, order, left.split.joined[right.split], left.is_test, left.fold), related
+    related = shares_rows(left, right)
+    if related and left.parent and right.parent and left.parent.key == right.parent.key:
+        return Subset(left.parent, most=all(getattr(r, "most", False) for r in (left, right))), True
+    return Either(left, right), related
+
+
+def _are_one_side(left: Part, right: Part) -> bool:
+    """Whether two branches each made a split of their own, and these are the same side of it."""
+    is_alike = (left.is_test, left.fold) == (right.is_test, right.fold)
+    return is_alike and left.split.call != right.split.call and left.split.via is right.split.via
 
 
 def _join_views(left: Table, right: Table) -> View | None:

@@ -95,6 +95,8 @@ class Splitter(Value):
     # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
     implicit: bool = False
     arguments: dict[str, Value] = field(default_factory=dict)
+    # For a splitter that is picked in a branch: those that it may be.
+    options: tuple[Splitter, ...] = ()
 
     @property
     def draws_anew(self) -> bool:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from cvlint.domain.rowsets import Origin, Part, Range, RowSet, Subset, Union
+from cvlint.domain.rowsets import Either, Origin, Part, Range, RowSet, Subset, Union
 
 if TYPE_CHECKING:
     from cvlint.domain.row_tests import RowTest
+
+
+MOST_OPTIONS = 8
 
 
 class Overlap(Enum):
@@ -72,7 +75,20 @@ def reaches(seen: RowSet | None, rows: RowSet) -> bool:
         shares_rows(seen, rows)
         or _meets_draw(seen, rows)
         or any(_is_cut_from(other, seen) for other in others)
+        or any(option.is_within(seen) for option in _options_before_split(rows))
     )
+
+
+def _options_before_split(rows: RowSet) -> Iterator[RowSet]:
+    """The data sets that branches chose among, before these rows were split off the choice."""
+    part = rows.part
+    pending = [part.parent] if part else []
+    for _ in range(MOST_OPTIONS):
+        nodes = pending.pop().lineage() if pending else ()
+        either = next((node for node in nodes if isinstance(node, Either)), None)
+        if either and either.options[0].root.key != either.options[1].root.key:
+            yield from either.options
+            pending += either.options
 
 
 def _meets_draw(seen: RowSet, rows: RowSet) -> bool:

@@ -132,6 +132,14 @@ class Subset(RowSet):
         self.opaque = opaque
 
 
+class Either(Subset):
+    """The rows that one of two branches gave."""
+
+    def __init__(self, left: RowSet, right: RowSet) -> None:
+        super().__init__(Union((left, right)), opaque=True)
+        self.options = (left, right)
+
+
 class ClassRows(Subset):
     """The rows in which one column has one value."""
 

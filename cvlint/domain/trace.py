@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from math import ceil
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from cvlint.data.view import DataFile, View
 from cvlint.domain.counts import Counts, counts_of, rows_in, share_of
 from cvlint.domain.event_log import EventLog
-from cvlint.domain.events import Purpose, Score, Split
+from cvlint.domain.events import Purpose, Score, Split, Via
+from cvlint.domain.models import Splitter
 from cvlint.domain.overlap import shares_rows
 from cvlint.domain.rowsets import Origin, Range, RowSet, Side
 from cvlint.domain.table import Arrangement, Order, Table
@@ -33,7 +35,11 @@ class Trace(EventLog):
         for score in self.scores:
             if score.split and score.purpose is not Purpose.TRAINING:
                 by_split.setdefault(score.split, []).append(score)
-        return [Evaluation(self, split, scores) for split, scores in by_split.items()]
+        return [
+            Evaluation(self, each, scores)
+            for split, scores in by_split.items()
+            for each in (split, *(_made_by(option, split) for option in split.splitter.options))
+        ]
 
     @cached_property
     def _evaluations_by_split(self) -> dict[Split | None, Evaluation]:
@@ -41,6 +47,13 @@ class Trace(EventLog):
 
     def evaluation_of(self, score: Score) -> Evaluation | None:
         return self._evaluations_by_split.get(score.split)
+
+
+def _made_by(option: Splitter, split: Split) -> Split:
+    """The split, if a branch picks this one of its possible splitters."""
+    site = option.site.assuming("this is the splitter that is picked")
+    call = site if split.via is Via.HOLD_OUT else split.call
+    return replace(split, call=call, splitter=replace(option, site=site))
 
 
 class Evaluation:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 tick = count().__next__
 # A longer list keeps only samples of its items.
 LONGEST_LIST = 256
+# How many of the tables that went into an unknown value it remembers.
+MOST_SOURCES = 6
 
 
 class Mutable:
@@ -40,6 +42,8 @@ class Unknown(Value, Mutable):
     children: dict[Hashable, Value] | None = None
     # The value that this one is an item of, and its key there.
     parent: tuple[Unknown, Hashable] | None = None
+    # Whether it was unpacked into two values.
+    is_pair = False
     # Why it is unknown. The interpreter fills it in for the result of any expression.
     loss: Loss | None = None
 
@@ -165,6 +169,9 @@ class Slice(Value):
 
 class Rows(Value, Mutable):
     """A frame, a series, an array, a tensor or a loader."""
+
+    # For an array that was made empty: the pieces that have been written into it.
+    pieces: Seq | None = None
 
     def __init__(self, table: Table) -> None:
         self.created_at = tick()

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 
+import cvlint.interpreter.callbacks
 import cvlint.interpreter.objects.builtins
 import cvlint.interpreter.objects.dicts
 import cvlint.interpreter.objects.sequences

@@ -21,7 +21,19 @@ from cvlint.domain.taint import (
     only,
     without,
 )
-from cvlint.domain.values import NONE, Const, Description, Rows, Unknown, Value, contents, marks_of
+from cvlint.domain.values import (
+    MOST_SOURCES,
+    NONE,
+    Const,
+    Description,
+    Rows,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+)
+from cvlint.interpreter.callbacks import call_back
+from cvlint.interpreter.objects.buffers import put_into
 from cvlint.interpreter.objects.subscripts import get_item
 from cvlint.libraries.call import Call
 from cvlint.libraries.io.printing import report_texts
@@ -48,6 +60,7 @@ ESTIMATOR_METHODS = words(
     "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
     "transform fit_resample load_state_dict state_dict"
 )
+STORING_METHODS = words("append appendleft add extend update insert push put put_nowait")
 PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
 
 _TARGETS = re.compile(
@@ -64,7 +77,7 @@ def call_unknown(call: Call) -> Value:
     report_texts(call)
     for value in (call.receiver, *call.values):
         pass_to_unknown_code(call.state, call.site, value)
-    return unknown_result(call)
+    return call_back(call) or unknown_result(call)
 
 
 def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
@@ -92,7 +105,11 @@ def escape(value: Value) -> None:
 
 
 def unknown_result(call: Call) -> Unknown:
-    return derived_from((call.receiver, *call.values))
+    result = derived_from((call.receiver, *call.values))
+    if isinstance(call.receiver, Unknown) and (given := derived_from(call.values).sources):
+        # In `encoder.apply(test)`, the result has the argument's rows and not the encoder's.
+        result.sources = given
+    return result
 
 
 def derived_from(values: Sequence[Value]) -> Unknown:
@@ -102,7 +119,7 @@ def derived_from(values: Sequence[Value]) -> Unknown:
     marks = merge_all(
         without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
     )
-    return Unknown(marks, tuple(tables[:6]))
+    return Unknown(marks, tuple(tables[:MOST_SOURCES]))
 
 
 def refined_by(call: Call, value: Unknown) -> Value:
@@ -123,6 +140,9 @@ def refined_by(call: Call, value: Unknown) -> Value:
             return get_item(
                 call.state, refine_to_rows(parent, call.site, Form.FRAME), Const(key), call.site
             )
+    if name == "map" and len(call.args) > 1 and not isinstance(call.args[1], Const):
+        # A pool's, which takes a function and its inputs.
+        return value
     if name in FRAME_METHODS:
         return refine_to_rows(value, call.site, Form.FRAME)
     if name in ARRAY_METHODS or (name in TABLE_METHODS and value.sources):
@@ -162,8 +182,8 @@ def call_on_unknown(call: Call, receiver: Unknown) -> Value:
         return receiver
     if name in ("copy", "to", "cuda", "cpu", "float", "item", "detach", "tolist", "train", "eval"):
         return receiver
-    if name in ("append", "add", "extend", "update") and not receiver.refined:
-        call.state.heap.set(receiver, "marks", call.marks)
+    if name in STORING_METHODS and not receiver.refined:
+        put_into(call.state, receiver, call.values)
         return NONE
     if not is_plain(receiver):
         return Unknown(call.marks)

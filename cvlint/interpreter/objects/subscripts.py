@@ -37,6 +37,7 @@ from cvlint.domain.values import (
     marks_of,
     resolved,
 )
+from cvlint.interpreter.objects.buffers import fill_buffer, put_into
 from cvlint.interpreter.objects.dicts import read_dict, write_dict
 from cvlint.interpreter.objects.sequences import read_sequence, write_sequence
 from cvlint.libraries.call import Call
@@ -164,6 +165,8 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
             not table.every_column and not accessor and isinstance(value, Rows)
         ):
             table = _stored_in_empty(table, key, value, site)
+        elif filled := fill_buffer(state, target, key, value, site):
+            table = filled
         else:
             table = with_entity(write(table, accessor, key, value, site), site)
         state.heap.set(target, "table", table)
@@ -180,6 +183,8 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
         write_sequence(state, target, key, value)
     elif isinstance(target, Unknown):
         state.heap.set_child(target, key_of(key), value)
+        if not isinstance(key, Const) or key.is_sample:
+            put_into(state, target, [value])
 
 
 def _stored_in_empty(table: Table, key: Value, value: Value, site: Site) -> Table:

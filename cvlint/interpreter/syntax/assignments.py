@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from cvlint.domain.heap import MISSING
+from cvlint.domain.heap import MISSING, retain
 from cvlint.domain.join import join_all
 from cvlint.domain.marking import with_marks
 from cvlint.domain.rowsets import Part
@@ -81,7 +81,10 @@ def _part(machine: Machine, value: Value, position: int, count: int, node: cst.C
         return Unknown(marks_of(value), (value.table,))
     if isinstance(value, Description) and value.kind == "shape":
         return subscripts.get_item(machine, value, Const(position), machine.site(node))
-    return value.child(position) if isinstance(value, Unknown) else Unknown()
+    if not isinstance(value, Unknown):
+        return Unknown()
+    retain(value, "is_pair", count == 2)
+    return value.child(position)
 
 
 def _note_name(target: cst.BaseExpression, value: Value) -> None:

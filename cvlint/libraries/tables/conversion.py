@@ -67,7 +67,7 @@ def holds_scores(value: Value) -> bool:
 def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:
     marks = without(value.marks, Statistic, Doubt)
     if value.sources:
-        table = _through_unknown_code(value.sources, site).marked(marks)._replace(form=form)
+        table = _through_unknown_code(_principal(value), site).marked(marks)._replace(form=form)
     else:
         table = unknown_table(Origin(site), marks, form)
     if all(table.rows is not source.rows for source in value.sources):
@@ -75,6 +75,24 @@ def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Row
     rows = Rows(table)
     refine(value, rows)
     return rows
+
+
+def _principal(result: Unknown) -> Sequence[Table]:
+    """The table whose rows an unknown call's result keeps, or all that it may come from."""
+    real = [table for table in result.sources if not table.is_synthetic] or result.sources
+    first, *others = real
+    pair, position = result.parent or (None, None)
+    if pair and pair.is_pair and len(real) == 2 and not are_aligned(list(real)):
+        # As in `train, test = prepare(train, test)`.
+        return [real[position == 1]] if position in (0, 1) else real
+    # A lookup table or the labels only accompany the first. Another part of the data may not.
+    is_accompanied = all(
+        table.rows.root.key != first.rows.root.key
+        and not any(step.seen for step in having(table.marks, Step))
+        and (table.single or not result.parent)
+        for table in others
+    )
+    return [first] if is_accompanied else real
 
 
 def _through_unknown_code(sources: Sequence[Table], site: Site) -> Table:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cvlint.domain.row_tests import MISSING_VALUE, RowTest
-from cvlint.domain.table import Form, Table
+from cvlint.domain.table import Table
 from cvlint.domain.taint import Marks, Prediction, Statistic, Step, StepKind, having, without
 from cvlint.domain.values import Rows, Seq, Slice, Value, contents, resolved
 from cvlint.libraries.tables.columns import amend, assign, keeps_values
@@ -19,15 +19,6 @@ def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> 
         row_key, column_key = key.items.values[:2]
         if accessor == "loc" and isinstance(row_key, Slice) and row_key.start is row_key.stop:
             return assign(table, column_key, value, site)
-        is_whole = isinstance(row_key, Slice) and row_key.start is row_key.stop
-        if (
-            is_whole
-            and table.is_synthetic
-            and isinstance(value, Rows)
-            and not having(value.table.marks, Prediction)
-        ):
-            # An empty array that is filled column by column holds the rows of those columns.
-            return value.table.blended()._replace(form=Form.ARRAY)
     elif not accessor and names_columns(table, key):
         return assign(table, key, value, site)
     if isinstance(value, Rows) and (fills := _predicted_fills(key, value.table)):

@@ -1,0 +1,69 @@
+"""An empty array or an unknown container takes the rows and steps of what is written into it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cvlint.domain.heap import retain
+from cvlint.domain.rowsets import Subset
+from cvlint.domain.table import Form, Table
+from cvlint.domain.taint import Prediction, Statistic, merge_all, only
+from cvlint.domain.values import (
+    MOST_SOURCES,
+    NONE,
+    Items,
+    Rows,
+    Seq,
+    Slice,
+    Unknown,
+    Value,
+    constant,
+    marks_of,
+    resolved,
+)
+from cvlint.interpreter.objects.sequences import extend
+from cvlint.libraries.state import State
+from cvlint.libraries.tables.conversion import known_tables, some_table
+from cvlint.source.site import Site
+
+
+def fill_buffer(state: State, buffer: Rows, key: Value, value: Value, site: Site) -> Table | None:
+    """The buffer's table after `buffer[key] = value`, or None if this fills no buffer."""
+    is_empty = buffer.table.is_synthetic and buffer.table.form is Form.ARRAY
+    if not (is_empty or buffer.pieces) or only(marks_of(value), Prediction, Statistic):
+        return None
+    rows, *columns = map(resolved, key.items.values if _is_several(key) else [key])  # type: ignore[attr-defined]
+    # Rows picked by a mask or by a fold's positions go among others that are already there.
+    if isinstance(rows, Rows) and not rows.table.is_item:
+        return None
+    if all(table.is_synthetic for table in known_tables(value)):
+        return None
+    if _takes_all(rows):
+        if not is_empty:
+            return None
+        table = some_table(value, site)
+        return (table if all(map(_takes_all, columns)) else table.blended())._replace(
+            form=Form.ARRAY
+        )
+    if buffer.pieces is None:
+        retain(buffer, "pieces", pieces := Seq(Items((), complete=False)))
+        pieces.created_at = buffer.created_at
+    assert buffer.pieces
+    extend(state, buffer.pieces, Items((value,), complete=False))
+    table = some_table(buffer.pieces, site)
+    # Which of the source's rows went in is not known.
+    return table._replace(rows=Subset(table.rows), form=Form.ARRAY, view=None)
+
+
+def _is_several(key: Value) -> bool:
+    return isinstance(key, Seq) and key.is_tuple and bool(key.items.values)
+
+
+def _takes_all(key: Value) -> bool:
+    return key.start is key.stop is NONE if isinstance(key, Slice) else constant(key) is ...
+
+
+def put_into(state: State, container: Unknown, values: Sequence[Value]) -> None:
+    tables = (*container.sources, *(table for value in values for table in known_tables(value)))
+    state.heap.set(container, "marks", merge_all(map(marks_of, (container, *values))))
+    state.heap.set(container, "sources", tables[:MOST_SOURCES])
