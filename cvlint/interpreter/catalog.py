@@ -5,6 +5,7 @@
 import cvlint.interpreter.callbacks
 import cvlint.interpreter.objects.builtins
 import cvlint.interpreter.objects.dicts
+import cvlint.interpreter.objects.records
 import cvlint.interpreter.objects.sequences
 import cvlint.interpreter.objects.standard_library
 import cvlint.interpreter.syntax.assignments

@@ -35,6 +35,7 @@ from cvlint.libraries.call import FUNCTIONS, HANDLE_METHODS, Call, table_key
 from cvlint.libraries.deep_learning.datasets import KEEP_BATCHES
 from cvlint.libraries.deep_learning.networks import backward
 from cvlint.libraries.io.paths import path_method
+from cvlint.libraries.io.pieces import NamedPiece
 from cvlint.libraries.io.printing import (
     LOGGING_METHODS,
     SAVING_METHODS,
@@ -159,6 +160,8 @@ def call_method(call: Call) -> Value:
     receiver, name = call.receiver, call.name
     if isinstance(receiver, Drawing):
         return draw(call)
+    if isinstance(receiver, NamedPiece):
+        return receiver.after(call)
     if isinstance(receiver, Unknown):
         receiver = call.receiver = refined_by(call, receiver)
     if isinstance(receiver, Model):

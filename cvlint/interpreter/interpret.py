@@ -26,6 +26,7 @@ from cvlint.interpreter.machine import Machine
 from cvlint.interpreter.objects import attributes
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.operators import binary
+from cvlint.interpreter.objects.records import pydantic_method
 from cvlint.interpreter.scopes import (
     Bound,
     Class,
@@ -144,7 +145,12 @@ class Interpreter(Machine):
         if isinstance(value, Module):
             return self._module_attribute(value, name)
         if isinstance(value, Class):
-            return self._bound(value.find(name) or Unknown(), value, None, site)
+            return self._bound(
+                value.find(name) or pydantic_method(value, name, site) or Unknown(),
+                value,
+                None,
+                site,
+            )
         if isinstance(value, Super):
             found = value.instance.cls.find(name, value.after)
             inherited = found or Method(value.instance, name)
@@ -154,7 +160,7 @@ class Interpreter(Machine):
         if name in value.fields:
             return resolved(value.fields[name])
         if isinstance(value, Instance):
-            if found := value.cls.find(name):
+            if found := value.cls.find(name) or pydantic_method(value, name, site):
                 return self._bound(found, value.cls, value, site)
             if value.cls.has_unknown_base and name in INHERITED:
                 return Method(value, name)

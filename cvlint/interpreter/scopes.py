@@ -52,7 +52,8 @@ class Class(Value):
         self.scope = scope
         self.is_instantiated = False
         # The annotated names in its body, which a dataclass takes as arguments.
-        self.fields: list[str] = []
+        # Each has the pydantic model that its annotation names, if any.
+        self.fields: dict[str, Class | None] = {}
         self.lineage: list[Value] = [self]
         for base in bases:
             inherited = base.lineage if isinstance(base, Class) else [base]

@@ -7,7 +7,10 @@ import cvlint.libraries.deep_learning.datasets
 import cvlint.libraries.deep_learning.networks
 import cvlint.libraries.deep_learning.trainers
 import cvlint.libraries.forecasting
+import cvlint.libraries.io.command_line
+import cvlint.libraries.io.hydra
 import cvlint.libraries.io.paths
+import cvlint.libraries.io.pieces
 import cvlint.libraries.io.printing
 import cvlint.libraries.io.readers
 import cvlint.libraries.io.settings

@@ -13,6 +13,7 @@ from cvlint.domain.table import Table
 from cvlint.domain.taint import Marks, Prediction
 from cvlint.domain.trace import Trace
 from cvlint.domain.values import Dict, Items, Value
+from cvlint.source.folders import ImportPath, folders_up_to
 from cvlint.source.site import Site
 
 
@@ -39,6 +40,7 @@ class State(ABC):
         self.saved = Dict({})
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
+        self.import_path = ImportPath()
         self.globally_seeded = False
         # The last use of each part of a split, by the part's key.
         self.uses: dict[Hashable, PartUse] = {}
@@ -50,7 +52,7 @@ class State(ABC):
     @property
     def folders(self) -> tuple[Path, ...]:
         """Where a relative path may start, likeliest first."""
-        return (*self.working_folders, self.trace.document.path.parent, self.root)
+        return (*self.working_folders, *folders_up_to(self.trace.document.path, self.root))
 
     def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
         """Records that one side of a split was predicted, transformed, saved or passed on."""

@@ -1,10 +1,11 @@
 """The project's own modules, found as an import would find them. Nothing is imported."""
 
 import os
+import re
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -13,12 +14,16 @@ from cvlint.config.settings import ENVIRONMENT_MARKS
 from cvlint.errors import SourceError
 from cvlint.project.imports import imported_names
 from cvlint.source.document import Document
+from cvlint.source.folders import ImportPath, folders_up_to
 from cvlint.source.reading import read_document
 from cvlint.source.span import with_line_feeds
 
 # In bytes of source. A document holds its syntax trees once it has been analysed.
 _KEPT_SIZE = 1_000_000
 _KEPT_LOOK_UPS = 8192
+_NOTHING_ADDED = ImportPath()
+_PACKAGING_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_FOLDER_NAME = re.compile(r"""(?<=['"/\\])[\w. -]+(?=['"/\\])""")
 
 
 class _Loaded(NamedTuple):
@@ -43,13 +48,20 @@ class Modules:
         self._loaded_size = 0
         self._remembered_module_in = lru_cache(_KEPT_LOOK_UPS)(self._module_in)
 
-    def find(self, importer: Path, name: str, level: int = 0) -> Path | None:
+    def find(
+        self, importer: Path, name: str, level: int = 0, added: ImportPath = _NOTHING_ADDED
+    ) -> Path | None:
         """A module's file, a package's `__init__.py`, or the folder of a namespace package."""
-        found = self._find(importer, name, level, self._module_in)
+        found = self._find(importer, name, level, self._module_in, added)
         return found.path if found else None
 
     def _find(
-        self, importer: Path, name: str, level: int, module_in: Callable[[str, str], _Found | None]
+        self,
+        importer: Path,
+        name: str,
+        level: int,
+        module_in: Callable[[str, str], _Found | None],
+        added: ImportPath,
     ) -> _Found | None:
         parts = name.split(".") if name else []
         if not all(map(str.isidentifier, parts)) or (level and level > len(importer.parents)):
@@ -57,7 +69,7 @@ class Modules:
         if level:
             folders: Sequence[str] = [str(importer.parents[level - 1])]
         else:
-            folders = self._search_path(importer, parts[0]) if parts else []
+            folders = self._search_path(importer, parts[0], added) if parts else []
         namespace = None
         for folder in folders:
             # Most folders are ruled out by the first name alone.
@@ -109,6 +121,7 @@ class Modules:
             for cell in document.cells
             for module in imported_names(with_line_feeds(cell.text))
         )
+        added = ImportPath(back=self._spelled_folders(document))
         found: dict[tuple[str, int], _Found | None] = {}
         for module in modules:
             name = module.lstrip(".")
@@ -117,10 +130,31 @@ class Modules:
             for length in range(0 if level else 1, len(parts) + 1):
                 key = ".".join(parts[:length]), level
                 if key not in found:
-                    found[key] = self._find(document.path, *key, module_in)
+                    found[key] = self._find(document.path, *key, module_in, added)
                 if found[key] is None:
                     break
         return list(dict.fromkeys(each.path for each in found.values() if each and each.is_file))
+
+    def _spelled_folders(self, document: Document) -> tuple[str, ...]:
+        """The folders that an edit of `sys.path` may add: those whose names the text spells."""
+        if not any("sys.path" in cell.text or "addsitedir" in cell.text for cell in document.cells):
+            return ()
+        names = {name for cell in document.cells for name in _FOLDER_NAME.findall(cell.text)}
+        folders = list(map(str, folders_up_to(document.path, self.root)))
+        for folder in folders:
+            spelled = (child.path for child in _subfolders(folder) if child.name in names)
+            folders += [path for path in spelled if path not in folders]
+        return tuple(folders)
+
+    @cached_property
+    def _sub_projects(self) -> list[str]:
+        """Folders just below the root that can be installed, and so imported from anywhere."""
+        return [
+            path
+            for child in _subfolders(str(self.root))
+            if any(os.path.isfile(os.path.join(child, name)) for name in _PACKAGING_FILES)
+            for path in (child.path, os.path.join(child, "src"))
+        ]
 
     def _read(self, path: Path) -> Document | None:
         try:
@@ -128,12 +162,14 @@ class Modules:
         except SourceError:
             return None
 
-    def _search_path(self, importer: Path, top_name: str) -> Sequence[str]:
+    def _search_path(self, importer: Path, top_name: str, added: ImportPath) -> Sequence[str]:
         folder = os.path.dirname(importer)
         if top_name in sys.stdlib_module_names:
             # Only a script's own folder comes before the standard library.
             return [] if _is_package(folder) else [folder]
-        return _import_folders(folder, self._real_root)
+        guessed = _import_folders(folder, self._real_root)
+        own = [folder] if added.back and not _is_package(folder) else []
+        return [*added.front, *own, *added.back, *guessed, *self._sub_projects]
 
     def _is_in_project(self, path: str) -> bool:
         real = os.path.realpath(path)
@@ -153,6 +189,15 @@ def _import_folders(folder: str, real_root: str) -> Sequence[str]:
     # A package's folder is on the path only when one of its files is run as a script.
     folders.sort(key=_is_package)
     return [path for folder in folders for path in (folder, os.path.join(folder, "src"))]
+
+
+def _subfolders(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            children = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+    return sorted(children, key=lambda entry: entry.name)
 
 
 def _is_package(folder: str) -> bool:

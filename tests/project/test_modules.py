@@ -99,3 +99,16 @@ def test_old_modules_are_let_go(root):
 def test_imports_are_found_without_parsing(root, text, expected):
     found = Modules(root).imports(Document.script(root / "work/train.py", text))
     assert found == [root / name for name in expected.split()]
+
+
+def test_the_scan_follows_an_edit_of_the_import_path(root):
+    edit = "import sys\nsys.path.append('../loose')\n"
+    found = Modules(root).imports(Document.script(root / "work/train.py", f"{edit}import part\n"))
+    assert found == [root / "loose/part.py"]
+    assert Modules(root).imports(Document.script(root / "work/train.py", "import part\n")) == []
+
+
+def test_an_installable_sub_project_is_imported_from_anywhere(root):
+    assert Modules(root).find(root / "work/train.py", "part") is None
+    (root / "loose/pyproject.toml").touch()
+    assert Modules(root).find(root / "work/train.py", "part") == root / "loose/part.py"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -11,6 +12,11 @@ from cvlint.data.reading.locating import Located, read_bytes
 MAX_BYTES = 200_000
 # YAML aliases let a few lines stand for billions of values, or for a cycle.
 MAX_VALUES = 50_000
+_GLOBAL_HEADER = re.compile(r"^#[ \t]*@package[ \t]+_global_\s", re.MULTILINE)
+
+
+class GlobalPackage(dict[object, object]):
+    """A file whose header tells Hydra to merge it at the top, and not under its folder's name."""
 
 
 @lru_cache(maxsize=64)
@@ -36,7 +42,11 @@ def _toml(text: str) -> object:
 def _yaml(text: str) -> object:
     import yaml
 
-    nodes = [yaml.compose(text, yaml.SafeLoader)]
+    class Loader(yaml.SafeLoader):
+        """A value with a tag of the project's own, or of Python's, is unknown."""
+
+    Loader.add_constructor(None, lambda loader, node: ...)
+    nodes = [yaml.compose(text, Loader)]
     for node in nodes:
         if isinstance(node, yaml.MappingNode):
             nodes += [part for pair in node.value for part in pair]
@@ -44,4 +54,5 @@ def _yaml(text: str) -> object:
             nodes += node.value
         if len(nodes) > MAX_VALUES:
             return None
-    return yaml.safe_load(text)
+    data = yaml.load(text, Loader)
+    return GlobalPackage(data) if _GLOBAL_HEADER.search(text) else data

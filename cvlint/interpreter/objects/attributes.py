@@ -24,7 +24,7 @@ from cvlint.domain.values import (
     marks_of,
 )
 from cvlint.interpreter.objects.subscripts import ACCESSORS, item_of_results, owned_column, set_item
-from cvlint.libraries.io.paths import PATH_ATTRIBUTES
+from cvlint.libraries.io.paths import PATH_ATTRIBUTES, PATH_CONSTANTS
 from cvlint.libraries.names import words
 from cvlint.libraries.pandas.groupby import narrowed
 from cvlint.libraries.pandas.ordering import is_time
@@ -45,7 +45,8 @@ NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes clas
 
 def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
     if isinstance(value, External):
-        return External(f"{value.name}.{name}")
+        dotted = f"{value.name}.{name}"
+        return PATH_CONSTANTS.get(dotted) or External(dotted)
     if name in ("index", "columns", "shape") and holds_scores(value):
         ranking = ranking_of(value) if name == "index" else None
         return Ranked(Unknown(), ranking) if ranking else Unknown()
@@ -80,11 +81,12 @@ def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
         found = narrowed(value, Const(name))
     elif isinstance(value, Splitter) and name == "n_splits" and value.n_splits:
         found = Const(value.n_splits)
-    elif isinstance(value, Const) and isinstance(value.value, PurePosixPath):
+    elif isinstance(value, Const) and isinstance(value.value, str | PurePosixPath):
+        path = PurePosixPath(value.value)
         if name == "parents":
-            found = Seq(Items.of(map(Const, value.value.parents)))
+            found = Seq(Items.of(Const(parent, value.marks) for parent in path.parents))
         elif name in PATH_ATTRIBUTES:
-            found = Const(getattr(value.value, name), value.marks)
+            found = Const(getattr(path, name), value.marks)
     return found or Method(value, name)
 
 
@@ -125,6 +127,8 @@ def set_attribute(state: State, target: Value, name: str, value: Value, site: Si
                 state.heap.set(target, "table", target.table._replace(has_time_index=by_time))
         elif name != "name":
             set_item(state, target, Const(name), value, site)
+    elif type(target) is Dict:
+        set_item(state, target, Const(name), value, site)
     elif isinstance(target, Model):
         state.heap.store(target, target.params, name, value)
     elif isinstance(target, Handle) and name in target.fields:

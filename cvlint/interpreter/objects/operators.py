@@ -29,6 +29,8 @@ from cvlint.domain.values import (
     resolved,
     truth,
 )
+from cvlint.libraries.io.paths import joined_path
+from cvlint.libraries.io.pieces import concatenated_path
 from cvlint.libraries.io.printing import text_of
 from cvlint.libraries.scores.choices import compare_scores
 from cvlint.libraries.state import State
@@ -59,6 +61,8 @@ LARGEST_NUMBER = 10**15
 
 def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     left, right = resolved(left), resolved(right)
+    if path := _path_operation(state, symbol, left, right, site):
+        return path
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
     for noise, data in ((left, right), (right, left)):
@@ -87,6 +91,17 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     if sources or without(marks, Varied):
         return Unknown(marks, sources[:4])
     return _symbolic(state, symbol, left, right, marks)
+
+
+def _path_operation(
+    state: State, symbol: str, left: Value, right: Value, site: Site
+) -> Value | None:
+    is_text = [isinstance(constant(side), str | PurePosixPath) for side in (left, right)]
+    if symbol == "/" and any(is_text):
+        return joined_path(state, site, (left, right))
+    if symbol == "+" and any(is_text) and not all(is_text):
+        return concatenated_path(state, site, (left, right))
+    return None
 
 
 def _fold(symbol: str, left: Const, right: Const) -> Value:

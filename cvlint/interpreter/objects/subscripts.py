@@ -41,6 +41,7 @@ from cvlint.interpreter.objects.buffers import fill_buffer, put_into
 from cvlint.interpreter.objects.dicts import read_dict, write_dict
 from cvlint.interpreter.objects.sequences import read_sequence, write_sequence
 from cvlint.libraries.call import Call
+from cvlint.libraries.io.pieces import environment_variable
 from cvlint.libraries.pandas.combining import concatenate, with_entity
 from cvlint.libraries.pandas.groupby import narrowed
 from cvlint.libraries.pandas.summaries import size_of
@@ -142,6 +143,8 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
             return get_item(
                 state, steps if by_name else Seq(Items.of(steps.entries.values())), key, site
             )
+    if isinstance(value, External) and value.name == "os.environ" and isinstance(key, Const):
+        return environment_variable(key.value)
     if isinstance(value, External) and value.name in ("numpy.r_", "numpy.c_"):
         call = Call(state, site, [key], {})
         return concatenate(call.on(value, value.name))

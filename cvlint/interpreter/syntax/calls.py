@@ -29,6 +29,7 @@ from cvlint.interpreter import dispatch
 from cvlint.interpreter.losses import lost, note_call
 from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects.iteration import iterate
+from cvlint.interpreter.objects.records import initial_fields
 from cvlint.interpreter.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
 from cvlint.interpreter.unknown_code import call_unknown
 from cvlint.libraries.call import Call, table_key
@@ -168,8 +169,7 @@ def instantiate(machine: Machine, cls: Class, call: Call) -> Value:
     if isinstance(initialiser, Function):
         run_function(machine, initialiser, call, instance)
         return instance
-    names = [name for each in cls.lineage[::-1] if isinstance(each, Class) for name in each.fields]
-    instance.fields.update({**dict(zip(names, call.args, strict=False)), **call.keywords})
+    instance.fields.update(initial_fields(cls, call))
     if isinstance(after := cls.find("__post_init__"), Function):
         run_function(machine, after, Call(machine, call.site, [], {}), instance)
     return instance

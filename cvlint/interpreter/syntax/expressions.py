@@ -32,6 +32,7 @@ from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects import operators, subscripts
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.operators import LONGEST_TEXT
+from cvlint.libraries.io.pieces import concatenated_path
 from cvlint.libraries.io.printing import text_of
 
 SYMBOLS: dict[type, str] = {
@@ -85,7 +86,7 @@ def adjacent_strings(machine: Machine, node: cst.ConcatenatedString) -> Value:
     while isinstance(rest, cst.ConcatenatedString):
         pieces.append(machine.evaluate(rest.left))
         rest = rest.right
-    return _joined([*pieces, machine.evaluate(rest)])
+    return _joined(machine, node, [*pieces, machine.evaluate(rest)])
 
 
 @handles(EXPRESSIONS, cst.FormattedString)
@@ -102,18 +103,20 @@ def formatted_string(machine: Machine, node: cst.FormattedString) -> Value:
                 if is_styled and isinstance(value, Const)
                 else value
             )
-    return _joined(pieces)
+    return _joined(machine, node, pieces)
 
 
-def _joined(pieces: list[Value]) -> Value:
+def _joined(machine: Machine, node: cst.CSTNode, pieces: list[Value]) -> Value:
     marks = merge_all(map(marks_of, pieces))
     known = [
         p.value
         for p in pieces
-        if isinstance(p, Const) and isinstance(p.value, (str, int, PurePosixPath))
+        if isinstance(p, Const) and isinstance(p.value, (str, int, float, PurePosixPath))
     ]
     if len(known) == len(pieces):
         return Const("".join(map(str, known))[:LONGEST_TEXT], marks)
+    if path := concatenated_path(machine, machine.site(node), pieces):
+        return path
     return Text(" ".join(map(text_of, pieces))[:LONGEST_TEXT], marks)
 
 

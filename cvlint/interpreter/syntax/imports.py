@@ -22,7 +22,7 @@ def _dotted(node: cst.BaseExpression | None) -> str:
 def project_module(
     machine: Machine, importer: Path, name: str, level: int, site: Site
 ) -> Module | None:
-    path = machine.modules.find(importer, name, level)
+    path = machine.modules.find(importer, name, level, machine.import_path)
     if path is None:
         return None
     return machine.loaded.setdefault(path, Module(path, site))

@@ -6,8 +6,9 @@ import libcst as cst
 
 from cvlint.domain.marking import with_marks
 from cvlint.domain.taint import Winner, only
-from cvlint.domain.values import NONE, Handle, Records, Unknown, Value
+from cvlint.domain.values import NONE, Dict, Handle, Records, Unknown, Value
 from cvlint.interpreter.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
+from cvlint.interpreter.objects.records import is_pydantic
 from cvlint.interpreter.scopes import Class, Function, Scope
 from cvlint.libraries.io.printing import PRINTING_METHODS, report
 from cvlint.libraries.tables.conversion import holds_scores
@@ -93,7 +94,9 @@ def function_definition(machine: Machine, node: cst.FunctionDef) -> None:
         if isinstance(expression, cst.Call) and isinstance(
             value := machine.evaluate(expression), Handle
         ):
-            function.supplied = value.fields.get("argument")
+            function.supplied = value.fields.get("argument") or function.supplied
+            if isinstance(defaults := value.fields.get("defaults"), Dict):
+                function.defaults.update(defaults.entries)
     if "setter" not in function.decorators:
         _define(machine, node, function)
 
@@ -109,11 +112,19 @@ def class_definition(machine: Machine, node: cst.ClassDef) -> None:
     for member in cls.scope.names.values():
         if isinstance(member, Function):
             member.owner = member.owner or cls
-    cls.fields = [
-        small.target.value
+    cls.fields = {
+        small.target.value: _nested_model(machine, cls, small.annotation.annotation)
         for statement in node.body.body
         if isinstance(statement, cst.SimpleStatementLine)
         for small in statement.body
         if isinstance(small, cst.AnnAssign) and isinstance(small.target, cst.Name)
-    ]
+    }
     _define(machine, node, cls)
+
+
+def _nested_model(machine: Machine, owner: Class, annotation: cst.BaseExpression) -> Class | None:
+    """pydantic makes a dict into the model that the field's annotation names."""
+    if not (isinstance(annotation, cst.Name) and is_pydantic(owner)):
+        return None
+    kind = machine.evaluate(annotation)
+    return kind if isinstance(kind, Class) else None

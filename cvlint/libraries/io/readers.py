@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import PurePosixPath
-
+from cvlint.data.reading.locating import file_name
 from cvlint.data.view import DataFile, View
 from cvlint.domain.rowsets import Origin, Subset
 from cvlint.domain.table import Form, unknown_table
 from cvlint.domain.values import Const, Dict, External, Handle, Rows, Seq, Unknown, Value, marks_of
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.io.paths import path_of
+from cvlint.libraries.io.paths import path_of, symbolic_path_of
 from cvlint.libraries.io.storage import saved
 from cvlint.libraries.tables import columns
 
@@ -40,7 +39,8 @@ def _plain(value: Value) -> object:
 @function("polars", "read_csv scan_csv read_parquet scan_parquet read_excel")
 @function("numpy", "load loadtxt genfromtxt")
 def read(call: Call) -> Value:
-    path = path_of(call.get(0, *PATH_PARAMETERS))
+    place = call.get(0, *PATH_PARAMETERS)
+    path = symbolic_path_of(place)
     # An open file may hold one array after another.
     is_one_array = path and path.endswith(".npy") and not isinstance(call.first(), Handle)
     if call.name == "numpy.load" and not is_one_array:
@@ -52,11 +52,11 @@ def read(call: Call) -> Value:
         given[SECOND_PARAMETER.get(call.short_name, "dtype")] = call.args[1]
     options = {key: _plain(value) for key, value in given.items()}
     file = None
-    if path is not None:
+    if on_disk := path_of(place):
         known = tuple(sorted((k, v) for k, v in options.items() if v is not ...))
         is_vague = call.is_open or len(known) < len(options) or len(call.args) > 2
-        file = DataFile(call.name, path, known, is_vague, call.state.folders)
-    name = PurePosixPath(path.replace("\\", "/")).name if path else "the file"
+        file = DataFile(call.name, on_disk, known, is_vague, call.state.folders)
+    name = file_name(path) if path and file and "sql" not in call.name else "the file"
     origin = Origin(call.site, name=name, file=file)
     rows = Subset(origin, opaque=True) if ROW_OPTIONS & options.keys() else origin
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)

@@ -1,10 +1,12 @@
-"""Settings from the command line's defaults and from the project's configuration files."""
+"""The project's settings files, and the objects that carry what they say."""
 
 from __future__ import annotations
 
-from cvlint.domain.marking import with_marks
-from cvlint.domain.taint import DEFAULT
+import re
+from collections.abc import Callable
+
 from cvlint.domain.values import (
+    LONGEST_LIST,
     NONE,
     Const,
     Dict,
@@ -14,84 +16,105 @@ from cvlint.domain.values import (
     Seq,
     Unknown,
     Value,
-    constant,
     decimal,
-    tuple_of,
 )
 from cvlint.libraries.call import Call, function, handle_method
-from cvlint.libraries.io.paths import path_of
+from cvlint.libraries.io.paths import LONGEST_PATH, symbolic_path_of
 
-# YAML aliases can make a small file into a huge tree.
-MOST_SETTINGS = 2000
+# A larger file is data, and every call that loads it would pay for its size.
+MOST_SETTINGS = 10_000
+_SECRET_KEY = re.compile(
+    r"passw|passphrase|secret|credential|(api|access|private|account|license).?key"
+    r"|connection.?str|(token|\bauth|_auth|authorization|pwd|dsn|webhook)\Z",
+    re.IGNORECASE,
+)
 
 
-def _as_value(data: object) -> Value:
+def _plain_text(text: str, keys: tuple[object, ...]) -> object:
+    """Some other code fills in a `${...}`."""
+    return ... if "${" in text else text
+
+
+def settings_value(
+    data: object, expand: Callable[[str, tuple[object, ...]], object] = _plain_text
+) -> Value:
+    """Plain data as a value. A secret is left unknown, so that no message can show it.
+
+    `expand` gets each string with the keys that lead to it, and gives what it stands for.
+    """
     left = MOST_SETTINGS
 
-    def convert(item: object) -> Value:
+    def convert(item: object, keys: tuple[object, ...]) -> Value:
         nonlocal left
         left -= 1
-        if left < 0 or item is None or (isinstance(item, str) and "${" in item):
+        if left < 0 or (keys and is_secret(keys[-1])):
             return Unknown()
+        if isinstance(item, str):
+            item = expand(item, keys)
+        if isinstance(item, Value):
+            return item
         if isinstance(item, dict):
-            return Dict({key: convert(value) for key, value in item.items()}, complete=False)
-        if isinstance(item, list):
-            return Seq(Items.of(map(convert, item)))
+            return Dict({key: convert(value, (*keys, key)) for key, value in item.items()})
+        if isinstance(item, list) and len(item) <= LONGEST_LIST:
+            return Seq(Items.of(convert(value, (*keys, n)) for n, value in enumerate(item)))
         if isinstance(item, float):
-            return decimal(item, (DEFAULT,))
-        return Const(item, (DEFAULT,)) if isinstance(item, str | int) else Unknown()
+            return decimal(item)
+        if isinstance(item, int):
+            return Const(item) if abs(item) < 10**17 else Unknown()
+        if isinstance(item, str) and len(item) <= LONGEST_PATH:
+            return Const(item)
+        return NONE if item is None else Unknown()
 
-    return convert(data)
+    return convert(data, ()) if data else Unknown()
 
 
-@function("yaml", "safe_load load full_load")
-@function("json", "load")
-@function("tomllib", "load")
-@function("omegaconf", "load")
+def is_secret(key: object) -> bool:
+    return isinstance(key, str) and bool(_SECRET_KEY.search(key))
+
+
+def read_settings(call: Call, path: str | None) -> object:
+    """The plain data in a settings file, or None."""
+    return call.state.trace.evidence.read_settings(path, call.state.folders) if path else None
+
+
+@function("yaml", "safe_load load full_load unsafe_load")
+@function("json", "load loads")
+@function("tomllib", "load loads")
+@function("tomli", "load loads")
+@function("toml", "load loads")
+@function("box", "from_yaml from_json from_toml")
+@handle_method("yaml", "load")
 def load_settings(call: Call) -> Value:
-    path = path_of(call.first())
-    if path is None:
+    return settings_value(read_settings(call, symbolic_path_of(call.first())))
+
+
+@function("ruamel", "YAML")
+def yaml_reader(call: Call) -> Value:
+    return Handle("yaml", call.site)
+
+
+@function("dvc", "params_show")
+def dvc_parameters(call: Call) -> Value:
+    if len(call.args) > 1 or "repo" in call.keywords or "rev" in call.keywords:
         return Unknown()
-    return _as_value(call.state.trace.evidence.read_settings(path, call.state.folders))
+    path = symbolic_path_of(call.args[0]) if call.args else "params.yaml"
+    return settings_value(read_settings(call, path))
 
 
-@function("hydra", "main")
-def hydra_main(call: Call) -> Value:
-    folder, name = call.constant(0, "config_path", "."), call.constant(1, "config_name")
-    if not (isinstance(folder, str) and isinstance(name, str)):
-        return Unknown()
-    path = f"{folder}/{name.removesuffix('.yaml')}.yaml"
-    data = call.state.trace.evidence.read_settings(path, (call.site.chunk.document.path.parent,))
-    return Handle("supplies arguments", call.site, argument=_as_value(data))
-
-
-@function("argparse", "ArgumentParser")
-def argument_parser(call: Call) -> Value:
-    return Handle("parser", call.site)
-
-
-@handle_method("parser", "add_argument_group add_mutually_exclusive_group")
-def argument_group(call: Call) -> Value:
-    return call.receiver
-
-
-@handle_method("parser", "add_argument")
-def add_argument(call: Call) -> Value:
-    flags = [flag for flag in map(constant, call.args) if isinstance(flag, str)]
-    default = call.get(None, "default")
-    if flags and default is not None and isinstance(call.receiver, Handle):
-        name = max(flags, key=lambda flag: flag.startswith("--")).lstrip("-").replace("-", "_")
-        parser, dest = call.receiver, call.constant(None, "dest", name)
-        call.state.heap.store(parser, parser.fields, dest, with_marks(default, (DEFAULT,)))
-    return NONE
-
-
-@handle_method("parser", "parse_args parse_known_args")
-def parse_args(call: Call) -> Value:
-    assert isinstance(call.receiver, Handle)
-    arguments = Object()
-    arguments.fields.update(call.receiver.fields)
-    return arguments if call.name == "parse_args" else tuple_of(arguments, Unknown())
+@function("box", "Box ConfigBox")
+@function("easydict", "EasyDict")
+@function("munch", "Munch munchify fromDict")
+@function("addict", "Dict")
+@function("ml_collections", "ConfigDict")
+@function("omegaconf", "create DictConfig to_container to_object structured")
+def attribute_dict(call: Call) -> Value:
+    """A dict's entries can be read as attributes anyway."""
+    if not call.args:
+        return Dict({**call.keywords}, complete=False)
+    source = call.first()
+    if isinstance(source, Dict):
+        return Dict(dict(source.entries), source.complete and not call.keywords)
+    return source if isinstance(source, Seq | Object) else Unknown(call.marks)
 
 
 @function("types", "SimpleNamespace")

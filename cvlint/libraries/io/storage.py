@@ -11,7 +11,7 @@ from cvlint.domain.table import Table
 from cvlint.domain.taint import Winner, only
 from cvlint.domain.values import NONE, Dict, Handle, Rows, Seq, Unknown, Value, contents
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.io.paths import path_of
+from cvlint.libraries.io.paths import symbolic_path_of
 from cvlint.libraries.io.printing import show
 from cvlint.libraries.tables.methods import table_method
 
@@ -54,7 +54,7 @@ def saved(call: Call, key: object) -> Value | None:
 
 
 def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
-    path = path_of(place)
+    path = symbolic_path_of(place)
     if isinstance(place, Handle):
         # After a second write to an open file, it is unknown what a load returns.
         value = Unknown() if "written" in place.fields else value
@@ -84,5 +84,5 @@ def dump(call: Call) -> Value:
 @function("joblib", "load")
 @function("pickle", "load")
 def load_dumped(call: Call) -> Value:
-    path = path_of(call.first())
+    path = symbolic_path_of(call.first())
     return (saved(call, path) if path else None) or Unknown(call.marks)
