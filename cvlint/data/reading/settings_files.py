@@ -55,4 +55,6 @@ def _yaml(text: str) -> object:
         if len(nodes) > MAX_VALUES:
             return None
     data = yaml.load(text, Loader)
+    if not isinstance(data, dict):
+        return None if data is ... else data
     return GlobalPackage(data) if _GLOBAL_HEADER.search(text) else data
