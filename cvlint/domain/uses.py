@@ -34,6 +34,8 @@ class Operand(NamedTuple):
     texts: tuple[str, ...] = ()
     # The splits with whose folds it varies, as the fold's number does.
     varies_with: tuple[Split, ...] = ()
+    # A dict with a plain list or a range among its values, such as a column of ids.
+    holds_list: bool = False
 
     @property
     def is_traced(self) -> bool:

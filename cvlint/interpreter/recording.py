@@ -202,7 +202,12 @@ class RecordingInterpreter(Interpreter):
             tuple(each.table for each in descriptions if each.kind == "size"),
             tuple(each for each in constants if type(each) is str),
             tuple(mark.loop.split for mark in having(marks, Varied) if mark.loop.split),
+            isinstance(value, Dict) and any(map(_is_plain_list, value.entries.values())),
         )
+
+
+def _is_plain_list(value: Value) -> bool:
+    return isinstance(value, Seq) and all(type(each) is Const for each in value.items.values)
 
 
 def _learned(marks: Marks) -> Marks:

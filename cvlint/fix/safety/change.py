@@ -99,7 +99,7 @@ class Change:
         if rows not in self._is_recut:
             above = rows.members if isinstance(rows, Union) else filter(None, [rows.parent])
             is_new = isinstance(rows, Part) and rows.split in self.new_splits
-            is_new = is_new or rows in self.new_filters
+            is_new = is_new or rows in self.new_filters or rows in self._pools
             self._is_recut[rows] = is_new or any(map(self._comes_from_new_split, above))
         return self._is_recut[rows]
 
@@ -118,6 +118,20 @@ class Change:
             if use.name in added
             for given, result in zip(use.operands[0].tables, use.result.tables, strict=False)
             if isinstance(result.rows, Subset) and result.rows.parent is given.rows
+        }
+
+    @cached_property
+    def _pools(self) -> set[RowSet]:
+        """Folds that are put end to end. Their lineage says only that they are of the whole."""
+        return {
+            result.rows
+            for use in self.uses.in_order
+            if use.usage is Usage.LIBRARY_CALL
+            for given in use.operands[1:]
+            if given.is_container
+            and any(part.split in self.new_splits for t in given.tables for part in t.rows.parts)
+            for result in use.result.tables
+            if isinstance(result.rows, Subset)
         }
 
     @cached_property

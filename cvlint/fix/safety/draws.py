@@ -26,6 +26,11 @@ def frozen_draws(change: Change) -> Iterator[Hazard]:
         if evaluation.split in change.new_splits and _has_fixed_settings(evaluation):
             for name in _uncounted_calls(evaluation.call):
                 yield Hazard(f"{at(name.statement)} may repeat the split for new folds", True)
+    draws = Counter(split.splitter for split in change.new_splits)
+    scored = {each.split for each in change.after.evaluations if not each.score.is_presumed}
+    for split in change.after.splits:
+        if split in change.new_splits and split not in scored and draws[split.splitter] > 1:
+            yield Hazard(f"{at(split.call)} may be meant to draw other rows", split.is_hold_out)
     for use in change.uses.in_order:
         has_mode = short_name(use) == "open" or "mode" in use.keywords
         if has_mode and any(each.path in ("a", "ab", "a+") for each in use.operands):

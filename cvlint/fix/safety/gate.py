@@ -12,6 +12,7 @@ from cvlint.domain.events import Purpose
 from cvlint.domain.trace import Trace
 from cvlint.domain.uses import Uses
 from cvlint.findings import Fix, Level
+from cvlint.fix.safety.blocks import known_blocks
 from cvlint.fix.safety.change import Baseline, Change
 from cvlint.fix.safety.columns import lost_columns
 from cvlint.fix.safety.draws import frozen_draws
@@ -72,6 +73,7 @@ class Gate:
         hazards = chain(
             self._regressions(codes, change.after),
             position_hazards(change),
+            known_blocks(change),
             model_hazards(change),
             frozen_draws(change),
             score_hazards(change),

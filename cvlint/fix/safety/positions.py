@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import libcst as cst
-
 from cvlint.domain.events import Via
 from cvlint.domain.rowsets import Side
 from cvlint.domain.table import Form, Table
 from cvlint.domain.uses import Operand, Usage, ValueUse
+from cvlint.domain.values import Rows, resolved
 from cvlint.fix.safety.change import Change, returns_folds
 from cvlint.fix.safety.hazard import Hazard, at
 from cvlint.fix.safety.other_files import is_shuffled_alike_here
@@ -27,12 +26,12 @@ def position_hazards(change: Change) -> Iterator[Hazard]:
         if twin.via in (Via.HOLD_OUT, Via.LOOP):
             breaks = bool(twin.splitter.shuffle) or twin.via is Via.HOLD_OUT
             yield Hazard(f"{at(twin.call)} repeats this split, and would fall out of step", breaks)
-    yield from _known_blocks(change)
     is_renumbered = False
     for use in change.uses.in_order:
         is_renumbered = is_renumbered or _renumbers(change, use)
         if use.usage is Usage.READ_ITEM:
             yield from _lookups(change, use)
+            yield from _unseen_groups(change, use)
         elif short_name(use) == "drop" and change.repeatable_splits and _drops_rows(change, use):
             yield Hazard(f"{at(use.site)} expects a certain row in one part", breaks=True)
         is_mention = use.usage in (Usage.GLOBAL, Usage.LOCAL, Usage.ATTRIBUTE)
@@ -75,43 +74,21 @@ def _lookups(change: Change, use: ValueUse) -> Iterator[Hazard]:
         yield Hazard(f"{at(use.site)} expects a certain row in one part", by_label or is_bound)
 
 
+def _unseen_groups(change: Change, use: ValueUse) -> Iterator[Hazard]:
+    """The test rows' groups are looked up in a table, which may come from the training rows."""
+    keys = (
+        [table for each in use.operands[1:] for table in each.tables] if use.name == "loc" else []
+    )
+    for key in keys:
+        part = key.rows.part
+        if part and part.is_test and part.split in change.new_splits and part.split.groups:
+            groups = resolved(part.split.groups)
+            if isinstance(groups, Rows) and key.column.identity == groups.table.column.identity:
+                yield Hazard(f"{at(use.site)} may need each group in both parts", breaks=True)
+
+
 def _is_written(key: Operand, use: ValueUse) -> bool:
     return key.is_integer or (bool(key.texts) and use.name in ("loc", "at"))
-
-
-def _known_blocks(change: Change) -> Iterator[Hazard]:
-    """Code that works out a contiguous part's rows from its size, or from its fold's number."""
-    repeated = set()
-    for use in change.uses.in_order if change.was_contiguous else ():
-        sized = [table for each in use.operands for table in each.counted if change.is_recut(table)]
-        is_list = use.usage is Usage.OPERATOR and any(each.is_container for each in use.operands)
-        if sized and (is_list or short_name(use) == "repeat"):
-            # A value for each row of both parts marks them in the table that was cut.
-            repeated |= {table.rows.part and table.rows.part.is_test for table in sized}
-            if len(repeated) > 1:
-                yield Hazard(f"{at(use.site)} expects one part to follow the other", breaks=True)
-        if any(map(_is_training_part, sized)) and _is_offset(use):
-            yield Hazard(f"{at(use.site)} expects one part to follow the other", breaks=True)
-        if use.usage is Usage.READ_ITEM and _names_a_fold(change, *use.operands):
-            yield Hazard(f"{at(use.site)} names a fold after the rows in it", breaks=True)
-
-
-def _is_training_part(table: Table) -> bool:
-    return table.rows.part is not None and not table.rows.part.is_test
-
-
-def _is_offset(use: ValueUse) -> bool:
-    is_sum = isinstance(getattr(use.site.node, "operator", None), cst.Add)
-    return (
-        is_sum
-        and not any(each.texts for each in use.operands)
-        and not all(each.counted for each in use.operands)
-    )
-
-
-def _names_a_fold(change: Change, names: Operand, *keys: Operand) -> bool:
-    is_by_fold = any(split in change.new_splits for key in keys for split in key.varies_with)
-    return is_by_fold and names.is_container and bool(names.texts)
 
 
 def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
@@ -123,7 +100,9 @@ def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
         return
     # Nothing is known of the rows behind a plain list, such as a list of names.
     has_untraced = is_pairing(use) and any(
-        each.holds_unknown or (short_name(use) in ("zip", "enumerate") and not each.is_traced)
+        each.holds_unknown
+        or each.holds_list
+        or (short_name(use) in ("zip", "enumerate") and not each.is_traced)
         for each in operands[1:]
     )
     if others or has_untraced:
