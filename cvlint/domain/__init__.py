@@ -20,7 +20,17 @@ from cvlint.domain.models import Model, Scheme, Splitter
 from cvlint.domain.overlap import Overlap, overlap_of, reaches, shares_rows
 from cvlint.domain.rowsets import ClassRows, Origin, Part, Range, RowSet, Subset
 from cvlint.domain.table import Column, Table
-from cvlint.domain.taint import Best, Measured, Prediction, Step, StepKind, Summary, Winner, having
+from cvlint.domain.taint import (
+    Best,
+    Measured,
+    Prediction,
+    Step,
+    StepKind,
+    Summary,
+    Varied,
+    Winner,
+    having,
+)
 from cvlint.domain.trace import Evaluation
 from cvlint.domain.traits import NEEDS_SEVERAL_ROWS, Trait
 from cvlint.domain.values import Const, constant
@@ -58,6 +68,7 @@ __all__ = [
     "Summary",
     "Table",
     "Trait",
+    "Varied",
     "Via",
     "Winner",
     "constant",

@@ -105,8 +105,13 @@ class EventLog:
     def winner_reports(self, choice: Choice) -> list[ScoreReport]:
         """Where the winner is named or saved, if its score is shown along with its rivals'."""
         named = [r for r in self._winners.get(choice, ()) if not r.is_inside(choice.loop)]
-        is_shown = named and any(choice.judged(m.score) for r in self.reports for m in r.measured)
+        is_shown = named and any((s.fit, s.test.rows.key) in self._shown for s in choice.scores)
         return named if is_shown else []
+
+    @cached_property
+    def _shown(self) -> set[object]:
+        scores = (subject for subject in self._reports_by_subject if isinstance(subject, Score))
+        return {(score.fit, score.test.rows.key) for score in scores}
 
     @cached_property
     def _winners(self) -> dict[Choice, list[ScoreReport]]:
@@ -118,6 +123,8 @@ class EventLog:
 
     def best_reports(self, choice: Choice) -> list[tuple[ScoreReport, Best]]:
         """Where the winning score is shown once the choice is over."""
+        if choice.is_a_metric:
+            return []
         return [
             (report, mark)
             for report, mark in self._reports_by_subject.get(choice, ())

@@ -192,6 +192,7 @@ class Score:
     is_curve: bool = False
     # For a search's own scores, what it chose by them.
     choice: Choice | None = None
+    # Equal for the scores of one number, such as those of the models in a blend.
     time: int = field(default_factory=tick)
 
     def with_metric(self, metric: str | None) -> Score:
@@ -297,6 +298,8 @@ class Choice:
     stops: bool = False
     # The winner went to code that cvlint cannot see, which may score it.
     escaped: bool = False
+    # Its best value is a point on a curve that is a metric in its own right.
+    is_a_metric: bool = False
     time: int = field(default_factory=tick)
 
     @property

@@ -184,6 +184,8 @@ class Measured(Mark):
     population: bool = False
     # "torch" or "polars", while the scores are in a tensor or a series of that library.
     held_in: str = ""
+    # The summary took in several folds.
+    spans_folds: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,3 +216,4 @@ class Doubt(Mark):
 
 MAYBE = Doubt("it may not be in its container")
 DEFAULT = Doubt("it is a default that the user may override")
+OPERATING_POINT = Doubt("it is the part of a curve where one rate meets a fixed bar")

@@ -55,7 +55,9 @@ from cvlint.libraries.polars import Expression, polars_method
 from cvlint.libraries.scores.hand_metrics import as_metric
 from cvlint.libraries.scores.results import (
     CONVERSIONS,
+    PAIRWISE,
     RESULT_METHODS,
+    Operands,
     Ranked,
     converted,
     is_held_elsewhere,
@@ -81,8 +83,8 @@ def call_function(call: Call, dotted: str) -> Value:
     library, _, name = call.name.partition(".")
     first = call.first()
     if name in RESULT_METHODS and (library == "builtins" or library in ARRAY_LIBRARIES):
-        several = library == "builtins" and name in ("max", "min") and len(call.args) > 1
-        subject = Seq(Items.of(call.args)) if several else first
+        several = call.name in PAIRWISE and len(call.args) > 1
+        subject = Operands(Items.of(call.args)) if several else first
         if holds_scores(subject) or (library == "builtins" and "key" in call.keywords):
             return RESULT_METHODS[name](_as_method(call, subject, name))
     if library == "numpy" and name in ("array", "asarray") and is_held_elsewhere(first):

@@ -7,11 +7,13 @@ from cvlint.data.facts import SharedColumn
 from cvlint.data.outputs import saved_numbers
 from cvlint.queries.captions import (
     HELD_OUT_WORDS,
+    calls_rows_test,
     captioned_as_final,
     captioned_as_training,
     captioned_as_tuning,
     captioned_as_validation,
 )
+from cvlint.queries.excuses import unless_excused
 from cvlint.queries.impossible_splits import Refusal, impossible_splits_in
 from cvlint.queries.leaks import Leak, feature_steps, fills_nothing, leaks_in, reads_labels
 from cvlint.queries.malformed_folds import Defect, defects_in
@@ -28,11 +30,9 @@ from cvlint.queries.suitability import (
 from cvlint.queries.time_order import against_time, is_in_time_order
 from cvlint.queries.winners import (
     ChoiceOutcome,
-    is_scored_independently,
-    later_results,
-    leaves_test_rows,
     mean_is_shown,
-    repeats_winning_settings,
+    retyped_winner_scores,
+    winner_scores,
 )
 
 __all__ = [
@@ -47,6 +47,7 @@ __all__ = [
     "Refusal",
     "SharedColumn",
     "against_time",
+    "calls_rows_test",
     "captioned_as_final",
     "captioned_as_training",
     "captioned_as_tuning",
@@ -60,12 +61,11 @@ __all__ = [
     "imbalance_of",
     "impossible_splits_in",
     "is_in_time_order",
-    "is_scored_independently",
-    "later_results",
     "leaks_in",
-    "leaves_test_rows",
     "mean_is_shown",
     "reads_labels",
-    "repeats_winning_settings",
+    "retyped_winner_scores",
     "saved_numbers",
+    "unless_excused",
+    "winner_scores",
 ]

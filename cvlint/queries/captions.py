@@ -50,6 +50,15 @@ def calls_rows_test(score: Score) -> bool:
     return bool(TEST.search(code)) and not VALIDATION.search(code)
 
 
+def calls_rows_validation(score: Score) -> bool:
+    """By the name of its part, or the nearest call that names the rows at all."""
+    part, site = score.part, score.call
+    names = [name for name, is_test in part.split.names if is_test == part.is_test] if part else []
+    while site.caller and not HELD_OUT_WORDS.search(site.statement.text):
+        site = site.caller
+    return any(map(VALIDATION.search, [*names, site.statement.text]))
+
+
 def captioned_as_validation(reports: Sequence[ScoreReport], score: Score) -> bool:
     """Where there is no caption, as in a cell's last line, the reader sees the code instead."""
     texts = [report.caption.strip() or report.site.code for report in reports]

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.domain.events import Among, Choice, Loop, Purpose, Score, ScoreReport
 from cvlint.domain.models import GRID_PARAMETERS, Model
-from cvlint.domain.overlap import Overlap, opposite_parts, overlap_of, shares_rows
-from cvlint.domain.rowsets import Origin, RowSet, Side
 from cvlint.domain.taint import Summary, Varied
-from cvlint.domain.values import Const, Dict, Seq, constant, contents
-from cvlint.queries.captions import TEST, calls_rows_test
+from cvlint.domain.values import Const, Dict, Seq, Value, constant, contents
+from cvlint.queries.memo import memoized
 
 if TYPE_CHECKING:
     from cvlint.domain.trace import Trace
@@ -27,13 +26,41 @@ class ChoiceOutcome(NamedTuple):
     is_named_only: bool = False
 
 
-def later_results(trace: Trace, choice: Choice) -> Iterator[Score]:
-    """Scores that come after the candidates' own."""
+def after(choice: Choice, scores: Sequence[Score]) -> Iterator[Score]:
+    """Those of some scores, oldest first, that come after the candidates' own."""
     last = choice.scores[-1]
-    for score in trace.scores:
-        is_later = score.time > last.time and score.purpose is Purpose.RESULT
-        if is_later and not (score.iterations and _is_in_the_same_loop(score, last, choice)):
+    start = bisect_right(scores, last.time, key=lambda score: score.time)
+    for score in map(scores.__getitem__, range(start, len(scores))):
+        if not (score.iterations and _is_in_the_same_loop(score, last, choice)):
             yield score
+
+
+@memoized
+def _results_by_subject(trace: Trace) -> dict[object, list[Score]]:
+    """By the choices that shaped them, their model's site, and each setting typed for its class."""
+    index: dict[object, list[Score]] = {}
+    for score in trace.scores:
+        if score.purpose is Purpose.RESULT:
+            core = score.model.core
+            typed = [(core.name, name) for name, value in core.params.items() if _is_literal(value)]
+            for key in {*score.chosen_by, score.model.site, *typed}:
+                index.setdefault(key, []).append(score)
+    return index
+
+
+def winner_scores(trace: Trace, choice: Choice) -> list[Score]:
+    """The later scores of what a choice picked, or of the model whose training it stopped."""
+    index = _results_by_subject(trace)
+    stopped = index.get(choice.scores[-1].model.site, []) if choice.stops else []
+    return list(dict.fromkeys([*after(choice, index.get(choice, [])), *after(choice, stopped)]))
+
+
+def retyped_winner_scores(trace: Trace, choice: Choice) -> list[Score]:
+    """The later scores of a candidate that was written out again after the choice."""
+    index, tuned = _results_by_subject(trace), choice.search or choice.scores[-1].model
+    tried = tried_settings(tuned, choice.loop)
+    alike = (s for name in tried for s in after(choice, index.get((tuned.core.name, name), [])))
+    return [s for s in dict.fromkeys(alike) if _is_retyped(trace, s, choice, tried)]
 
 
 def _is_in_the_same_loop(score: Score, candidate: Score, choice: Choice) -> bool:
@@ -43,90 +70,6 @@ def _is_in_the_same_loop(score: Score, candidate: Score, choice: Choice) -> bool
     around = takewhile(lambda each: each.loop is not choice.loop, candidate.iterations)
     pairs = zip(around, score.iterations, strict=False)
     return any(ours.loop is theirs.loop and ours != theirs for ours, theirs in pairs)
-
-
-def is_scored_independently(trace: Trace, choice: Choice) -> bool:
-    """Whether the winner gets a score on rows that had no say in the choice, or may get one."""
-    if trace.out_of_budget or (choice.escaped and not _uses_the_only_hold_out(choice)):
-        return True
-    beside = (mark.score for report, _ in trace.best_reports(choice) for mark in report.measured)
-    if any(_is_outer_test(score, choice) for score in beside):
-        return True
-    if choice.search and any(
-        score.per_fold and score.fit and score.fit.choice and score.fit.choice.site == score.call
-        for score in trace.scores
-        if score.model.core.site == choice.scores[0].model.core.site
-    ):
-        return True
-    rows, candidate = choice.rows, choice.scores[-1]
-    trained = candidate.fit.features.rows if candidate.fit else None
-    return any(
-        _may_be_winner(score, choice)
-        and not score.is_in_sample
-        and not shares_rows(rows, score.test.rows)
-        and not _is_cut_from_used_rows(score, rows)
-        and not shares_rows(trained, score.test.rows)
-        for score in later_results(trace, choice)
-    )
-
-
-def _is_cut_from_used_rows(score: Score, rows: RowSet) -> bool:
-    """Whether it is on some of a test part, all over which the choice's rows are spread."""
-    part = score.part
-    return bool(part and part.is_test and not rows.is_within(part) and shares_rows(rows, part))
-
-
-def _is_outer_test(score: Score, choice: Choice) -> bool:
-    """Whether its rows were set aside before those of the choice were cut from the rest."""
-    part = opposite_parts(choice.rows, score.test.rows)
-    return bool(part and part.is_test and score.is_on_hold_out)
-
-
-def _uses_the_only_hold_out(choice: Choice) -> bool:
-    """Whether no rows are left for unknown code to test on, or these are called test rows."""
-    candidate = choice.scores[-1]
-    side = candidate.side
-    if choice.is_cross_validated or (
-        side and any(isinstance(node, Side) for node in side.parent.lineage())
-    ):
-        return False
-    is_whole = side and isinstance(root := side.root, Origin) and root.name
-    tested = candidate.test.rows.root
-    is_test_file = isinstance(tested, Origin) and tested.file and TEST.search(tested.name)
-    is_called_so = choice.among is Among.MODELS and calls_rows_test(candidate)
-    return bool(is_whole or (candidate.fit and (is_test_file or is_called_so)))
-
-
-def _may_be_winner(score: Score, choice: Choice) -> bool:
-    if choice in score.chosen_by:
-        return True
-    if choice.among is Among.THRESHOLDS:
-        return False
-    model, candidate = score.model.core, choice.scores[-1]
-    if choice.among is Among.EPOCHS:
-        if score.split is candidate.split and score.fold != candidate.fold:
-            return False
-        # The best weights may be loaded into a network that is built anew.
-        trained = score.fit.model if score.fit else None
-        is_reloaded = not trained and model.name == candidate.model.name
-        return not model.site or is_reloaded or (trained or model).site == candidate.model.site
-    if not model.name or candidate.model.core.name in (model.name, ""):
-        return True
-    # Another model won a wider contest on the same rows, and only that one needs a score.
-    rival_rows = score.fit.features.rows if score.fit else None
-    return choice.is_cross_validated and shares_rows(rival_rows, choice.rows)
-
-
-def leaves_test_rows(trace: Trace, choice: Choice) -> bool:
-    """Whether the rows were cut in three, and the third part has not been looked at yet."""
-    tested = choice.scores[-1].test.rows
-    splits = [part.split for part in tested.parts]
-    cuts = [split for split in splits if split.is_hold_out and split in trace.splits]
-    return len(cuts) > 1 and not any(
-        score.is_on_hold_out and overlap_of(tested, score.test.rows) is Overlap.NO
-        for score in trace.held_out
-        if not score.is_presumed
-    )
 
 
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:
@@ -162,14 +105,14 @@ def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object
     return tried
 
 
-def repeats_winning_settings(trace: Trace, score: Score, choice: Choice) -> bool:
-    """Whether what is scored is one of the candidates, written out again after the choice."""
+def _is_retyped(
+    trace: Trace, score: Score, choice: Choice, tried: dict[str, Sequence[object]]
+) -> bool:
     candidate = choice.scores[-1]
     core, tuned = score.model.core, choice.search or candidate.model
     is_new = core.created_at >= candidate.time and not (score.fit and score.fit.choice)
     if not is_new or not _is_same_kind(core, tuned.core):
         return False
-    tried = tried_settings(tuned, choice.loop)
     if not _has_tried_values(core, tried):
         return False
     # A setting that was in use before owes nothing to the choice.
@@ -182,6 +125,10 @@ def repeats_winning_settings(trace: Trace, score: Score, choice: Choice) -> bool
         for model in earlier
         if _is_same_kind(model, tuned.core)
     )
+
+
+def _is_literal(value: Value) -> bool:
+    return isinstance(value, Const) and not value.marks
 
 
 def _typed(model: Model, tried: dict[str, Sequence[object]]) -> dict[str, object]:
@@ -198,8 +145,6 @@ def _has_tried_values(core: Model, tried: dict[str, Sequence[object]]) -> bool:
     # A setting with one value was never a choice.
     is_chosen = any(len(tried[name]) != 1 for name in typed)
     return is_chosen and all(
-        isinstance(value, Const)
-        and not value.marks
-        and (not tried[name] or value.value in tried[name])
+        _is_literal(value) and (not tried[name] or constant(value) in tried[name])
         for name, value in typed.items()
     )

@@ -80,8 +80,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     elif symbol == "|" and isinstance(left, Dict) and isinstance(right, Dict):
         return Dict({**left.entries, **right.entries}, left.complete and right.complete)
     if symbol in ORDERINGS:
-        with_constant = not (holds_scores(left) and holds_scores(right))
-        return Unknown(compare_scores(state, site, marks, with_constant))
+        return Unknown(compare_scores(state, site, left, right) if marks else ())
     if any(isinstance(v, Text) or isinstance(constant(v), str) for v in (left, right)):
         return Text(f"{text_of(left)} {text_of(right)}"[:LONGEST_TEXT], marks)
     if symbol == "-" and holds_scores(left) and holds_scores(right):

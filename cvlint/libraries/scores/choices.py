@@ -1,109 +1,115 @@
-"""Recognises code that picks the best of several scores, and what it picks among."""
+"""A choice is an ordering over the scores of two or more candidates.
+
+It does not matter how they were iterated. The input that differs says what was chosen.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from cvlint.domain.events import Among, Choice, Loop, Purpose, Score
-from cvlint.domain.taint import Best, Marks, Measured, Summary, Varied, Winner, having, without
+from cvlint.domain.rowsets import Side
+from cvlint.domain.taint import (
+    OPERATING_POINT,
+    Best,
+    Marks,
+    Measured,
+    Summary,
+    Varied,
+    Winner,
+    having,
+    only,
+    without,
+)
 from cvlint.domain.traits import Trait
-from cvlint.domain.values import marks_of
+from cvlint.domain.values import Const, Rows, Unknown, Value, constant, marks_of
 from cvlint.libraries.state import State
 from cvlint.source.site import Site
 
 SEED_PARAMETERS = ("random_state", "seed", "random_seed")
+# Sensitivity at a specificity, the equal error rate and the KS statistic are points on these.
+ERROR_RATE_CURVES = ("roc_curve", "det_curve")
 
 
 def choose(state: State, site: Site, marks: Marks) -> Choice | None:
+    """Records the choice that an ordering of a value with these marks makes, if it makes one."""
     measured = [mark for mark in having(marks, Measured) if mark.summary is not Summary.SPREAD]
     # A best-so-far variable also counts the scores that it has already beaten.
-    earlier = [s for best in having(marks, Best) if best.at == site for s in best.choice.scores]
-    candidates = dict.fromkeys([*earlier[:4], *(mark.score for mark in measured)])
-    scores = sorted(
-        (s for s in candidates if s.purpose is not Purpose.TRAINING and not s.is_in_sample),
-        key=lambda score: score.time,
-    )
+    beaten = [s for best in having(marks, Best) if best.at == site for s in best.choice.scores]
+    scores = _candidates([*beaten[:4], *(mark.score for mark in measured)])
     if not scores:
         return None
     last = scores[-1]
-    # With several scores per candidate, compare only those from the same call.
-    scores = [s for s in scores if s.call == last.call] if _has_several(scores) else scores
-    first = scores[0]
+    first = _rival(scores, all(mark.spans_folds for mark in measured))
     if last.choice and first is last:
         return last.choice
     loop = _varying_loop(first, last)
-    if loop:
-        among = _varied_by(loop, scores)
-    elif last.is_curve and (
-        first.fit is last.fit
-        or (
-            (first.call, first.iterations) == (last.call, last.iterations)
-            and last.purpose is Purpose.RESULT
-            and not last.per_fold
-        )
-    ):
-        among = _along_curve(last)
-    elif first is last:
-        is_raw = last.per_fold and all(mark.summary is Summary.RAW for mark in measured)
-        among = Among.FOLDS if is_raw else None
+    is_one_result = not loop and (first.time == last.time or first.fit is last.fit)
+    if is_one_result and (last.is_curve or first is last):
+        among = _axis_of(last, all(mark.summary is Summary.RAW for mark in measured))
     else:
-        is_same_network = first.model.site == last.model.site and last.fit and last.fit.previous
-        is_blend = first.call == last.call and first.call.caller == last.call.caller
-        is_contest = first.fit is not last.fit and _same_rows(first, last) and not is_blend
-        among = (Among.EPOCHS if is_same_network else Among.MODELS) if is_contest else None
+        among = None if first.time == last.time else _what_differs(first, last, loop)
     if among is None:
         return None
     count = loop.count if loop else len(scores) if among is Among.MODELS else None
     sweeps = [each.loop for each in last.iterations if not each.loop.split]
-    if loop in sweeps[:-1]:
-        count = None
-    choice = Choice(site, tuple(scores), among, count, loop)
+    choice = Choice(site, tuple(scores), among, None if loop in sweeps[:-1] else count, loop)
+    choice.is_a_metric = is_one_result and (
+        last.metric in ERROR_RATE_CURVES or OPERATING_POINT in marks
+    )
     state.trace.choices.append(choice)
     return choice
 
 
-def _has_several(scores: list[Score]) -> bool:
-    last = scores[-1]
-    own = [score for score in scores if score.call == last.call]
-    return (
-        own[0].iterations != last.iterations
-        and scores[0].fit is own[0].fit
-        and not _same_rows(scores[0], own[0])
-    )
-
-
-def compare_scores(state: State, site: Site, marks: Marks, with_constant: bool) -> Marks:
-    """The marks of a comparison's result. Comparing two scores is choosing between them."""
+def compare_scores(state: State, site: Site, left: Value, right: Value) -> Marks:
+    """The marks of `left < right`. Comparing two candidates' scores is choosing between them."""
+    marks = (*marks_of(left), *marks_of(right))
+    rest = without(marks, Measured, Best)
     scores = {mark.score for mark in having(marks, Measured)}
     state.activity += bool(scores)
-    is_contest = len(scores) + sum(best.at == site for best in having(marks, Best)) > 1
-    if with_constant and len({score.iterations[: len(state.iterations)] for score in scores}) < 2:
-        # Comparing with a constant is a choice only across iterations of a running loop.
-        is_contest = is_contest and bool(having(marks, Best))
-    if with_constant and len(scores) == 1 and (rival := _with_other_seed(state, *scores)):
-        marks, is_contest = (Measured(rival), *marks), True
+    is_contest = len(scores) + any(best.at == site for best in having(marks, Best)) > 1
+    bar = next((v for v in (left, right) if not only(marks_of(v), Measured, Best)), None)
+    if bar is not None:
+        # A margin, such as `best - loss > 0.001`, still sets one pass against an earlier one.
+        passes = {score.iterations[: len(state.iterations)] for score in scores}
+        is_contest &= len(passes) > 1 or bool(having(marks, Best))
+        if any(score.is_curve for score in scores):
+            rest = (*rest, OPERATING_POINT)
+        elif len(scores) == 1 and constant(bar) != 0 and (rival := _last_seed(state, *scores)):
+            marks, is_contest = (Measured(rival), *marks), True
     choice = choose(state, site, marks) if is_contest else None
-    rest = without(marks, Measured, Best)
-    return (*rest, Winner(choice)) if choice else rest
+    return tuple(dict.fromkeys((*rest, Winner(choice)) if choice else rest))
 
 
-def _with_other_seed(state: State, score: Score) -> Score | None:
-    """The same score under the previous seed. Testing each against a threshold picks a seed."""
-    for earlier in reversed(state.trace.scores[-20:]):
-        if earlier.call == score.call and (loop := _varying_loop(earlier, score)):
-            is_running = any(each.loop is loop for each in state.iterations)
-            return (
-                earlier
-                if is_running and _varied_by(loop, [earlier, score]) is Among.SEEDS
-                else None
-            )
+def _last_seed(state: State, score: Score) -> Score | None:
+    """The same score under the previous seed. Testing each against a bar picks a seed."""
+    loop = state.iterations[-1].loop if state.iterations else None
+    for earlier in reversed(state.trace.scores[-20:]) if loop else ():
+        if earlier.call == score.call and _varying_loop(earlier, score) is loop:
+            return earlier if _what_differs(earlier, score, loop) is Among.SEEDS else None
     return None
 
 
-def _along_curve(score: Score) -> Among:
-    if score.per_fold:
-        return Among.SETTINGS
-    return Among.EPOCHS if score.purpose is Purpose.MONITOR else Among.THRESHOLDS
+def _candidates(scores: list[Score]) -> list[Score]:
+    """The held-out scores, oldest first. Of several for each candidate, those on the same rows."""
+    held_out = (s for s in scores if s.purpose is not Purpose.TRAINING and not s.is_in_sample)
+    scores = sorted(dict.fromkeys(held_out), key=lambda score: score.time)
+    own = [score for score in scores if score.call == scores[-1].call]
+    if own and own[0].iterations != own[-1].iterations and scores[0].fit is own[0].fit:
+        return scores if _same_rows(scores[0], own[0]) else own
+    return scores
+
+
+def _rival(scores: list[Score], are_means_of_folds: bool) -> Score:
+    """The score to set against the last one. Folds that were averaged are no candidates."""
+    last = scores[-1]
+    if are_means_of_folds:
+        for score in scores:
+            if (loop := _varying_loop(score, last)) and not loop.split:
+                return score
+    # Of the models in a blend, the same one.
+    blend = (score for score in scores if score.time == scores[0].time)
+    return next((score for score in blend if score.prediction is last.prediction), scores[0])
 
 
 def _varying_loop(first: Score, last: Score) -> Loop | None:
@@ -113,69 +119,103 @@ def _varying_loop(first: Score, last: Score) -> Loop | None:
     return None
 
 
+def _axis_of(score: Score, is_raw: bool) -> Among | None:
+    """What the numbers of one result stand for."""
+    if not score.is_curve:
+        return Among.FOLDS if score.per_fold and is_raw else None
+    if score.per_fold:
+        return Among.SETTINGS
+    return Among.EPOCHS if score.purpose is Purpose.MONITOR else Among.THRESHOLDS
+
+
+def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
+    """None if these are no rivals, such as the scores of two data sets or of two targets."""
+    if loop and loop.split:
+        return Among.FOLDS
+    is_repeated = bool(loop) or (first.call, first.call.caller) == (last.call, last.call.caller)
+    same_rows = _same_rows(first, last)
+    same_data = is_repeated and first.test.rows.root.key == last.test.rows.root.key
+    if not (same_rows or same_data):
+        return None
+    if first.truth and last.truth and first.truth.name != last.truth.name and is_repeated:
+        return None
+    ours, theirs = first.model, last.model
+    if first.fit and last.fit and first.fit is not last.fit and first.fit in last.fit.chain():
+        return Among.EPOCHS if same_rows or _are_loaded_again(last, loop) else None
+    if not is_repeated:
+        return None if first.fit is last.fit else Among.MODELS
+    if first.prediction is last.prediction:
+        return Among.THRESHOLDS
+    if not (last.fit or theirs.site):
+        # Nothing is known of the model, so the loop has to tell.
+        if loop and Varied(loop) in last.marks and last.prediction.inputs is last.truth:
+            return Among.THRESHOLDS
+        if not same_rows:
+            return None
+        return Among.MODELS if loop and loop.values and not _are_numbers(loop) else Among.EPOCHS
+    if ours is theirs and first.fit is last.fit:
+        if not first.fit:
+            return Among.EPOCHS
+        return Among.THRESHOLDS if first.prediction.inputs is last.prediction.inputs else None
+    if ours is theirs and theirs.traits & Trait.KEEPS_WEIGHTS:
+        return Among.EPOCHS
+    if ours.site != theirs.site or ours.core.site != theirs.core.site:
+        swept = (m.loop for model in (ours, theirs) for m in having(model.core.marks, Varied))
+        return Among.SETTINGS if any(map(_are_numbers, swept)) else Among.MODELS
+    if _only_seeds_differ(first, last, loop):
+        return Among.SEEDS
+    return Among.SETTINGS if theirs.name or (loop and _are_numbers(loop)) else Among.MODELS
+
+
+def _are_numbers(loop: Loop) -> bool:
+    return bool(loop.values) and isinstance(loop.values[0], int | float)
+
+
 def _same_rows(first: Score, last: Score) -> bool:
     if first.per_fold and first.side and last.side:
         return first.side.parent.key == last.side.parent.key
-    pairs = (first.test, last.test), (first.prediction.inputs, last.prediction.inputs)
-    return any(
-        ours.rows.key == theirs.rows.key
-        for ours, theirs in pairs[: 1 + (first.fit is not last.fit)]
-    )
+    pairs = [(first.test, last.test)]
+    if first.fit is not last.fit:
+        pairs += [(first.prediction.inputs, last.prediction.inputs)]
+        pairs += [(first.truth, last.truth)] if first.truth and last.truth else []
+    return any(ours.rows.key == theirs.rows.key for ours, theirs in pairs)
 
 
-def _varied_by(loop: Loop, scores: list[Score]) -> Among | None:
-    first, last = scores[0], scores[-1]
-    if loop.split:
-        return Among.FOLDS
-    if first.test.rows.root.key != last.test.rows.root.key and not _same_rows(first, last):
-        return None
-    if first.truth and last.truth and first.truth.name != last.truth.name:
-        return None
-    if any(s.prediction is first.prediction and s.iterations == last.iterations for s in scores):
-        # The predictions are fixed, so the loop varies a threshold or a blend.
-        return Among.THRESHOLDS
-    if not (last.fit or last.model.site):
-        # The model is unknown: a threshold if the loop variable is used, else more epochs.
-        is_counter = isinstance(loop.values, range) or not loop.values
-        if Varied(loop) in last.marks:
-            return Among.THRESHOLDS
-        return Among.EPOCHS if is_counter and _same_rows(first, last) else None
-    if first.fit and last.fit and any(fit is first.fit for fit in last.fit.chain()):
-        if not _same_rows(first, last):
-            return None
-        if first.fit is not last.fit:
-            return Among.EPOCHS
-    if first.model is last.model and first.fit is last.fit:
-        if first.fit and first.prediction.inputs is last.prediction.inputs:
-            return Among.THRESHOLDS
-        # With no visible fit, assume epochs. With one, only the inputs vary: no choice.
-        return None if first.fit else Among.EPOCHS
-    if first.model is last.model and last.model.traits & Trait.KEEPS_WEIGHTS:
-        return Among.EPOCHS
-    if first.model.site != last.model.site or first.model.core.site != last.model.core.site:
-        swept = (
-            mark.loop.values for s in (first, last) for mark in having(s.model.core.marks, Varied)
-        )
-        return Among.SETTINGS if any(map(_are_numbers, swept)) else Among.MODELS
-    if _only_seeds_vary(loop, first, last):
-        return Among.SEEDS
-    return Among.SETTINGS if last.model.name or _are_numbers(loop.values) else Among.MODELS
+def _are_loaded_again(score: Score, loop: Loop | None) -> bool:
+    """Whether each pass of a counting loop makes its rows anew, and in the same way."""
+    if not (loop and _are_numbers(loop)) or Varied(loop) in score.test.marks:
+        return False
+    return not any(isinstance(node, Side) for node in score.test.rows.lineage())
 
 
-def _are_numbers(values: Sequence[object]) -> bool:
-    return bool(values) and isinstance(values[0], int | float)
-
-
-def _only_seeds_vary(loop: Loop, first: Score, last: Score) -> bool:
-    varied = Varied(loop)
-    parts = last.model.parts()
-    if any(varied in part.marks or part.traits & Trait.SEARCH for part in parts):
+def _only_seeds_differ(first: Score, last: Score, loop: Loop | None) -> bool:
+    varied = Varied(loop) if loop else None
+    if any(varied in part.marks or part.traits & Trait.SEARCH for part in last.model.parts()):
         return False
     if last.fit and varied in last.fit.features.marks:
         return False
-    seeds = [part.params.get(name) for part in parts for name in SEED_PARAMETERS]
+    changed = {name in SEED_PARAMETERS for name in _changed_settings(first, last, varied)}
     splitter = last.split and last.split.splitter
-    if splitter and splitter.seed is None and splitter.shuffle:
-        return last.split is not first.split and not last.per_fold
-    seeds.append(splitter.seed if splitter else None)
-    return any(seed and varied in marks_of(seed) for seed in seeds)
+    if True not in changed and splitter and splitter.seed is None and splitter.shuffle:
+        changed |= {True} if last.split is not first.split and not last.per_fold else set()
+    return changed == {True}
+
+
+def _changed_settings(first: Score, last: Score, varied: Varied | None) -> Iterator[str]:
+    """The names of the settings that differ, the splitter's seed among them."""
+    pairs = [
+        (name, ours.params.get(name), value)
+        for ours, theirs in zip(first.model.parts(), last.model.parts(), strict=False)
+        for name, value in theirs.params.items()
+        if name != "cv"
+    ]
+    if first.split and last.split and last.split.splitter.seed:
+        pairs.append(("seed", first.split.splitter.seed, last.split.splitter.seed))
+    for name, old, new in pairs:
+        if isinstance(old, Const) and isinstance(new, Const):
+            differs = old.value != new.value
+        else:
+            is_unknown = isinstance(new, Unknown | Rows) and new is not old
+            differs = is_unknown and (name in SEED_PARAMETERS or not varied)
+        if differs or varied in marks_of(new):
+            yield name

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
+from os.path import commonprefix
 
 from cvlint.domain.events import Among, Choice, Iteration, Loop, UnpairedTest
 from cvlint.domain.join import join_all
@@ -47,6 +48,10 @@ from cvlint.libraries.tables.statistics import rankings_in
 RESULT_METHODS: dict[str, Handler] = {}
 # Like pandas, these divide by k - 1.
 SAMPLE_STD_LIBRARIES = ("torch", "polars")
+PAIRWISE = words(
+    "builtins.max builtins.min numpy.maximum numpy.minimum numpy.fmax numpy.fmin "
+    "torch.maximum torch.minimum"
+)
 CONVERSIONS = words(
     "torch.tensor torch.as_tensor torch.from_numpy torch.Tensor torch.FloatTensor torch.stack "
     "torch.cat polars.Series polars.DataFrame"
@@ -57,13 +62,20 @@ class Ranked(Unknown):
     """Scores or their candidates in order, so that the item at either end is a winner."""
 
     def __init__(self, element: Value, choice: Choice) -> None:
-        super().__init__(marks_of(element))
+        # Positions in order of their scores hold those scores too, so that a subscript comes here.
+        super().__init__(
+            marks_of(element) if holds_scores(element) else (Measured(choice.scores[-1]),)
+        )
         self.element = element
         self.choice = choice
 
     @property
     def top(self) -> Value:
         return with_marks(self.element, (Winner(self.choice),))
+
+
+class Operands(Seq):
+    """The arguments of `max(a, b)`."""
 
 
 class ScoreSeries(Unknown):
@@ -101,6 +113,15 @@ def _column(cells: list[Value]) -> Value:
     return ScoreSeries(marks) if marks or isinstance(cells[0], Const | Seq) else join_all(cells)
 
 
+def _column_like(records: Records, name: str) -> Value:
+    """A column that is not listed is like the one with the nearest name: "val_f1", "val_loss"."""
+    shared = {c: len(commonprefix([name, str(c)])) for c in records.entries}  # noqa: RUF071
+    nearest = max(shared, key=shared.__getitem__, default=None)
+    return (
+        records.entries[nearest] if shared.get(nearest, 0) > 3 else ScoreSeries(marks_of(records))
+    )
+
+
 def read_results(value: Value, key: Value) -> Value:
     """A subscript on scores or on a table of them, with or without `loc` or `iloc`."""
     if isinstance(key, Seq) and key.is_tuple and len(key.items.values) == 2:
@@ -112,7 +133,7 @@ def read_results(value: Value, key: Value) -> Value:
         )
     if isinstance(value, Records):
         if isinstance(constant(key), str) or isinstance(key, Text):
-            column = value.entries.get(key_of(key)) or ScoreSeries(marks_of(value))
+            column = value.entries.get(key_of(key)) or _column_like(value, text_of(key))
             return Ranked(column, value.ranking) if value.ranking else column
         if isinstance(key, Seq) and key.items.complete:
             names = map(key_of, key.items.values)
@@ -157,8 +178,9 @@ def as_array(call: Call) -> Value:
 
 def _summarised(call: Call, summary: Summary, population: bool = False) -> Value:
     def summarise(marks: Marks) -> Marks:
+        spans_folds = len({mark.score.fold for mark in having(marks, Measured)}) > 1
         return tuple(
-            Measured(mark.score, summary, call.site, population, _holder(receiver))
+            Measured(mark.score, summary, call.site, population, _holder(receiver), spans_folds)
             if isinstance(mark, Measured) and mark.summary is not Summary.SPREAD
             else mark
             for mark in marks
@@ -212,6 +234,8 @@ def _judged(call: Call) -> tuple[Value, Choice | None]:
     key = call.keywords.get("key")
     is_listed = key or isinstance(receiver, Seq) or type(receiver) is Dict
     items = list(call.state.iterate(receiver).values) if is_listed else [receiver]
+    if not is_listed and isinstance(receiver, Rows):
+        items = [Unknown(marks_of(receiver))]
     judges: list[Value] = items
     if key:
         judges = _keys_of(call, key, items)
@@ -219,10 +243,14 @@ def _judged(call: Call) -> tuple[Value, Choice | None]:
         by = call.get(1 if call.name.startswith("n") else 0, "by", "columns")
         name = by.items.values[0] if isinstance(by, Seq) and by.items.values else by
         judges = [receiver.entries.get(key_of(name), receiver) if name else receiver]
+    if isinstance(receiver, Operands) and sum(map(holds_scores, judges)) < 2:
+        # A floor, as in `max(total, 1)`, or the first pass of a loop that needs a second.
+        call.state.activity += 1
+        return join_all(items), None
     return join_all(items), choose(call.state, call.site, merge_all(map(marks_of, judges)))
 
 
-@registers(RESULT_METHODS, "", "max min amax amin nanmax nanmin")
+@registers(RESULT_METHODS, "", "max min amax amin nanmax nanmin maximum minimum fmax fmin")
 def extreme(call: Call) -> Value:
     item, choice = _judged(call)
     if choice is None:
@@ -256,6 +284,20 @@ def rank(call: Call) -> Value:
     else:
         ranked = Ranked(Unknown() if call.name == "argsort" else item, choice)
     return head(call.on(ranked, "head")) if call.name.startswith("n") else ranked
+
+
+@function("heapq", "nlargest nsmallest")
+def rank_by_heap(call: Call) -> Value:
+    return rank(call.on(call.get(1, "iterable") or Unknown(), "sorted", []))
+
+
+@function("functools", "reduce")
+def fold_left(call: Call) -> Value:
+    items = [*call.args[2:], *call.state.iterate(call.get(1) or Unknown()).values[:32]]
+    result = items[0] if items else Unknown()
+    for item in items[1:]:
+        result = call.state.invoke(call.first(), call.site, [result, item])
+    return result
 
 
 @registers(RESULT_METHODS, "", "head")

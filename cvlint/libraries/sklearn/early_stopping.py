@@ -18,6 +18,7 @@ from cvlint.domain.values import (
     Value,
     constant,
     contents,
+    integer,
     resolved,
     truth,
 )
@@ -51,6 +52,8 @@ def early_stopping(call: Call) -> Value:
     stopper = Handle("stopper", call.site, monitor=monitor or Const("val_loss"))
     if call.name.startswith("xgboost") and (name := call.get(2, "data_name")):
         stopper.fields["data_name"] = name
+    if call.name.startswith("keras") and call.flag(6, "restore_best_weights", False) is False:
+        stopper.fields["patience"] = call.get(2, "patience") or Const(0)
     return stopper
 
 
@@ -144,7 +147,7 @@ def watch(call: Call, model: Model, fit: Fit) -> None:
     )
     stops_on = list(deciding) if keeps_best or asks_to_stop else []
     for callback in callbacks:
-        if callback.kind == "stopper":
+        if callback.kind == "stopper" and _can_stop(callback, call):
             name = callback.fields.get("data_name")
             stops_on += _named(watched, constant(name, ...)) if name else deciding
     fit.stops_on = _held_out_rows(fit, stops_on)
@@ -153,6 +156,13 @@ def watch(call: Call, model: Model, fit: Fit) -> None:
             best = model.copy()
             best.fit = Fit(**{**vars(fit), "stops_on": _held_out_rows(fit, deciding)})
             save(call, saved_key(callback.fields["path"]), best)
+
+
+def _can_stop(stopper: Handle, fit: Call) -> bool:
+    """Keras' stopper decides nothing if it restores no weights and outwaits the training."""
+    counts = (stopper.fields.get("patience"), fit.keywords.get("epochs"))
+    patience, epochs = (integer(each) if truth(each) else None for each in counts)
+    return patience is None or epochs is None or patience < epochs
 
 
 def _named(watched: list[Watched], name: object) -> list[Watched]:

@@ -229,7 +229,7 @@ def score_predictions(
         made = [Prediction(call.site, Model("", None), None, truth or predicted)]
     scores = [make_score(call, each, predicted, truth, metric) for each in _distinct(made)]
     for score in scores:
-        score.is_curve = is_curve
+        score.is_curve, score.time = is_curve, scores[0].time
     is_pooled = len({score.fold for score in scores}) > 1
     return Unknown(tuple(Measured(s, Summary.MEAN if is_pooled else Summary.RAW) for s in scores))
 

@@ -185,7 +185,8 @@ def search_result(choice: Choice, name: str, site: Site) -> Value | None:
             ScoreSeries((Measured(score, s, site),)) for s in (Summary.MEAN, Summary.SPREAD)
         )
         columns = {"mean_test_score": mean, "rank_test_score": mean, "std_test_score": spread}
-        return Records({**columns, "params": Unknown()}, complete=False)
+        others = ("params", "split0_test_score", "mean_train_score", "mean_fit_time")
+        return Records({**columns, **{name: Unknown() for name in others}}, complete=False)
     return None
 
 

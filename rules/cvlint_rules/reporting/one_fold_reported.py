@@ -46,7 +46,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Among, Scheme, Via
-from cvlint.queries import is_scored_independently, mean_is_shown
+from cvlint.queries import mean_is_shown, unless_excused
 
 HELP = "report the mean over all folds"
 
@@ -58,10 +58,10 @@ def check(trace: Trace) -> Iterator[Finding]:
         if (
             shown
             and not mean_is_shown(trace, choice)
-            and not is_scored_independently(trace, choice)
+            and (at := unless_excused(trace, choice, shown[0][1].at))
         ):
             yield Finding(
-                at=shown[0][1].at,
+                at=at,
                 subjects=choice.scores[-1].subjects,
                 message="only the best fold is reported, which is mostly the luckiest one",
                 evidence=notes((choice.scores[-1].call, "the folds are scored here")),

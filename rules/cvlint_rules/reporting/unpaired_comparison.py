@@ -59,7 +59,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.domain import Const, Purpose, Scheme, Score, Split, Summary
+from cvlint.domain import Const, Purpose, Scheme, Score, Split, Summary, Varied
 from cvlint.queries import saved_numbers
 
 
@@ -164,6 +164,9 @@ def _comparisons(trace: Trace) -> Iterator[Comparison]:
         )
         # Unknown models count as compared when a loop takes them from a collection.
         is_listed = score.iterations and not score.iterations[-1].loop.values and score.per_fold
+        seed = evaluation.splitter.seed
+        # A loop that sets the seed repeats one model.
+        is_listed = is_listed and not (seed and Varied(score.iterations[-1].loop) in seed.marks)
         # One hold-out for each model may be a separate experiment, unlike a mean over several.
         is_folded = not evaluation.split.is_hold_out or (
             evaluation.split.iterations and trace.reports_of(score, Summary.MEAN)

@@ -54,7 +54,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Site, Trace, fix, notes, rule
 from cvlint.domain import Among, Choice, ScoreReport
-from cvlint.queries import captioned_as_tuning, is_scored_independently, later_results
+from cvlint.queries import captioned_as_tuning, unless_excused, winner_scores
 
 
 @rule("CV301", "best-score-as-estimate", Level.WARNING)
@@ -64,12 +64,17 @@ def check(trace: Trace) -> Iterator[Finding]:
         is_tuning = choice.among in (Among.SETTINGS, Among.THRESHOLDS, Among.MODELS)
         if not (shown and is_tuning and choice.is_cross_validated) or choice.candidates == 1:
             continue
-        if is_scored_independently(trace, choice):
-            continue
         reports = [report for report, _ in shown]
+        advice = (
+            choice.among is Among.MODELS
+            or not trace.best_reports(choice)
+            or captioned_as_tuning(reports)
+        )
+        if not (at := unless_excused(trace, choice, shown[0][1], advice)):
+            continue
         rivals = f"{choice.candidates:,} candidates" if choice.candidates else "a search"
         yield Finding(
-            at=shown[0][1],
+            at=at,
             subjects=[choice],
             message=(
                 f"the best score of {rivals} is reported as the result, "
@@ -84,9 +89,7 @@ def check(trace: Trace) -> Iterator[Finding]:
                 "nested cross-validation or a hold-out"
             ),
             fixes=partial(fix.nest_search, trace, choice),
-            advice=choice.among is Among.MODELS
-            or not trace.best_reports(choice)
-            or captioned_as_tuning(reports),
+            advice=advice,
         )
 
 
@@ -97,7 +100,5 @@ def _best_shown(trace: Trace, choice: Choice) -> list[tuple[ScoreReport, Site]]:
         return shown
     # The best weight or threshold is applied to the same predictions once more.
     judged = {score.prediction for score in choice.scores}
-    again = (
-        s for s in later_results(trace, choice) if s.prediction in judged and choice in s.chosen_by
-    )
+    again = (score for score in winner_scores(trace, choice) if score.prediction in judged)
     return [(report, score.call) for score in again for report in trace.reports_of(score)]

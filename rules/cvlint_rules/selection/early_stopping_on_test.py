@@ -59,8 +59,8 @@ from cvlint.domain import Among, Fit, Purpose, Score, Via, shares_rows
 from cvlint.queries import (
     ChoiceOutcome,
     captioned_as_validation,
-    is_scored_independently,
-    later_results,
+    unless_excused,
+    winner_scores,
 )
 
 MESSAGE = "{} on the same rows whose score is reported, which makes that score optimistic"
@@ -84,26 +84,37 @@ def check(trace: Trace) -> Iterator[Finding]:
         )
     for choice, rescored, reports, _ in _stopped_by_hand(trace):
         watched = choice.scores[-1]
+        advice = (
+            not watched.fit or _is_in_folds(watched) or captioned_as_validation(reports, watched)
+        )
+        if not (at := unless_excused(trace, choice, choice.site_in_loop, advice)):
+            continue
         yield Finding(
-            at=choice.site_in_loop,
+            at=at,
             subjects=[choice, *rescored],
             message=MESSAGE.format(
                 "training stops" if choice.stops else "the best epoch is picked"
             ),
             evidence=notes((watched.call, "watched here"), (reports[0].site, "reported here")),
             help=HELP,
-            advice=not watched.fit
-            or _is_in_folds(watched)
-            or captioned_as_validation(reports, watched),
+            advice=advice,
         )
 
 
 def _stopped_by_library(trace: Trace) -> Iterator[tuple[Score, Fit]]:
     """Reported scores on the rows that a fit watched to decide when to stop."""
-    for score in trace.held_out:
+    scores = [score for score in trace.held_out if score.fit and score.fit.stops_on]
+    # A model of this class, stopped on the same rows, is also scored on a third split.
+    tested = {
+        _recipe(score.fit)
+        for score in scores
+        if score.fit and score.purpose in (Purpose.RESULT, Purpose.PRESUMED)
+        if not _stops_on(score.fit, score)
+    }
+    for score in scores:
         fit = score.fit
         is_result = trace.reports_of(score) and score.purpose is not Purpose.TUNING
-        if fit and is_result and _stops_on(fit, score) and not _has_third_split(trace, fit):
+        if fit and is_result and _stops_on(fit, score) and _recipe(fit) not in tested:
             yield score, fit
 
 
@@ -111,15 +122,8 @@ def _stops_on(fit: Fit, score: Score) -> bool:
     return any(shares_rows(rows, score.test.rows) for rows in fit.stops_on)
 
 
-def _has_third_split(trace: Trace, fit: Fit) -> bool:
-    """Whether a model of this class, stopped on the same rows, is also scored on other rows."""
-    watched = [rows.key for rows in fit.stops_on]
-    return any(
-        score.purpose in (Purpose.RESULT, Purpose.PRESUMED) and not _stops_on(fit, score)
-        for score in trace.held_out
-        if score.fit and score.model.core.name == fit.model.core.name
-        if [rows.key for rows in score.fit.stops_on] == watched
-    )
+def _recipe(fit: Fit) -> object:
+    return (fit.model.core.name, *(rows.key for rows in fit.stops_on))
 
 
 def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
@@ -127,11 +131,10 @@ def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
         watched = choice.scores[-1]
         if choice.among is not Among.EPOCHS or watched.purpose is Purpose.TUNING:
             continue
+        kept = [s for s in choice.scores if choice.stops or choice in s.chosen_by]
         rescored = [
             score
-            for score in (*choice.scores, *later_results(trace, choice))
-            if choice in score.chosen_by
-            or (choice.stops and score.model.site == watched.model.site)
+            for score in (*kept, *winner_scores(trace, choice))
             if shares_rows(watched.test.rows, score.test.rows)
         ]
         reports = [report for report, _ in trace.best_reports(choice)]
@@ -141,7 +144,7 @@ def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
             for report in trace.reports_of(score)
             if not report.is_inside(choice.loop) and not report.lists_iterations(choice)
         ]
-        if reports and not is_scored_independently(trace, choice):
+        if reports:
             yield ChoiceOutcome(choice, rescored, reports)
 
 

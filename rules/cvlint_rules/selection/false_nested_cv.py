@@ -50,7 +50,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Among, Winner, shares_rows
-from cvlint.queries import is_scored_independently, later_results, repeats_winning_settings
+from cvlint.queries import retyped_winner_scores, unless_excused, winner_scores
 
 
 @rule("CV302", "false-nested-cv", Level.WARNING, supersedes=["CV301"])
@@ -62,17 +62,16 @@ def check(trace: Trace) -> Iterator[Finding]:
             or choice.candidates == 1
         ):
             continue
-        for score in later_results(trace, choice):
+        for score in (*winner_scores(trace, choice), *retyped_winner_scores(trace, choice)):
             is_folded = score.split and not score.split.is_hold_out and trace.reports_of(score)
             if not (is_folded and shares_rows(choice.rows, score.test.rows)):
                 continue
-            is_winner = choice in score.chosen_by
-            if (
-                is_winner or repeats_winning_settings(trace, score, choice)
-            ) and not is_scored_independently(trace, choice):
-                assert score.split
+            assert score.split
+            is_searched = choice.search and choice in score.chosen_by
+            advice = Winner(choice) not in score.model.core.marks and not is_searched
+            if at := unless_excused(trace, choice, score.split.call, advice):
                 yield Finding(
-                    at=score.split.call,
+                    at=at,
                     subjects=[choice, score],
                     message=(
                         "the winner of a search is cross-validated on the "
@@ -81,6 +80,5 @@ def check(trace: Trace) -> Iterator[Finding]:
                     evidence=notes((choice.site, "chosen here")),
                     help="cross-validate the search itself",
                     fixes=partial(fix.cross_validate_search, trace, choice, score),
-                    advice=Winner(choice) not in score.model.core.marks
-                    and not (is_winner and choice.search),
+                    advice=advice,
                 )

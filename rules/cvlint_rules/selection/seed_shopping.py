@@ -49,7 +49,7 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Among
-from cvlint.queries import is_scored_independently, later_results, mean_is_shown
+from cvlint.queries import mean_is_shown, unless_excused, winner_scores
 
 
 @rule("CV305", "seed-shopping", Level.ERROR, supersedes=["CV301", "CV302", "CV303", "CV304"])
@@ -58,12 +58,11 @@ def check(trace: Trace) -> Iterator[Finding]:
         if choice.among is not Among.SEEDS or mean_is_shown(trace, choice):
             continue
         reports = [report for report, _ in trace.best_reports(choice)]
-        for score in later_results(trace, choice):
-            reports += trace.reports_of(score) if choice in score.chosen_by else ()
-        if reports and not is_scored_independently(trace, choice):
+        reports += [r for score in winner_scores(trace, choice) for r in trace.reports_of(score)]
+        if reports and (at := unless_excused(trace, choice, choice.site)):
             count = f"{choice.candidates:,} seeds" if choice.candidates else "many seeds"
             yield Finding(
-                at=choice.site,
+                at=at,
                 subjects=[choice],
                 message=f"the best score of {count} is kept, and it measures luck",
                 evidence=notes(

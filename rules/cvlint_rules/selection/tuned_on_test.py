@@ -57,17 +57,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint import Finding, Level, Site, Trace, fix, notes, rule
 from cvlint.domain import Among, Choice, Score, shares_rows
 from cvlint.queries import (
     ChoiceOutcome,
+    calls_rows_test,
     captioned_as_final,
     captioned_as_validation,
-    is_scored_independently,
-    later_results,
-    leaves_test_rows,
     mean_is_shown,
-    repeats_winning_settings,
+    retyped_winner_scores,
+    unless_excused,
+    winner_scores,
 )
 
 WHAT = {Among.SETTINGS: "setting", Among.THRESHOLDS: "threshold or weight", Among.MODELS: "model"}
@@ -83,16 +83,16 @@ def check(trace: Trace) -> Iterator[Finding]:
             choice.among in WHAT
             and choice.candidates != 1
             and (found := _tuned_on_test(trace, choice))
+            and (finding := _finding(trace, found))
         ):
-            finding = _finding(trace, found)
             key = (choice.loop, choice.scores[-1].call) if choice.loop else choice
             first = by_sweep.setdefault(key, finding)
             stronger = finding if first.advice and not finding.advice else first
             by_sweep[key] = stronger._replace(subjects=[*first.subjects, *finding.subjects])
     yield from by_sweep.values()
-    for tried, score in _picked_by_hand(trace):
+    for at, tried, score in _picked_by_hand(trace):
         yield Finding(
-            at=score.model.site or score.call,
+            at=at,
             subjects=[score],
             message="this setting was picked on the same test rows that now score it",
             evidence=notes(
@@ -102,11 +102,19 @@ def check(trace: Trace) -> Iterator[Finding]:
         )
 
 
-def _finding(trace: Trace, outcome: ChoiceOutcome) -> Finding:
+def _finding(trace: Trace, outcome: ChoiceOutcome) -> Finding | None:
     choice, rescored, reports, is_named_only = outcome
     in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
+    advice = (
+        is_named_only
+        or not (candidate.is_surely_held_out or captioned_as_final(reports))
+        or choice.among is Among.MODELS
+        or (not in_folds and captioned_as_validation(reports, candidate))
+    )
+    if not (at := unless_excused(trace, choice, choice.site, advice)):
+        return None
     return Finding(
-        at=choice.site,
+        at=at,
         subjects=[choice, *(s for s in rescored if not s.is_in_sample or (s.fit and s.fit.choice))],
         message="the candidates are cross-validated on rows that include the later test rows"
         if in_folds
@@ -119,25 +127,22 @@ def _finding(trace: Trace, outcome: ChoiceOutcome) -> Finding:
         ),
         help="search on the training rows only" if in_folds else HELP,
         fixes=partial(fix.tune_on_training_rows, trace, choice, rescored),
-        advice=is_named_only
-        or not (candidate.is_surely_held_out or captioned_as_final(reports))
-        or choice.among is Among.MODELS
-        or (not in_folds and captioned_as_validation(reports, candidate)),
+        advice=advice,
     )
 
 
 def _tuned_on_test(trace: Trace, choice: Choice) -> ChoiceOutcome | None:
     in_folds, candidate = choice.is_cross_validated, choice.scores[-1]
-    if not (candidate.fit or candidate.model.site or candidate.is_on_test_part):
+    is_predicted = candidate.prediction.inputs is not candidate.truth and calls_rows_test(candidate)
+    if not (candidate.fit or candidate.model.site or candidate.is_on_test_part or is_predicted):
         # Predictions from a file or from unseen code may well be out-of-fold ones.
         return None
     rows = choice.rows
     rescored = [
         score
-        for score in later_results(trace, choice)
+        for score in (*winner_scores(trace, choice), *retyped_winner_scores(trace, choice))
         if (score.is_on_hold_out if in_folds else not score.per_fold)
         and trace.reports_of(score)
-        and (choice in score.chosen_by or repeats_winning_settings(trace, score, choice))
         and (score.is_on_test_part or not score.is_in_sample)
         and shares_rows(rows, score.test.rows)
     ]
@@ -149,15 +154,13 @@ def _tuned_on_test(trace: Trace, choice: Choice) -> ChoiceOutcome | None:
         winner_reports = (
             [] if reports or choice.among is Among.THRESHOLDS else trace.winner_reports(choice)
         )
-    if not (reports or winner_reports) or is_scored_independently(trace, choice):
-        return None
-    if not in_folds and (leaves_test_rows(trace, choice) or mean_is_shown(trace, choice)):
+    if not (reports or winner_reports) or (not in_folds and mean_is_shown(trace, choice)):
         return None
     return ChoiceOutcome(choice, rescored, reports or winner_reports, not reports)
 
 
-def _picked_by_hand(trace: Trace) -> Iterator[tuple[Score, Score]]:
-    """Pairs of a sweep's score and a later score of one hard-coded setting on the same rows."""
+def _picked_by_hand(trace: Trace) -> Iterator[tuple[Site, Score, Score]]:
+    """Where a setting is hard-coded, the score of its sweep, and its own on the same rows."""
     results = [score for score in trace.results if score.is_on_hold_out]
     chosen = {choice.loop for choice in trace.choices}
     swept = {
@@ -168,7 +171,7 @@ def _picked_by_hand(trace: Trace) -> Iterator[tuple[Score, Score]]:
     }
     for loop, tried in reversed(swept.items()):
         choice = Choice(loop.site, (tried,), Among.SETTINGS, loop=loop)
-        for score in later_results(trace, choice):
+        for score in retyped_winner_scores(trace, choice):
             # Inside another loop, it is a baseline for whatever that loop varies.
             is_outside = len(score.iterations) < len(tried.iterations)
             is_again = is_outside and score.test.rows.key == tried.test.rows.key
@@ -176,7 +179,6 @@ def _picked_by_hand(trace: Trace) -> Iterator[tuple[Score, Score]]:
                 is_again
                 and not score.is_in_sample
                 and trace.reports_of(score)
-                and repeats_winning_settings(trace, score, choice)
-                and not (is_scored_independently(trace, choice) or leaves_test_rows(trace, choice))
+                and (at := unless_excused(trace, choice, score.model.site or score.call))
             ):
-                yield tried, score
+                yield at, tried, score

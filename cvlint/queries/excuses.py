@@ -1,0 +1,145 @@
+"""An excuse must be earned: only a score on clean rows silences a rule about a choice."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from cvlint.domain.events import Among, Choice, Purpose, Score
+from cvlint.domain.overlap import Overlap, opposite_parts, overlap_of, shares_rows
+from cvlint.domain.rowsets import Origin, RowSet, Side
+from cvlint.queries.captions import (
+    TEST,
+    calls_rows_test,
+    calls_rows_validation,
+    captioned_as_tuning,
+)
+from cvlint.queries.memo import memoized
+from cvlint.queries.winners import after
+
+if TYPE_CHECKING:
+    from cvlint.domain.trace import Trace
+    from cvlint.source.site import Site
+
+
+class Excuse(Enum):
+    NONE = auto()
+    POSSIBLE = auto()  # the winner may be tested out of sight
+    EARNED = auto()
+
+
+def unless_excused(trace: Trace, choice: Choice, at: Site, is_advice: bool = False) -> Site | None:
+    """Where to report a choice, or None if it is excused.
+
+    A winner that merely may be tested elsewhere lowers a finding to advice. That silences one which
+    is advice already, or whose code says that more is to come.
+    """
+    excuse = excuse_for(trace, choice)
+    if excuse is not Excuse.POSSIBLE:
+        return at if excuse is Excuse.NONE else None
+    reports = [report for report, _ in trace.best_reports(choice)]
+    is_handed_on = bool(reports) and all(report.is_return for report in reports)
+    is_interim = captioned_as_tuning(reports) or calls_rows_validation(choice.scores[-1])
+    if is_advice or is_handed_on or is_interim:
+        return None
+    return at.assuming("the winner is not tested elsewhere")
+
+
+def excuse_for(trace: Trace, choice: Choice) -> Excuse:
+    if trace.out_of_budget or _is_nested(trace, choice):
+        return Excuse.EARNED
+    is_possible = (choice.escaped and _leaves_rows(choice)) or _leaves_third_part(trace, choice)
+    for scores in _results_by_rows(trace):
+        if scores[-1].time < choice.scores[-1].time or not _is_clean(scores[-1], choice):
+            continue
+        for score in after(choice, scores):
+            relation = _relation(score, choice)
+            if relation is Overlap.YES:
+                return Excuse.EARNED
+            is_possible |= relation is Overlap.UNKNOWN
+    return Excuse.POSSIBLE if is_possible else Excuse.NONE
+
+
+@memoized
+def _results_by_rows(trace: Trace) -> list[list[Score]]:
+    """The held-out results, grouped so that one test of the rows serves many."""
+    groups: dict[object, list[Score]] = {}
+    for score in trace.scores:
+        if score.purpose is Purpose.RESULT and not score.is_in_sample:
+            groups.setdefault((score.test.rows.key, score.is_on_hold_out), []).append(score)
+    return list(groups.values())
+
+
+def _is_clean(score: Score, choice: Choice) -> bool:
+    """Whether its rows neither had a say in the choice nor trained the candidates."""
+    rows, tested, fit = choice.rows, score.test.rows, choice.scores[-1].fit
+    if shares_rows(rows, tested) or (fit and shares_rows(fit.features.rows, tested)):
+        return False
+    part = score.part
+    if not (part and part.is_test) or rows.is_within(part) or opposite_parts(rows, tested):
+        return True
+    # The other folds of its cross-validation, or the rest of its test part, had a say.
+    return not shares_rows(rows, part if score.is_on_hold_out else part.parent)
+
+
+def _relation(score: Score, choice: Choice) -> Overlap:
+    """Whether a clean score is the winner's, or any model's on a third part of the same data."""
+    candidate = choice.scores[-1]
+    if choice in score.chosen_by or not score.fit or score.model is candidate.model:
+        return Overlap.YES
+    used: list[RowSet] = [choice.rows, *([candidate.fit.features.rows] if candidate.fit else [])]
+    answers = {
+        overlap_of(ours.root, theirs.root)
+        for ours in used
+        for theirs in (score.fit.features.rows, score.test.rows)
+    }
+    return next(each for each in (Overlap.YES, Overlap.UNKNOWN, Overlap.NO) if each in answers)
+
+
+def _is_nested(trace: Trace, choice: Choice) -> bool:
+    """Whether an outer test stands beside the best score, or the search is cross-validated."""
+    for report, _ in trace.best_reports(choice):
+        for mark in report.measured:
+            part = opposite_parts(choice.rows, mark.score.test.rows)
+            if part and part.is_test and mark.score.is_on_hold_out:
+                return True
+    return bool(choice.search) and choice.scores[0].model.core.site in _nested_models(trace)
+
+
+@memoized
+def _nested_models(trace: Trace) -> set[Site | None]:
+    """Where the models were built whose search is itself cross-validated."""
+    return {
+        score.model.core.site
+        for score in trace.scores
+        if score.per_fold and score.fit and score.fit.choice and score.fit.choice.site == score.call
+    }
+
+
+def _leaves_rows(choice: Choice) -> bool:
+    """Whether unknown code may have rows to test on: these are not the only hold-out."""
+    candidate = choice.scores[-1]
+    side = candidate.side
+    if choice.is_cross_validated or (
+        side and any(isinstance(node, Side) for node in side.parent.lineage())
+    ):
+        return True
+    is_whole = side and isinstance(root := side.root, Origin) and root.name
+    tested = candidate.test.rows.root
+    is_test_file = isinstance(tested, Origin) and tested.file and TEST.search(tested.name)
+    is_called_so = choice.among is Among.MODELS and calls_rows_test(candidate)
+    return not (is_whole or (candidate.fit and (is_test_file or is_called_so)))
+
+
+def _leaves_third_part(trace: Trace, choice: Choice) -> bool:
+    """Whether the rows were cut in three, and the third part has not been looked at yet."""
+    tested = choice.scores[-1].test.rows
+    cuts = [part for part in tested.parts if part.split.is_hold_out and part.split in trace.splits]
+    return (
+        len(cuts) > 1
+        and not choice.is_cross_validated
+        and not any(
+            scores[0].is_on_hold_out and overlap_of(tested, scores[0].test.rows) is Overlap.NO
+            for scores in _results_by_rows(trace)
+        )
+    )
