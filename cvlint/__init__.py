@@ -11,8 +11,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cvlint.config.settings import Config as Config
     from cvlint.config.settings import Overrides as Overrides
+    from cvlint.coverage.entries import Coverage as Coverage
+    from cvlint.coverage.entries import CoverageEntry as CoverageEntry
+    from cvlint.coverage.entries import CoverageState as CoverageState
     from cvlint.domain.trace import Trace as Trace
     from cvlint.engine.batch import check as check
+    from cvlint.engine.batch import coverage_report as coverage_report
     from cvlint.engine.ignores import ignore_edit as ignore_edit
     from cvlint.engine.pages import page as page
     from cvlint.engine.registry import all_rules as all_rules
@@ -46,8 +50,9 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "config.settings": ["Config", "Overrides"],
+    "coverage.entries": ["Coverage", "CoverageEntry", "CoverageState"],
     "domain.trace": ["Trace"],
-    "engine.batch": ["check"],
+    "engine.batch": ["check", "coverage_report"],
     "engine.ignores": ["ignore_edit"],
     "engine.pages": ["page"],
     "engine.registry": ["all_rules", "find_rule"],

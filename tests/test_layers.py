@@ -29,9 +29,12 @@ BELOW = {
     "interpreter": _DOMAIN | {"project", "libraries"},
     "queries": _DOMAIN,
     "plan": _DOMAIN | {"libraries", "queries"},
+    "coverage": _DOMAIN | {"libraries", "project"},
     "fix": _FILES | _DOMAIN | {"libraries", "project", "queries", "findings"},
-    "engine": _FILES | _DOMAIN | {"libraries", "project", "interpreter", "findings", "fix"},
-    "cli": _FILES | _DOMAIN | {"findings", "plan", "engine"},
+    "engine": _FILES
+    | _DOMAIN
+    | {"libraries", "project", "interpreter", "findings", "fix", "coverage"},
+    "cli": _FILES | _DOMAIN | {"findings", "plan", "coverage", "engine"},
 }
 # One recursive data type: a table holds rows, which a split cut out of a table. These modules name
 # each other's classes in annotations, so only their imports at run time can be put in order.

@@ -9,13 +9,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cvlint.cli import check, explain, plan, snapshot
+from cvlint.cli import check, coverage, explain, plan, snapshot
 from cvlint.cli.garbage import collect_rarely
 from cvlint.cli.terminal import print_failure
 from cvlint.errors import ConfigError, Failure
 
 # Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
-COMMANDS = (check, explain, plan, snapshot)
+COMMANDS = (check, coverage, explain, plan, snapshot)
 _INTERRUPTED = 130
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cvlint.cli.garbage import run_and_collect
-from cvlint.cli.terminal import counted, note, print_failure, shown_path, with_progress
+from cvlint.cli.terminal import note, print_failure, shown_path, shown_place, with_progress
 from cvlint.config.discovery import Discovery
 from cvlint.engine.batch import Job, merge_reports
 from cvlint.engine.results import FileReport, Report
@@ -50,9 +50,9 @@ def print_problems(report: Report, verbose: bool) -> None:
             where = shown_path(result.path)
             if result.is_skipped:
                 note("note", f"{where}: not parsed, since it holds no machine-learning code")
-            if result.on_unknown_rows:
-                some = counted(result.on_unknown_rows, "evaluation")
-                note("note", f"{where}: the rows of {some} come from no file that cvlint can name")
+            for entry in result.coverage.entries:
+                if entry.cause:
+                    note("note", f"{shown_place(entry.span)}: {entry.state}: {entry.reason}")
             for file, why in sorted(result.unavailable):
                 note("note", f"{where}: no evidence from {file}: {why}")
     for failure in report.failures:

@@ -19,13 +19,12 @@ _RESOLVED = {
 
 def summary(report: Report, job: Job) -> str:
     """One line. Silence must not look like a pass, so it says what was looked at."""
-    checked = f"{counted(report.files, 'file')} and {counted(report.evaluations, 'evaluation')}"
-    if report.evaluations_without_data:
-        checked += f" ({report.evaluations_without_data:,} without the data)"
     sentences = []
     if resolved := sum(result.resolved for result in report.results):
         sentences.append(_RESOLVED[job.action].format(counted(resolved, "finding")))
-    sentences.append(f"Checked {checked}: {_levels(report)}{' left' if resolved else ''}.")
+    sentences.append(
+        f"Checked {looked_at(report)}: {_levels(report)}{' left' if resolved else ''}."
+    )
     if report.failures:
         sentences.append(f"{counted(len(report.failures), 'problem')} left the run incomplete.")
     safe, unsafe = _curable(report.diagnostics)
@@ -35,6 +34,14 @@ def summary(report: Report, job: Job) -> str:
     elif unsafe:
         sentences.append(f"--fix --unsafe-fixes would cure {unsafe:,}.")
     return " ".join(sentences)
+
+
+def looked_at(report: Report) -> str:
+    coverage = report.coverage
+    gaps = ((coverage.no_data, "without the data"), (coverage.not_followed, "not followed"))
+    detail = ", ".join(f"{count:,} {words}" for count, words in gaps if count)
+    totals = f"{counted(report.files, 'file')} and {counted(len(coverage.entries), 'evaluation')}"
+    return f"{totals} ({detail})" if detail else totals
 
 
 def statistics(report: Report, as_json: bool) -> Iterator[str]:

@@ -131,6 +131,16 @@ class Evidence:
             self._section.entry(file)
         return is_available
 
+    def is_countable(self, view: View, by_class: bool) -> bool | None:
+        """Whether the replay gives counts. It adds no question to those of a snapshot."""
+        question = Question("counts", "class_counts" if by_class else "row_count", (view,))
+        if located := self._sources.locate(view.file):
+            answer = self._cache.answer(question, ((view.file, located),))
+            return answer and answer.value is not None
+        if self._section.has_answer(question, view.file):
+            return self._section.recall(question, view.file) is not None
+        return None
+
     def is_unusable(self, file: DataFile) -> bool:
         """Whether the file exists but could not be used."""
         return file in self._sources.unusable

@@ -17,6 +17,15 @@ class LossCause(StrEnum):
     PARAMETER = "parameter"
     CALL_DEPTH = "call-depth"
     BUDGET = "budget"
+    UNMODELLED_LIBRARY = "unmodelled-library"
+    # A scoring call that gave the interpreter no score.
+    UNSEEN_SCORE = "unseen-score"
+    NO_FIT = "no-fit"
+    SCORED_ELSEWHERE = "scored-elsewhere"
+    UNKNOWN_ROWS = "unknown-rows"
+    UNKNOWN_OVERLAP = "unknown-overlap"
+    UNNAMED_FILE = "unnamed-file"
+    MISSING_FILE = "missing-file"
     # A step that cannot be replayed on the data file.
     UNREPLAYABLE_STEP = "unreplayable-step"
 

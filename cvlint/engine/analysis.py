@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from cvlint.config.settings import Config
+from cvlint.coverage.listing import coverage_of
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
 from cvlint.domain.rowsets import Origin
@@ -24,6 +25,7 @@ from cvlint.project.modules import Modules
 from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Document
 from cvlint.source.span import Position, Span
+from cvlint.source.stack import on_large_stack
 
 _MOST_SYNTAX_ERRORS = 3
 _MEND_THE_FILE = "check the file, and the call that reads it"
@@ -80,6 +82,7 @@ def analyze_document(
         sum(map(_has_unknown_rows, trace.evaluations)),
         ignores.used_in_imports(),
         vetting,
+        cache(lambda: on_large_stack(lambda: coverage_of(trace))),
     )
 
 

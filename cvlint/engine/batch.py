@@ -32,6 +32,7 @@ class Action(Enum):
     DIFF = auto()
     ADD_IGNORE = auto()
     SNAPSHOT = auto()
+    COVERAGE = auto()
 
 
 class Job(NamedTuple):
@@ -59,7 +60,7 @@ class Job(NamedTuple):
     def _change(
         self, session: Session, before: Analysis, result: FileReport, is_stdin: bool
     ) -> Analysis:
-        if not before.diagnostics or self.action in (Action.CHECK, Action.SNAPSHOT):
+        if not before.diagnostics or not (self.writes or self.action is Action.DIFF):
             return before
 
         from cvlint.engine.fixing import converge
@@ -88,7 +89,7 @@ class Job(NamedTuple):
         result.imported_ignores = analysis.imported_ignores
         result.evaluations = analysis.evaluations
         result.evaluations_without_data = analysis.missing_their_file + analysis.on_unknown_rows
-        result.on_unknown_rows = analysis.on_unknown_rows
+        result.coverage = analysis.coverage
         if evidence := analysis.evidence:
             from cvlint.data.reading.locating import file_name
 
@@ -97,7 +98,8 @@ class Job(NamedTuple):
             if self.action is Action.SNAPSHOT:
                 result.answers = evidence.answers
                 return
-        result.diagnostics = list(_detached(analysis, result))
+        if self.action is not Action.COVERAGE:
+            result.diagnostics = list(_detached(analysis, result))
 
 
 def _changed_cells(before: Document, after: Document) -> list[tuple[Cell, Cell]]:
@@ -142,10 +144,21 @@ def _detached(analysis: Analysis, result: FileReport) -> Iterator[Diagnostic]:
 
 def check(*paths: str | os.PathLike[str], overrides: Overrides | None = None) -> Report:
     """Checks files and folders as `cvlint check` does, in this process. Nothing is written."""
+    return _run_on(Job(), paths, overrides)
+
+
+def coverage_report(*paths: str | os.PathLike[str], overrides: Overrides | None = None) -> Report:
+    """Like `check`, and quicker, since the report has the coverage and no diagnostics."""
+    return _run_on(Job(Action.COVERAGE), paths, overrides)
+
+
+def _run_on(
+    job: Job, paths: Sequence[str | os.PathLike[str]], overrides: Overrides | None
+) -> Report:
     session = Session(overrides)
     discovery = Discovery(session.configs)
     files = discovery.files(paths or ["."])
-    return merge_reports([Job().run(session, path) for path in files], discovery.failures)
+    return merge_reports([job.run(session, path) for path in files], discovery.failures)
 
 
 def merge_reports(results: Iterable[FileReport], failures: Iterable[Failure] = ()) -> Report:

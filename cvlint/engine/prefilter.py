@@ -6,6 +6,7 @@ import re
 from collections import deque
 from pathlib import Path
 
+from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
 from cvlint.libraries.names import PARTLY_KNOWN, TRIGGER_WORDS
 from cvlint.project.imports import imported_names
 from cvlint.project.modules import Modules
@@ -13,6 +14,7 @@ from cvlint.source.document import Document
 
 # An ignore comment is worth a look too, since it may be unused.
 _WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, "cvlint"))
+_OTHER_WORDS = frozenset(name.partition(".")[0].encode() for name in UNMODELLED_LIBRARIES)
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
@@ -29,7 +31,7 @@ class Prefilter:
         """Whether the document needs analysing. Adds the modules that it read to `seen`."""
         if not self._reaches_trigger(document, seen):
             self._plain |= {document.path, *seen}
-            return False
+            return _uses_another_library(document)
         # An edit in an editor can change the answer for the files that import this one.
         if document.path in self._plain:
             self._plain.clear()
@@ -57,9 +59,21 @@ def _has_trigger(document: Document) -> bool:
     return any(_names_a_library(cell.text) for cell in document.cells)
 
 
+def _uses_another_library(document: Document) -> bool:
+    """Whether coverage may have something to list, although no known library is named."""
+    text = "\n".join(cell.text for cell in document.cells)
+    if scores_a_model(text):
+        return True
+    is_named = not _OTHER_WORDS.isdisjoint(_words_in(text))
+    return is_named and any(map(unmodelled_library, imported_names(text)))
+
+
+def _words_in(text: str) -> list[bytes]:
+    return text.encode(errors="replace").translate(_SPACE_BETWEEN_WORDS).split()
+
+
 def _names_a_library(text: str) -> bool:
-    words = text.encode(errors="replace").translate(_SPACE_BETWEEN_WORDS).split()
-    found = {word.decode() for word in _WORDS.intersection(words)}
+    found = {word.decode() for word in _WORDS.intersection(_words_in(text))}
     if found and found <= PARTLY_KNOWN:
         # Several of these are everyday words too.
         return any(name.partition(".")[0] in found for name in imported_names(text))

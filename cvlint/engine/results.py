@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cvlint.coverage.entries import Coverage, merged
 from cvlint.errors import Failure
 from cvlint.findings import Diagnostic, Level
 from cvlint.source.document import Cell, Document
@@ -33,6 +35,12 @@ class Analysis(NamedTuple):
     # The ignore comments of imported modules that silenced something here.
     imported_ignores: frozenset[Span] = frozenset()
     vetting: Vetting | None = None
+    find_coverage: Callable[[], Coverage] = Coverage
+
+    @property
+    def coverage(self) -> Coverage:
+        """Worked out on first use."""
+        return self.find_coverage()
 
 
 class FileReport:
@@ -46,10 +54,9 @@ class FileReport:
         self.diagnostics: list[Diagnostic] = []
         self.failures: list[Failure] = []
         self.imported_ignores: frozenset[Span] = frozenset()
+        self.coverage = Coverage()
         self.evaluations = 0
         self.evaluations_without_data = 0
-        # Those of them that name no file.
-        self.on_unknown_rows = 0
         # Findings that were fixed, or given an ignore comment.
         self.resolved = 0
         # For a diff: before and after.
@@ -70,6 +77,10 @@ class Report(NamedTuple):
     evaluations: int
     evaluations_without_data: int
     results: list[FileReport]
+
+    @property
+    def coverage(self) -> Coverage:
+        return merged(result.coverage for result in self.results)
 
     @property
     def exit_status(self) -> int:

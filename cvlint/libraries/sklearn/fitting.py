@@ -227,6 +227,7 @@ def score_predictions(
     made = having(predicted.marks, Prediction)
     if not made:
         made = [Prediction(call.site, Model("", None), None, truth or predicted)]
+        made[0].model.loss = predicted.rows.loss
     scores = [make_score(call, each, predicted, truth, metric) for each in _distinct(made)]
     for score in scores:
         score.is_curve, score.time = is_curve, scores[0].time

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import libcst as cst
 
 from cvlint.source.span import Position
+
+N = TypeVar("N", bound=cst.CSTNode)
 
 _BLANK = re.compile(r"(?:[ \t\f\n]++|\\\n|#.*+)*+")
 _MAY_START_BLANK = (cst.FormattedStringText, cst.TemplatedStringText, cst.Comment)
@@ -42,6 +44,11 @@ class Layout:
         places = self._places
         while (parent := places[id(node)][2]) is not None:
             yield (node := parent)
+
+    def nodes_of(self, kind: type[N]) -> list[N]:
+        """Every node of a kind that has children, without another walk of the tree."""
+        parents = (parent for _, _, parent in self._places.values())
+        return list({id(node): node for node in parents if type(node) is kind}.values())
 
     def range(self, node: cst.CSTNode, parentheses: int) -> tuple[Position, Position]:
         """The node's start and end, with up to that many of its own pairs of parentheses."""

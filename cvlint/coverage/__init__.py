@@ -1,0 +1,1 @@
+"""Every place where a model is scored, and how far its trail was followed."""

@@ -1,0 +1,70 @@
+"""The coverage of one scoring place, and of many."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from cvlint.source.span import Span
+
+
+class CoverageState(StrEnum):
+    """Best first."""
+
+    CHECKED = "checked"
+    NO_DATA = "no-data"
+    NOT_FOLLOWED = "not-followed"
+
+
+class CoverageEntry(NamedTuple):
+    span: Span
+    state: CoverageState
+    # What was lost or assumed, and what the user can do about it. Either may be empty.
+    reason: str = ""
+    help: str = ""
+    lost_at: Span | None = None
+    # For counting: the kind of loss, and the call, library or step that caused it.
+    cause: str = ""
+    name: str = ""
+    # Whether the data file is readable or in the snapshot.
+    has_file: bool = False
+    # The scoring calls in other modules that this place leads to.
+    origins: frozenset[Span] = frozenset()
+
+    @property
+    def is_followed(self) -> bool:
+        return self.state is not CoverageState.NOT_FOLLOWED
+
+
+class Coverage(NamedTuple):
+    # In order of file and place.
+    entries: tuple[CoverageEntry, ...] = ()
+
+    @property
+    def checked(self) -> int:
+        return self._count(CoverageState.CHECKED)
+
+    @property
+    def no_data(self) -> int:
+        return self._count(CoverageState.NO_DATA)
+
+    @property
+    def not_followed(self) -> int:
+        return self._count(CoverageState.NOT_FOLLOWED)
+
+    @property
+    def percent_followed(self) -> float:
+        """100 where nothing is scored."""
+        total = len(self.entries)
+        return 100 * (total - self.not_followed) / total if total else 100.0
+
+    def _count(self, state: CoverageState) -> int:
+        return sum(entry.state is state for entry in self.entries)
+
+
+def merged(files: Iterable[Coverage]) -> Coverage:
+    """A helper that makes no sense alone is listed only at the calls that other files make."""
+    entries = [entry for file in files for entry in file.entries]
+    reached = {origin for entry in entries for origin in entry.origins}
+    return Coverage(tuple(it for it in entries if it.is_followed or it.span not in reached))

@@ -1,0 +1,117 @@
+"""Gives each scoring place of a document its entry."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
+from cvlint.coverage.names import SCORING_CALL, unmodelled_library
+from cvlint.coverage.places import library_imports, scoring_calls
+from cvlint.coverage.replay import has_file, missing_counts, sources_of
+from cvlint.coverage.trails import break_in
+from cvlint.coverage.wording import help_for, name_of, reason_for
+from cvlint.domain.events import Purpose, Score
+from cvlint.domain.loss import Loss, LossCause
+from cvlint.domain.trace import Trace
+from cvlint.domain.traits import Trait
+from cvlint.source.site import Site
+
+
+def coverage_of(trace: Trace) -> Coverage:
+    libraries = library_imports(trace.document)
+    entries = [_entry(trace, place, scores) for place, scores in _scores_by_place(trace).items()]
+    entries += [_lost(site, loss) for site, loss in _unseen_scores(trace, libraries)]
+    entries += _broken_chunks(trace)
+    entries += _library_entries(trace, libraries, {entry.name for entry in entries})
+    return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
+
+
+def _scores_by_place(trace: Trace) -> dict[Site, list[Score]]:
+    """A score in an imported module belongs to the call here that leads to it."""
+    places = defaultdict(list)
+    for score in trace.scores:
+        is_supervised = Trait.UNSUPERVISED not in score.model.core.traits
+        if is_supervised and score.purpose is not Purpose.TRAINING:
+            here = (site for site in score.call.call_path if site.chunk.document is trace.document)
+            if place := next(here, None):
+                places[place].append(score)
+    return places
+
+
+def _entry(trace: Trace, place: Site, scores: list[Score]) -> CoverageEntry:
+    """A place that is reached several times is as good as its worst score."""
+    calls = {score.call for score in scores}
+    origins = frozenset(call.span for call in calls if call.chunk.document is not trace.document)
+    entry = CoverageEntry(place.span, CoverageState.CHECKED)
+    if loss := next(filter(None, map(break_in, scores)), None):
+        entry = _lost(place, loss)
+    else:
+        if loss := next(filter(None, (missing_counts(trace, it) for it in scores)), None):
+            entry = _lost(place, loss)._replace(state=CoverageState.NO_DATA)
+        if link := next(filter(None, map(_assumed_link, scores)), None):
+            reason = "; ".join(filter(None, [entry.reason, f"assuming that {link.assumption}"]))
+            entry = entry._replace(reason=reason, lost_at=entry.lost_at or link.span)
+    return entry._replace(has_file=all(has_file(trace, it) for it in scores), origins=origins)
+
+
+def _assumed_link(score: Score) -> Site | None:
+    sources = sources_of(score)
+    sites = [score.call, score.prediction.call, score.fit and score.fit.call]
+    sites += [split.call for split in score.splits] + [origin.site for origin in sources]
+    if not (score.split or score.is_in_sample) and len(sources) > 1 and sources[0].site:
+        sites.append(sources[0].site.assuming("rows from different sources are different rows"))
+    return next((site for site in sites if site and site.assumption), None)
+
+
+def _lost(place: Site, loss: Loss) -> CoverageEntry:
+    if loss.cause is LossCause.UNKNOWN_CALL and (library := unmodelled_library(loss.name)):
+        loss = Loss(LossCause.UNMODELLED_LIBRARY, loss.site, library)
+    words = reason_for(loss), help_for(loss)
+    state = CoverageState.NOT_FOLLOWED
+    return CoverageEntry(place.span, state, *words, loss.site.span, loss.cause, name_of(loss))
+
+
+def _unseen_scores(trace: Trace, libraries: dict[str, Site]) -> Iterator[tuple[Site, Loss]]:
+    """The scoring calls that gave the interpreter no score."""
+    seen = {
+        site
+        for call in {(it.call, it.call.caller) for it in trace.scores}
+        for site in call[0].call_path
+    }
+    for site in scoring_calls(trace.document):
+        if site in seen:
+            continue
+        around = site.chunk.parse.layout.ancestors(site.node)
+        loss = next(filter(None, map(trace.skipped_calls.get, around)), None)
+        for library, statement in libraries.items():
+            loss = loss or Loss(LossCause.UNMODELLED_LIBRARY, statement, library)
+        yield site, loss or Loss(LossCause.UNSEEN_SCORE, site)
+
+
+def _broken_chunks(trace: Trace) -> Iterator[CoverageEntry]:
+    for chunk in trace.document.chunks:
+        if (
+            not chunk.statements
+            and SCORING_CALL.search(chunk.parse.code)
+            and (error := chunk.error)
+        ):
+            yield CoverageEntry(
+                error.span,
+                CoverageState.NOT_FOLLOWED,
+                "this scores a model, and does not parse",
+                "correct the syntax",
+                error.span,
+                "syntax-error",
+            )
+
+
+def _library_entries(
+    trace: Trace, libraries: dict[str, Site], named: set[str]
+) -> Iterator[CoverageEntry]:
+    """A library may score a model in any call, so its import stands for what was not found."""
+    models = (score.model.loss for score in trace.scores if score.fit)
+    used = {unmodelled_library(loss.name) for loss in models if loss}
+    for library, site in libraries.items():
+        if library not in named | used:
+            yield _lost(site, Loss(LossCause.UNMODELLED_LIBRARY, site, library))

@@ -1,0 +1,44 @@
+"""The names that show, without any analysis, that code scores a model."""
+
+from __future__ import annotations
+
+import re
+
+from cvlint.libraries.names import TRIGGER_WORDS, words
+
+_MODELLING_LIBRARIES = words(
+    "pyspark.ml pyspark.mllib synapse.ml sparknlp snowflake.ml bigframes.ml dask_ml h2o autogluon "
+    "pycaret tpot autosklearn autokeras flaml lazypredict evalml supervised.automl ludwig prophet "
+    "fbprophet neuralprophet sktime aeon gluonts statsforecast mlforecast neuralforecast "
+    "skforecast tsai river creme vowpalwabbit flax haiku equinox mxnet paddle mindspore chainer "
+    "caffe theano lasagne tflearn cntk deepchem chemprop fasttext flair simpletransformers "
+    "ultralytics detectron2 mmdet recbole lightfm turicreate Orange pygam ngboost ydf "
+    "tensorflow_decision_forests lifelines pycox tabpfn skorch ignite sagemaker.estimator"
+)
+UNMODELLED_LIBRARIES = _MODELLING_LIBRARIES - TRIGGER_WORDS
+
+_METRICS = (
+    "(?:(?:balanced_|top_k_)?accuracy|f1|fbeta|precision|recall|roc_auc|average_precision|r2"
+    "|explained_variance|cohen_kappa|jaccard|geometric_mean|cross_val|permutation_test)_score"
+    "|(?:root_)?(?:mean|median)_(?:squared|absolute)(?:_log|_percentage)?_error|log_loss"
+    "|brier_score_loss|matthews_corrcoef|confusion_matrix|classification_report|roc_curve"
+    "|precision_recall_curve|precision_recall_fscore_support|concordance_index"
+    "|cross_validate|cross_validation|backtest|model_performance|leaderboard"
+)
+_METHODS = "score|evaluate|evaluate_generator"
+# The start of a call, up to its parenthesis.
+SCORING_CALL = re.compile(rf"(?:\b(?:{_METRICS})|\.(?:{_METHODS}))\s*\(")
+
+_TRAINS = re.compile(r"\.(?:fit|train)\(")
+_PREDICTS = re.compile(r"\.(?:predict|forecast)\w*\(")
+
+
+def scores_a_model(text: str) -> bool:
+    """Whether it trains and then predicts or scores, with whatever library."""
+    return bool(_TRAINS.search(text) and (_PREDICTS.search(text) or SCORING_CALL.search(text)))
+
+
+def unmodelled_library(dotted: str) -> str | None:
+    first, *rest = dotted.split(".", 2)
+    names = (first, ".".join([first, *rest[:1]]))
+    return next((name for name in names if name in UNMODELLED_LIBRARIES), None)

@@ -1,0 +1,67 @@
+"""Why the rows of a score that was followed cannot be counted."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+
+from cvlint.coverage.trails import is_made_up, origins
+from cvlint.data.view import UnknownRows, View
+from cvlint.domain.events import Score
+from cvlint.domain.loss import Loss, LossCause
+from cvlint.domain.rowsets import Origin
+from cvlint.domain.table import Table
+from cvlint.domain.trace import Trace
+
+
+def sources_of(score: Score) -> list[Origin]:
+    fitted = origins(score.fit.features.rows) if score.fit else []
+    return list(dict.fromkeys([*origins(score.test.rows), *fitted]))
+
+
+def has_file(trace: Trace, score: Score) -> bool:
+    files = [origin.file for origin in sources_of(score) if origin.file]
+    return bool(files) and all(map(trace.evidence.is_available, files))
+
+
+def missing_counts(trace: Trace, score: Score) -> Loss | None:
+    loaded = [it for it in sources_of(score) if it.size is None and not is_made_up(it)]
+    for origin in loaded:
+        site = origin.loss.site if origin.loss else origin.site or score.call
+        if origin.file is None:
+            return Loss(LossCause.UNNAMED_FILE, site, origin.loss.name if origin.loss else "")
+        if not trace.evidence.is_available(origin.file):
+            return Loss(LossCause.MISSING_FILE, site, trace.evidence.unavailable[origin.file])
+    return unreplayable_step(trace, score) if loaded else None
+
+
+def unreplayable_step(trace: Trace, score: Score) -> Loss | None:
+    """The step after which the rows, or the classes of their labels, cannot be counted."""
+    evaluation = trace.evaluation_of(score)
+    features = evaluation.features if evaluation else score.test
+    labels = evaluation.labels if evaluation else score.truth
+    of_classes = score.is_classification and labels is not None
+    tables = [labels] if of_classes else [labels, features]
+    losses = [_loss_in(trace, table, of_classes, score) for table in tables if table]
+    return losses[0] if all(losses) else None
+
+
+def _loss_in(trace: Trace, table: Table, of_classes: bool, score: Score) -> Loss | None:
+    view = table.view
+    if view is None:
+        split = score.split.call if score.split else score.call
+        return table.count_loss or Loss(LossCause.UNREPLAYABLE_STEP, split)
+
+    def is_countable(prefix: View) -> bool:
+        known = trace.evidence.is_countable(prefix, of_classes and prefix == view)
+        if known is None:
+            return not any(isinstance(each, UnknownRows) for each in prefix.operations)
+        return known
+
+    if is_countable(view):
+        return None
+    prefixes = [View(view.file)]
+    for operation in view.operations:
+        prefixes.append(prefixes[-1].then(operation))
+    first = bisect_left(prefixes, True, key=lambda prefix: not is_countable(prefix))
+    sites = (trace.view_sites.get(prefix.digest) for prefix in prefixes[first:])
+    return Loss(LossCause.UNREPLAYABLE_STEP, next(filter(None, sites), score.call))

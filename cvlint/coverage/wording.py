@@ -1,0 +1,76 @@
+"""What an entry says about each cause: what was lost, and what the user can do."""
+
+from __future__ import annotations
+
+from cvlint.coverage.places import step_name
+from cvlint.domain.loss import Loss, LossCause
+
+_BY_HAND = "review this evaluation by hand"
+_DECLARE = "declare `groups` and `time` in a `data` entry, which count without the data"
+_WORDING = {
+    LossCause.UNKNOWN_CALL: (
+        "the rows or the model come from `{}`, which cvlint cannot follow",
+        "check by hand that this call neither learns from the test rows nor mixes them in",
+    ),
+    LossCause.UNKNOWN_VALUE: (
+        "the rows or the model come from an expression whose value cvlint does not know",
+        "pass them on in a plain variable, or " + _BY_HAND,
+    ),
+    LossCause.PARAMETER: (
+        "the parameter `{}` comes from a caller that is out of sight",
+        "check the script that calls this function too",
+    ),
+    LossCause.CALL_DEPTH: (
+        "the call of `{}` is recursive, or nested too deeply to follow",
+        "call the evaluation from higher up",
+    ),
+    LossCause.BUDGET: (
+        "the step budget ran out before the call of `{}`",
+        "move the evaluation into a smaller file",
+    ),
+    LossCause.UNMODELLED_LIBRARY: ("cvlint has no model of {}", _BY_HAND),
+    LossCause.UNSEEN_SCORE: (
+        "cvlint saw no model's predictions reach `{}`",
+        "score the predictions where they are made, or " + _BY_HAND,
+    ),
+    LossCause.NO_FIT: (
+        "the fit of the scored model is out of sight",
+        "check by hand that the model was not fitted on these rows",
+    ),
+    LossCause.SCORED_ELSEWHERE: (
+        "the test rows go to `{}`, and their score is out of sight",
+        "check the code that scores them too",
+    ),
+    LossCause.UNKNOWN_ROWS: (
+        "cvlint does not know where the rows that reach `{}` come from",
+        "check by hand that related rows stay on one side of the split",
+    ),
+    LossCause.UNKNOWN_OVERLAP: (
+        "cvlint cannot tell whether the fitted and the scored rows overlap",
+        "cut both with one splitter, or check by hand that they are apart",
+    ),
+    LossCause.UNNAMED_FILE: (
+        "the rows that `{}` gives come from no file that cvlint can name and read",
+        _DECLARE,
+    ),
+    LossCause.MISSING_FILE: (
+        "the data file gives no counts: {}",
+        "run `cvlint snapshot` where the file is, or name a local copy in a `data` entry",
+    ),
+    LossCause.UNREPLAYABLE_STEP: (
+        "the step `{}` cannot be replayed on the data, so the rows are not counted",
+        "save the table after this step and evaluate on that file, or " + _DECLARE,
+    ),
+}
+
+
+def name_of(loss: Loss) -> str:
+    return loss.name or step_name(loss.site)
+
+
+def reason_for(loss: Loss) -> str:
+    return _WORDING[loss.cause][0].format(name_of(loss))
+
+
+def help_for(loss: Loss) -> str:
+    return _WORDING[loss.cause][1]
