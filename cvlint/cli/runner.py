@@ -11,7 +11,7 @@ from pathlib import Path
 from cvlint.cli.garbage import run_and_collect
 from cvlint.cli.terminal import note, print_failure, shown_path, shown_place, with_progress
 from cvlint.config.discovery import Discovery
-from cvlint.engine.batch import Job, merge_reports
+from cvlint.engine.batch import Job, report_on
 from cvlint.engine.results import FileReport, Report
 from cvlint.engine.session import Session
 
@@ -31,7 +31,7 @@ def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report
     results = list(with_progress(first, len(files)))
     if job.writes:
         results = [_rechecked(session, job, result) for result in results]
-    return merge_reports(results, discovery.failures)
+    return report_on(session, job, results, discovery.failures)
 
 
 def _rechecked(session: Session, job: Job, first: FileReport) -> FileReport:

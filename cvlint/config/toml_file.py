@@ -8,6 +8,7 @@ from cvlint.errors import file_error, suggestion
 
 CONFIG_NAMES = ("cvlint.toml", "pyproject.toml")
 MAX_CONFIG_BYTES = 2**20
+_LEVELS = ("error", "warning", "advice")
 
 
 class _Kind(NamedTuple):
@@ -32,6 +33,7 @@ _KEYS = {
         'a table such as {"tests/*" = ["CV101"]}',
         lambda value: isinstance(value, dict) and all(map(_STRINGS.accepts, value.values())),
     ),
+    "levels": _Kind('a table such as {CV202 = "error"}', lambda value: isinstance(value, dict)),
     "max-fits": _Kind("a whole number above 0", lambda value: type(value) is int and value > 0),
     "read-data": _Kind("true or false", lambda value: isinstance(value, bool)),
     "data-roots": _STRINGS,
@@ -94,6 +96,9 @@ def _validate(table: dict[str, Any]) -> None:
     if "tool" in table:
         raise ValueError("settings stand at the top of this file, without [tool.cvlint]")
     _check_keys(table, _KEYS, "")
+    for rule, level in table.get("levels", {}).items():
+        if level not in _LEVELS:
+            raise ValueError(f'the level of `{rule}` must be "error", "warning" or "advice"')
     for number, entry in enumerate(table.get("data", ()), 1):
         _check_keys(entry, _DATA_KEYS, f" in data entry {number}")
         if "path" not in entry and "used-in" not in entry:

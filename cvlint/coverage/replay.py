@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from cvlint.coverage.trails import is_made_up, origins
-from cvlint.data.view import UnknownRows, View
+from cvlint.data.view import Assign, DataFile, Derive, Operation, Select, UnknownRows, View
 from cvlint.domain.events import Score
 from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.rowsets import Origin
@@ -18,8 +19,12 @@ def sources_of(score: Score) -> list[Origin]:
     return list(dict.fromkeys([*origins(score.test.rows), *fitted]))
 
 
+def files_of(score: Score) -> list[DataFile]:
+    return [origin.file for origin in sources_of(score) if origin.file]
+
+
 def has_file(trace: Trace, score: Score) -> bool:
-    files = [origin.file for origin in sources_of(score) if origin.file]
+    files = files_of(score)
     return bool(files) and all(map(trace.evidence.is_available, files))
 
 
@@ -63,5 +68,26 @@ def _loss_in(trace: Trace, table: Table, of_classes: bool, score: Score) -> Loss
     for operation in view.operations:
         prefixes.append(prefixes[-1].then(operation))
     first = bisect_left(prefixes, True, key=lambda prefix: not is_countable(prefix))
+    if first == 0 or view.file in trace.evidence.unavailable:
+        why = trace.evidence.unavailable.get(view.file, "it cannot be read as the code reads it")
+        return Loss(
+            LossCause.MISSING_FILE, trace.view_sites.get(prefixes[0].digest, score.call), why
+        )
+    if of_classes and first == len(view.operations):
+        first = _last_change(view.operations)
     sites = (trace.view_sites.get(prefix.digest) for prefix in prefixes[first:])
     return Loss(LossCause.UNREPLAYABLE_STEP, next(filter(None, sites), score.call))
+
+
+def _last_change(operations: Sequence[Operation]) -> int:
+    """How many operations it takes to give the labels their last new values."""
+    names: tuple[object, ...] = ()
+    for count in range(len(operations), 0, -1):
+        match operations[count - 1]:
+            case Select(selected) if not names:
+                names = selected
+            case Assign(name) if name in names:
+                return count
+            case Derive():
+                return count
+    return len(operations)

@@ -26,6 +26,8 @@ class Declarations:
     def __init__(self, entries: Sequence[DataEntry], source: Path) -> None:
         self._entries = entries
         self._source = source
+        # The entries that have applied to something so far.
+        self.matched: set[DataEntry] = set()
 
     def about(self, file: DataFile | None) -> Declared:
         entries = self._matching(file)
@@ -41,15 +43,17 @@ class Declarations:
         return next((str(it.base / it.file) for it in self._matching(file) if it.file), None)
 
     def _matching(self, file: DataFile | None) -> list[DataEntry]:
-        return [
+        matching = [
             entry
             for entry in self._in_use
             if entry.path is None or (file and _matches(entry.path, file, entry.base))
         ]
+        self.matched.update(matching)
+        return matching
 
     @cached_property
     def _in_use(self) -> list[DataEntry]:
-        return [entry for entry in self._entries if _is_used_in(entry, self._source)]
+        return [entry for entry in self._entries if is_used_in(entry, self._source)]
 
 
 def may_hold(view: View, name: str, code: Sequence[str]) -> bool:
@@ -97,7 +101,7 @@ def _matches(pattern: str, file: DataFile, base: Path) -> bool:
     return any(path == pattern or fnmatchcase(path, pattern) for path in paths)
 
 
-def _is_used_in(entry: DataEntry, source: Path) -> bool:
+def is_used_in(entry: DataEntry, source: Path) -> bool:
     if entry.used_in is None:
         return True
     from pathspec import GitIgnoreSpec

@@ -55,6 +55,7 @@ class Evidence:
         self._asked: dict[Question, object] = {}
         self._code: list[str] = []
         self.add_code(document)
+        self.matched_entries = self._declarations.matched
         self.unavailable = self._sources.unavailable
         self.dependencies = self._sources.dependencies
         # This document's section of a new snapshot.

@@ -7,6 +7,8 @@ from functools import cache, partial
 
 from cvlint.config.settings import Config
 from cvlint.coverage.listing import coverage_of
+from cvlint.coverage.replay import files_of, has_file, unreplayable_step
+from cvlint.coverage.wording import help_for, reason_for
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
 from cvlint.domain.rowsets import Origin
@@ -16,10 +18,10 @@ from cvlint.engine.filtering import diagnostics_of, run_rules
 from cvlint.engine.ignores import Ignores
 from cvlint.engine.results import Analysis
 from cvlint.engine.rule import Rule
-from cvlint.engine.selection import codes, selected_rules
+from cvlint.engine.selection import codes, levels, selected_rules
 from cvlint.engine.vetting import Vetting
 from cvlint.errors import ConfigError
-from cvlint.findings import Diagnostic, Finding
+from cvlint.findings import Diagnostic, Finding, Note
 from cvlint.interpreter.interpret import interpret
 from cvlint.project.modules import Modules
 from cvlint.project.neighbours import Neighbours
@@ -45,7 +47,11 @@ def analyze_document(
     missing = list(_missing_data(trace, evidence))
     _check_declarations(trace, evidence, config)
     if config.overrides.require_data:
-        findings += [(notices.MISSING_DATA, finding) for finding in missing]
+        findings += [(notices.MISSING_DATA, it) for it in (*missing, *_uncounted_data(trace))]
+    set_levels = levels(config)
+    findings = [
+        (rule._replace(level=set_levels.get(rule.code, rule.level)), it) for rule, it in findings
+    ]
 
     ignores = Ignores(document)
     ignored_in = cache(partial(_per_file_ignores, config))
@@ -58,6 +64,9 @@ def analyze_document(
         there = ignores.silence(code, diagnostic.origin or span, origin_document)
         return not (here or there) and code in active - ignored_in(origin_document)
 
+    def at_its_level(notice: Diagnostic) -> Diagnostic:
+        return notice._replace(level=set_levels.get(notice.code, notice.level))
+
     vetting = Vetting(trace, rules, modules, evidence_for, neighbours)
     kept: dict[tuple[str, Span], Diagnostic] = {}
     for each, finding in diagnostics_of(findings, document.path):
@@ -65,12 +74,12 @@ def analyze_document(
             kept[each.code, each.span] = vetting.guarded(each, is_assumed=finding.advice)
     for each in _notices(document, trace, evidence):
         if is_wanted(each, document):
-            kept.setdefault((each.code, each.span), each)
+            kept.setdefault((each.code, each.span), at_its_level(each))
 
     shown = _without_flood(list(kept.values()))
     if notices.UNUSED_IGNORE.code in active:
         lacks_data = bool(missing or evidence.unavailable or evidence.pending)
-        shown += ignores.complaints(active, _undecided(rules, trace, lacks_data))
+        shown += map(at_its_level, ignores.complaints(active, _undecided(rules, trace, lacks_data)))
     return Analysis(
         document,
         sorted(shown, key=lambda each: (each.span.cell or 0, each.span.start, each.code)),
@@ -78,8 +87,7 @@ def analyze_document(
         trace,
         evidence,
         len(trace.evaluations),
-        len(missing),
-        sum(map(_has_unknown_rows, trace.evaluations)),
+        sum(_lacks_a_file(it, evidence) for it in trace.evaluations),
         ignores.used_in_imports(),
         vetting,
         cache(lambda: on_large_stack(lambda: coverage_of(trace))),
@@ -123,9 +131,20 @@ def _has_unknown_rows(evaluation: Evaluation) -> bool:
     return evaluation.data_file is None and not is_made
 
 
+def _lacks_a_file(evaluation: Evaluation, evidence: Evidence) -> bool:
+    file = evaluation.data_file
+    return not evidence.is_available(file) if file else _has_unknown_rows(evaluation)
+
+
 def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> None:
     """A misspelt column would otherwise give a finding that no edit can cure."""
-    for evaluation in trace.evaluations if config.data.entries else ():
+    if not config.data.entries:
+        return
+    for score in trace.scores:
+        # Asking marks the entries that match as used, even where no rule needed them.
+        for file in (None, *files_of(score)):
+            evidence.declared(file)
+    for evaluation in trace.evaluations:
         view = evaluation.features.view
         if view and (complaint := evidence.misdeclared(view)):
             raise ConfigError(f"{config.file}: {complaint}", config.file)
@@ -133,14 +152,27 @@ def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> Non
 
 def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
-        file = evaluation.data_file
-        if file and not evidence.is_available(file):
+        absent = (file for file in files_of(evaluation.score) if not evidence.is_available(file))
+        if file := next(absent, None):
             yield Finding(
                 evaluation.call,
                 f"this was checked without {file_name(file.path)}: {evidence.unavailable[file]}",
                 help=_MEND_THE_FILE
                 if evidence.is_unusable(file)
                 else "run `cvlint snapshot` where the file is, and commit the result",
+            )
+
+
+def _uncounted_data(trace: Trace) -> Iterator[Finding]:
+    """The file is there, but a step switches the rules about the data off."""
+    for evaluation in trace.evaluations:
+        score = evaluation.score
+        if has_file(trace, score) and (loss := unreplayable_step(trace, score)):
+            yield Finding(
+                evaluation.call,
+                f"this was checked without its data: {reason_for(loss)}",
+                evidence=[Note(loss.site, "the counts are lost here")],
+                help=help_for(loss),
             )
 
 

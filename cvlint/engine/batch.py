@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from cvlint.config.discovery import Discovery
 from cvlint.config.settings import Overrides
+from cvlint.engine.idle_entries import idle_entries
 from cvlint.engine.results import Analysis, FileReport, Report
 from cvlint.engine.session import Session
 from cvlint.errors import ConfigError, Failure, SourceError
@@ -88,11 +89,12 @@ class Job(NamedTuple):
         result.is_skipped = analysis.trace is None
         result.imported_ignores = analysis.imported_ignores
         result.evaluations = analysis.evaluations
-        result.evaluations_without_data = analysis.missing_their_file + analysis.on_unknown_rows
+        result.evaluations_without_data = analysis.evaluations_without_data
         result.coverage = analysis.coverage
         if evidence := analysis.evidence:
             from cvlint.data.reading.locating import file_name
 
+            result.data_entries = evidence.matched_entries
             reasons = evidence.unavailable.items()
             result.unavailable = {(file_name(file.path), why) for file, why in reasons}
             if self.action is Action.SNAPSHOT:
@@ -158,7 +160,18 @@ def _run_on(
     session = Session(overrides)
     discovery = Discovery(session.configs)
     files = discovery.files(paths or ["."])
-    return merge_reports([job.run(session, path) for path in files], discovery.failures)
+    return report_on(session, job, [job.run(session, path) for path in files], discovery.failures)
+
+
+def report_on(
+    session: Session, job: Job, results: Sequence[FileReport], failures: Iterable[Failure]
+) -> Report:
+    """The merged results of files on disk, with the notices that need them all."""
+    report = merge_reports(results, failures)
+    if job.action not in (Action.SNAPSHOT, Action.COVERAGE):
+        report.diagnostics.extend(idle_entries(session, results))
+        report.diagnostics.sort(key=lambda each: each.span.path)
+    return report
 
 
 def merge_reports(results: Iterable[FileReport], failures: Iterable[Failure] = ()) -> Report:

@@ -76,12 +76,39 @@ MISSING_DATA = _notice(
     "missing-data",
     Level.ERROR,
     """
-With `--require-data`: an evaluation's data file is neither readable nor in the snapshot.
+With `--require-data`: an evaluation was checked without the counts of its data file.
 
 Rules about rare labels, row order and repeated entities are silent without the data, which looks
 like a pass. Run `cvlint snapshot` on a machine that has the file and commit the result, or name a
 local copy in a `data` entry of the configuration.
+
+The counts are also missing after a step that cvlint cannot replay on the file, such as a filter
+by a function of your own. Save the table after that step and evaluate on the saved file, or
+declare `groups` and `time` in a `data` entry and give the line an ignore comment.
 """,
 )
 
-NOTICES = (SYNTAX_ERROR, INCOMPLETE_ANALYSIS, UNUSED_IGNORE, STALE_SNAPSHOT, MISSING_DATA)
+IDLE_DATA_ENTRY = _notice(
+    "CV005",
+    "idle-data-entry",
+    Level.ADVICE,
+    """
+A `data` entry of the configuration matches nothing.
+
+Its `groups`, `time` and `file` then have no effect, which looks like a pass. `path` must match the
+path as the code spells it, or as seen from the configuration's folder. Where the path is only known
+at run time, name the script with `used-in` instead.
+
+It is reported only when the run covers every file with machine-learning code that the entry could
+apply to.
+""",
+)
+
+NOTICES = (
+    SYNTAX_ERROR,
+    INCOMPLETE_ANALYSIS,
+    UNUSED_IGNORE,
+    STALE_SNAPSHOT,
+    MISSING_DATA,
+    IDLE_DATA_ENTRY,
+)

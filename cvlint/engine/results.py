@@ -13,6 +13,7 @@ from cvlint.source.document import Cell, Document
 from cvlint.source.span import Span
 
 if TYPE_CHECKING:
+    from cvlint.config.data_settings import DataEntry
     from cvlint.data.evidence import Evidence
     from cvlint.domain.trace import Trace
     from cvlint.engine.vetting import Vetting
@@ -27,11 +28,9 @@ class Analysis(NamedTuple):
     # Both are None for a file that was skipped unparsed.
     trace: Trace | None = None
     evidence: Evidence | None = None
+    # The splits that a model is scored across, and those of them whose rows no file gives.
     evaluations: int = 0
-    # Their data file cannot be read, and is not in the snapshot.
-    missing_their_file: int = 0
-    # Their rows come from a caller, a query or a path that is only known at run time.
-    on_unknown_rows: int = 0
+    evaluations_without_data: int = 0
     # The ignore comments of imported modules that silenced something here.
     imported_ignores: frozenset[Span] = frozenset()
     vetting: Vetting | None = None
@@ -55,6 +54,8 @@ class FileReport:
         self.failures: list[Failure] = []
         self.imported_ignores: frozenset[Span] = frozenset()
         self.coverage = Coverage()
+        # The `data` entries of the configuration that applied to it.
+        self.data_entries: set[DataEntry] = set()
         self.evaluations = 0
         self.evaluations_without_data = 0
         # Findings that were fixed, or given an ignore comment.

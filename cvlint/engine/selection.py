@@ -9,6 +9,7 @@ from cvlint.config.settings import Config, Selection
 from cvlint.engine.registry import all_rules, find_rule
 from cvlint.engine.rule import Rule
 from cvlint.errors import ConfigError, file_error
+from cvlint.findings import Level
 
 EVERY_RULE = "ALL"
 
@@ -34,6 +35,17 @@ def selected_rules(config: Config) -> list[Rule]:
         chosen -= unwanted.keys()
         chosen |= {rule for rule in wanted if wanted[rule] > unwanted.get(rule, -1)}
     return [rule for rule in all_rules() if rule in chosen]
+
+
+def levels(config: Config) -> dict[str, Level]:
+    """The levels that the configuration sets, by code. The more exact name wins."""
+    selection = config.selections[0]
+    named = [
+        (closeness, rule.code, Level(level))
+        for selector, level in config.table.get("levels", {}).items()
+        for rule, closeness in _closeness([selector], selection).items()
+    ]
+    return {code: level for _, code, level in sorted(named, key=lambda each: each[0])}
 
 
 def codes(selectors: Iterable[str], file: Path | None) -> set[str]:

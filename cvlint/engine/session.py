@@ -49,6 +49,10 @@ class Session:
         """Whether `exclude`, or a folder such as `site-packages`, leaves a file out."""
         return self.config_for(path).leaves_out(path)
 
+    def needs_analysis(self, document: Document) -> bool:
+        """False for a file without machine-learning code. Nothing is parsed."""
+        return self._prefilter(self.config_for(document.path).root).needs_analysis(document, set())
+
     def analyze(self, document: Document) -> Analysis:
         config = self.config_for(document.path)
         prefilter = self._prefilter(config.root)

@@ -68,7 +68,7 @@ def test_rows_of_unknown_origin_count_as_without_data_but_cannot_be_required(pro
     outcome = project.check("--verbose", "--require-data")
     assert outcome.status == 0
     assert "1 evaluation (1 without the data)" in outcome.out
-    assert "the rows of 1 evaluation come from no file" in outcome.err
+    assert "no-data: the rows that `read_csv` gives come from no file" in outcome.err
 
 
 def test_the_secret_in_a_url_is_not_printed(project):

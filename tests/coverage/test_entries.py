@@ -1,0 +1,163 @@
+"""Each scoring place gets a state, and a lost trail a cause and a line."""
+
+from textwrap import dedent
+
+import pytest
+
+import cvlint
+
+HEADER = """\
+import numpy as np, pandas as pd
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import accuracy_score, mean_absolute_error
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
+"""
+READ = 'df = pd.read_csv("rows.csv")\n'
+SCORE = 'cross_val_score(LogisticRegression(), df[["a"]], df["y"])\n'
+
+
+@pytest.fixture
+def entries(project):
+    project.write("rows.csv", "a,b,y\n" + "".join(f"{n},{n % 7},{n % 2}\n" for n in range(60)))
+
+    def run(code, header=HEADER):
+        """The state, the cause and the text of the line where each trail was lost."""
+        text = header + dedent(code)
+        report = cvlint.coverage_report(project.write("train.py", text))
+        assert not report.failures
+        lines = text.split("\n")
+        return [
+            (it.state, it.cause, it.lost_at and lines[it.lost_at.start.row - 1].strip())
+            for it in report.coverage.entries
+        ]
+
+    return run
+
+
+def states(found):
+    return {state for state, _, _ in found}
+
+
+def test_code_and_data_that_are_known_are_checked(entries):
+    assert entries(READ + SCORE) == [("checked", "", None)]
+
+
+def test_a_missing_file_is_lost_where_it_is_read(entries):
+    read = READ.replace("rows", "other")
+    assert entries(read + SCORE) == [("no-data", "missing-file", read.strip())]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "df = df[df.a.map(hash) % 3 > np.random.rand()]",
+        'df["y"] = df["y"].apply(lambda value: hash(value) % 2)',
+    ],
+)
+def test_a_step_that_cannot_be_replayed_is_named(entries, step):
+    code = f'{READ}{step}\ndf = df[["a", "y"]]\n{SCORE}'
+    assert entries(code) == [("no-data", "unreplayable-step", step)]
+
+
+def test_unknown_code_that_holds_both_sides_breaks_the_trail(entries):
+    step = "df = acme.prepare(df)"
+    code = f"import acme\n{READ}{step}\n{SCORE}"
+    assert entries(code) == [("not-followed", "unknown-call", step)]
+
+
+def test_a_parameter_without_a_caller_breaks_the_trail(entries):
+    assert entries(f"def run(df):\n    {SCORE}") == [("not-followed", "parameter", "def run(df):")]
+
+
+def test_a_model_from_a_file_breaks_the_trail(entries):
+    load = 'model = joblib.load("model.joblib")'
+    code = f'import joblib\n{READ}{load}\naccuracy_score(df.y, model.predict(df[["a"]]))'
+    [(state, _, line)] = entries(code)
+    assert (state, line) == ("not-followed", load)
+
+
+def test_a_backtest_by_date_is_never_silent(entries):
+    code = """
+    df = pd.read_csv("sales.csv")
+    for day in pd.date_range("2020-01-01", periods=9):
+        past, ahead = df[df.date < day + pd.Timedelta(days=3)], df[df.date >= day]
+        model = Ridge().fit(past[["a"]], past.y)
+        print(mean_absolute_error(ahead.y, model.predict(ahead[["a"]])))
+    """
+    assert states(entries(code)) == {"not-followed"}
+
+
+def test_a_long_chain_of_calls_is_lost_where_it_gets_too_deep(entries):
+    chain = "".join(f"def f{n}(df):\n    f{n + 1}(df)\n" for n in range(25))
+    [(state, cause, line)] = entries(f"{chain}def f25(df):\n    {SCORE}{READ}f0(df)")
+    assert (state, cause, line) == ("not-followed", "call-depth", "f24(df)")
+
+
+@pytest.mark.parametrize(
+    "paths", ["[f'{n}.csv' for n in range(100)]", str([f"{n}.csv" for n in range(100)])]
+)
+def test_a_loop_over_many_files_is_not_called_checked(entries, project, paths):
+    for n in range(100):
+        project.write(f"{n}.csv", project.read("rows.csv"))
+    found = entries(f"for path in {paths}:\n    df = pd.read_csv(path)\n    {SCORE}")
+    assert found and "checked" not in states(found)
+
+
+def test_a_metric_that_never_runs_is_listed(entries):
+    found = entries("def run():\n    return\n    accuracy_score(a, b)")
+    assert found == [("not-followed", "unseen-score", "accuracy_score(a, b)")]
+
+
+def test_a_metric_in_a_comment_or_a_string_is_not(entries):
+    assert entries("x = 'accuracy_score(a, b)'  # model.score(X, y)") == []
+
+
+@pytest.mark.parametrize(
+    "line", ["import h2o", "from pyspark.ml.tuning import CrossValidator", "from pyspark import ml"]
+)
+def test_a_library_without_a_model_is_listed(entries, line):
+    assert entries(f"{line}\nrun()\n", "") == [("not-followed", "unmodelled-library", line)]
+
+
+def test_spark_without_its_models_is_not(entries):
+    assert entries("from pyspark.sql import SparkSession\n", "") == []
+
+
+def test_a_library_that_nobody_listed_is_found_by_its_calls(entries):
+    code = "import acme\nm = acme.Forest()\nm.train(acme.part(1))\nm.evaluate(acme.part(2))\n"
+    assert states(entries(code, "")) == {"not-followed"}
+
+
+def test_a_marimo_notebook_is_listed(entries):
+    code = """
+    import marimo
+    app = marimo.App()
+
+    @app.cell
+    def _():
+        from sklearn.model_selection import cross_val_score
+        return (cross_val_score,)
+
+    @app.cell
+    def _(cross_val_score, model, X, y):
+        cross_val_score(model, X, y)
+    """
+    assert states(entries(code, "")) == {"not-followed"}
+
+
+def test_an_assumed_link_is_named(project):
+    code = """\
+    train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
+    LogisticRegression().fit(train[["a"]], train.y).score(test[["a"]], test.y)
+    """
+    project.write("train.py", HEADER + dedent(code))
+    [entry] = cvlint.coverage_report().coverage.entries
+    assert entry.is_followed
+    assert "assuming that" in entry.reason
+
+
+def test_a_helper_is_listed_at_its_caller_and_not_again_alone(project, entries):
+    project.write("helper.py", f"{HEADER}def run(df):\n    {SCORE}")
+    assert entries(f"import helper\n{READ}helper.run(df)") == [("checked", "", None)]
+    assert [it.span.path.name for it in cvlint.check().coverage.entries] == ["train.py"]
+    assert cvlint.check("helper.py").coverage.not_followed == 1
