@@ -45,7 +45,8 @@ def _entry(trace: Trace, place: Site, scores: list[Score]) -> CoverageEntry:
     origins = frozenset(call.span for call in calls if call.chunk.document is not trace.document)
     entry = CoverageEntry(place.span, CoverageState.CHECKED)
     if loss := next(filter(None, map(break_in, scores)), None):
-        entry = _lost(place, loss)
+        is_unbound = loss.cause is LossCause.PARAMETER
+        entry = _lost(place, (is_unbound and _skipped_call(trace, scores[-1].call)) or loss)
     else:
         if loss := next(filter(None, (missing_counts(trace, it) for it in scores)), None):
             entry = _lost(place, loss)._replace(state=CoverageState.NO_DATA)
@@ -82,11 +83,20 @@ def _unseen_scores(trace: Trace, libraries: dict[str, Site]) -> Iterator[tuple[S
     for site in scoring_calls(trace.document):
         if site in seen:
             continue
-        around = site.chunk.parse.layout.ancestors(site.node)
-        loss = next(filter(None, map(trace.skipped_calls.get, around)), None)
+        loss = _skipped_call(trace, site)
         for library, statement in libraries.items():
             loss = loss or Loss(LossCause.UNMODELLED_LIBRARY, statement, library)
         yield site, loss or Loss(LossCause.UNSEEN_SCORE, site)
+
+
+def _skipped_call(trace: Trace, site: Site) -> Loss | None:
+    """Why a call did not enter the function around a site, or an uncalled one that leads to it."""
+    around = (
+        node
+        for at in site.call_path
+        for node in (at.node, *at.chunk.parse.layout.ancestors(at.node))
+    )
+    return next(filter(None, map(trace.skipped_calls.get, around)), None)
 
 
 def _broken_chunks(trace: Trace) -> Iterator[CoverageEntry]:

@@ -54,7 +54,8 @@ def _loss_in(trace: Trace, table: Table, of_classes: bool, score: Score) -> Loss
     view = table.view
     if view is None:
         split = score.split.call if score.split else score.call
-        return table.count_loss or Loss(LossCause.UNREPLAYABLE_STEP, split)
+        loss = table.count_loss or Loss(LossCause.UNREPLAYABLE_STEP, split)
+        return loss._replace(cause=LossCause.UNREPLAYABLE_STEP)
 
     def is_countable(prefix: View) -> bool:
         known = trace.evidence.is_countable(prefix, of_classes and prefix == view)

@@ -1,6 +1,6 @@
 import pytest
 
-from scratch_project import project  # noqa: F401
+from scratch_project import project, script, toy  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -10,14 +10,13 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 X, y = load_wine(return_X_y=True)
-if {}:
-    X = SelectKBest(k=2).fit_transform(X, y)
-    cross_val_score(SVC(), X, y)
+X = SelectKBest(k=2).fit_transform(X, y)
+cross_val_score(SVC(), X, y)
 """
 
 
-def check(project, levels, *options, condition="True"):
-    project.write("train.py", LEAK.format(condition))
+def check(project, levels, *options):
+    project.write("train.py", LEAK)
     project.write("cvlint.toml", f'select = ["CV202"]\nlevels = {levels}\n')
     return project.check(*options)
 
@@ -46,10 +45,10 @@ def test_the_more_exact_name_wins(project):
     assert check(project, '{ CV202 = "advice", CV2 = "error" }').status == 0
 
 
-def test_a_finding_that_rests_on_an_assumption_stays_advice(project):
-    outcome = check(project, '{ CV202 = "error" }', condition="False")
-    assert outcome.status == 0
-    assert "advice[CV202]" in outcome.out
+def test_a_finding_that_rests_on_an_assumption_stays_advice(toy):
+    toy.write("cvlint.toml", 'select = ["TOY1"]\nlevels = { TOY1 = "error" }\n')
+    toy.write("a.py", script("banana guessed", "banana"))
+    assert [it["level"] for it in toy.check("--output-format=json").json] == ["advice", "error"]
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Row
         table = unknown_table(Origin(site), marks, form)
     if all(table.rows is not source.rows for source in value.sources):
         table.rows.loss = value.loss
-    rows = Rows(table)
+    rows = Rows(table._replace(count_loss=value.loss))
     refine(value, rows)
     return rows
 
