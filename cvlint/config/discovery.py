@@ -21,7 +21,7 @@ from cvlint.errors import ConfigError, Failure
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-SUFFIXES = (".py", ".ipynb")
+SUFFIXES = (".py", ".ipynb", ".qmd")
 # macOS keeps a file's attributes beside it, under its name with this in front.
 _ATTRIBUTES_PREFIX = "._"
 

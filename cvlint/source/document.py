@@ -11,6 +11,7 @@ from os.path import abspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, TypeVarTuple
 
+from cvlint.source.notebook.blocks import Block
 from cvlint.source.span import Edit, Position, Span, with_line_feeds
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
 _LINE_END = re.compile(r"\r\n?|\n")
+_MARIMO_APP = re.compile(r"[\r\n]app\s*=\s*\w+\.App\(")
+_MARIMO_IMPORT = re.compile(r"(?:\A|[\r\n])import marimo\b")
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -72,6 +75,20 @@ class Document:
         # Syntax trees are not pickled.
         return Document, (self.path, self.cells, self.is_notebook, self.stored)
 
+    @property
+    def is_marimo(self) -> bool:
+        return not (self.is_notebook or is_quarto(self.path)) and self.once(_is_marimo, self)
+
+    @property
+    def is_script(self) -> bool:
+        """Whether it is no notebook of any kind."""
+        return not self.is_notebook and self.blocks is None
+
+    @property
+    def blocks(self) -> Sequence[Block] | None:
+        """For a marimo or Quarto file, which is one `Cell`: its code, in the order that it runs."""
+        return None if self.is_notebook else self.once(_blocks_of, self)
+
     # Not `cached_property`: on Python 3.11 its lock could deadlock with `on_large_stack`.
     @property
     def chunks(self) -> Sequence[Chunk]:
@@ -79,10 +96,15 @@ class Document:
             # Only now: it brings in libcst.
             from cvlint.source.parsing.parse import parse_cells
 
-            parsed = parse_cells([cell.text for cell in self.cells], self.is_notebook)
+            if self.blocks is None:
+                parts = [(cell, Block(0, cell.text), cell.number or 0) for cell in self.cells]
+            else:
+                running = (block for block in self.blocks if block.runs)
+                parts = [(self.cells[0], block, rank) for rank, block in enumerate(running)]
+            parsed = parse_cells([block.text for _, block, _ in parts], not self.is_script)
             self._chunks = [
-                Chunk(self, cell, statement, parse)
-                for cell, statements in zip(self.cells, parsed, strict=True)
+                Chunk(self, cell, statement, parse, block, rank)
+                for (cell, block, rank), statements in zip(parts, parsed, strict=True)
                 for statement, parse in statements
             ]
         return self._chunks
@@ -151,6 +173,28 @@ class Document:
         return "".join([*pieces, text[done:]])
 
 
+def is_quarto(path: Path) -> bool:
+    return path.suffix.lower() == ".qmd"
+
+
+def _is_marimo(document: Document) -> bool:
+    text = document.cells[0].text
+    return "marimo" in text and bool(_MARIMO_IMPORT.search(text) and _MARIMO_APP.search(text))
+
+
+def _blocks_of(document: Document) -> Sequence[Block] | None:
+    if is_quarto(document.path):
+        from cvlint.source.notebook.quarto import quarto_blocks
+
+        return list(quarto_blocks(document.lines(None)))
+    if document.is_marimo:
+        from cvlint.source.notebook.marimo import marimo_blocks
+        from cvlint.source.stack import on_large_stack
+
+        return on_large_stack(lambda: list(marimo_blocks(document.lines(None))))
+    return None
+
+
 def _row_bounds(text: str) -> tuple[list[int], list[int]]:
     """The offsets at which the rows start, and those at which they end."""
     line_ends = [found.span() for found in _LINE_END.finditer(text)]
@@ -165,16 +209,27 @@ class ChunkError(NamedTuple):
 class Chunk:
     """Equal statements share their nodes, so a node means something only with its chunk."""
 
-    __slots__ = ("_statement", "cell", "document", "names", "parse", "statements")
+    __slots__ = ("_block", "_statement", "cell", "document", "names", "parse", "rank", "statements")
 
-    def __init__(self, document: Document, cell: Cell, statement: Statement, parse: Parse) -> None:
+    def __init__(
+        self,
+        document: Document,
+        cell: Cell,
+        statement: Statement,
+        parse: Parse,
+        block: Block,
+        rank: int,
+    ) -> None:
         self.document = document
         self.cell = cell
         self.parse = parse
         self.statements = parse.statements
         # The identifiers of a chunk that is too broken to have statements.
         self.names = parse.names
+        # Sorts the cells in the order in which they run.
+        self.rank = rank
         self._statement = statement
+        self._block = block
 
     @property
     def error(self) -> ChunkError | None:
@@ -184,14 +239,19 @@ class Chunk:
     @property
     def displays(self) -> bool:
         """Whether it ends a cell without a semicolon, so that a last expression is shown."""
-        return self._statement.ends_cell and self.parse.lacks_semicolon
+        return self._block.displays and self._statement.ends_cell and self.parse.lacks_semicolon
 
     @property
     def is_verbatim(self) -> bool:
         """Whether the parsed code is the user's text: no magic, prompt, margin or repair."""
         rows = self.parse.code.split("\n")[:-1]
-        first = self._statement.row - 1
-        return rows == self.document.lines(self.cell.number)[first : first + len(rows)]
+        first = self._block.offset + self._statement.row - 1
+        written = self.document.lines(self.cell.number)[first : first + len(rows)]
+        if self._block.offset and written:
+            # A block's indentation belongs to the file around it.
+            margin = written[0].removesuffix(written[0].lstrip(" \t"))
+            written = [row.removeprefix(margin) for row in written]
+        return rows == written
 
     def span(self, start: Position, end: Position) -> Span:
         """Where a range of the parsed code is in the user's text."""
@@ -199,9 +259,9 @@ class Chunk:
 
     def _place(self, position: Position) -> Position:
         lines = self.document.lines(self.cell.number)
-        row = position.row + self._statement.row - 1
+        row = self._block.offset + position.row + self._statement.row - 1
         if row > len(lines):
             return Position(len(lines), len(lines[-1]) + 1)
-        column = position.column + self._statement.margins.get(row, 0)
+        column = position.column + self._statement.margins.get(row - self._block.offset, 0)
         # The replacement for a magic or a broken line can be longer than the original.
         return Position(row, min(column, len(lines[row - 1]) + 1))

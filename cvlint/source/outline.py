@@ -1,9 +1,10 @@
 """The logical lines and comments of a cell, without parsing it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from cvlint.source.document import Document
-from cvlint.source.parsing.lines import CellText
+from cvlint.source.document import Document, is_quarto
+from cvlint.source.parsing.lines import CellText, Line
 from cvlint.source.parsing.scanner import TEXT
 from cvlint.source.span import Position
 
@@ -14,10 +15,19 @@ class Outline(NamedTuple):
     comments: list[tuple[Position, str]]
 
 
+def _lines(document: Document, cell: int | None) -> Iterator[Line]:
+    if document.is_notebook or not is_quarto(document.path):
+        yield from CellText(document.cell(cell).text, document.is_notebook).lines()
+        return
+    for block in document.blocks or ():
+        for line in CellText(block.text, is_notebook=True).lines():
+            yield line._replace(row=line.row + block.offset)
+
+
 def outline(document: Document, cell: int | None) -> Outline:
     rows = document.lines(cell)
     result = Outline([], [])
-    for line in CellText(document.cell(cell).text, document.is_notebook).lines():
+    for line in _lines(document, cell):
         if line.code:
             result.lines.append((line.row, line.row + line.code.count("\n") - 1))
         text = line.gap + line.code

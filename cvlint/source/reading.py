@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 from cvlint.errors import SourceError
-from cvlint.source.document import Cell, Document, StoredBytes
+from cvlint.source.document import Cell, Document, StoredBytes, is_quarto
 from cvlint.source.limits import MAX_CODE_SIZE, MAX_NOTEBOOK_SIZE, MEGABYTE
 
 _CAUSES: dict[int | None, str] = {
@@ -84,7 +84,8 @@ def decode(path: Path, data: bytes) -> tuple[str, str]:
         raise SourceError(path, "encoded as UTF-16 or UTF-32; save it as UTF-8")
     if b"\0" in data:
         raise SourceError(path, "a binary file (it holds null bytes)")
-    if is_notebook(path):
+    is_always_utf8 = is_notebook(path) or is_quarto(path)
+    if is_always_utf8:
         encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     else:
         encoding = _declared_encoding(path, data)
@@ -92,7 +93,7 @@ def decode(path: Path, data: bytes) -> tuple[str, str]:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
-        cure = "" if is_notebook(path) else " or declare its encoding"
+        cure = "" if is_always_utf8 else " or declare its encoding"
         cause = f"line {line} is not valid {error.encoding.upper()}; save the file as UTF-8{cure}"
         raise SourceError(path, cause) from error
     except (LookupError, UnicodeError) as error:

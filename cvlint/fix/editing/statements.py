@@ -14,7 +14,7 @@ from cvlint.source.span import Edit, Position, Span
 
 LONG_ROW = 100
 # They mark a cell or speak of the file, not of the statement below them.
-_NOT_ABOUT_CODE = ("#!", "# %%", "#%%", "# In[", "# -*-", "# coding")
+_NOT_ABOUT_CODE = ("#!", "# %%", "#%%", "# In[", "# -*-", "# coding", "#|", "# |")
 
 
 def _rows(site: Site) -> Sequence[str]:
@@ -75,7 +75,7 @@ def first_row(statement: Site, with_comments: bool) -> int:
     document, margin = statement.chunk.document, indentation(statement)
     while with_comments and row > 1:
         above = _rows(statement)[row - 2]
-        if not above.startswith(f"{margin}#") or above.startswith(_NOT_ABOUT_CODE):
+        if not above.startswith(f"{margin}#") or above.lstrip().startswith(_NOT_ABOUT_CODE):
             break
         # The last row of a string may look like a comment.
         if Position(row - 1, len(margin) + 1) not in _comments(document, statement.span.cell):

@@ -198,7 +198,7 @@ def _takes_effect(binding: Site) -> tuple[int, tuple[int, int]]:
         last = bound.parent
     elif isinstance(bound.node, _BINDERS):
         last = bound
-    return last.span.cell or 0, last.span.end
+    return last.chunk.rank, last.span.end
 
 
 def surely_precedes(first: Site, second: Site) -> bool:

@@ -92,9 +92,8 @@ def holds(outer: Site, inner: Site) -> bool:
 
 
 def place(site: Site) -> tuple[int, Position]:
-    """Sorts sites as they stand in the document."""
-    span = site.span
-    return span.cell or 0, span.start
+    """Sorts sites by the order in which their cells run, and then as they stand in the cell."""
+    return site.chunk.rank, site.span.start
 
 
 def between(like: Span, start: Position, end: Position) -> Span:

@@ -31,7 +31,7 @@ def expression(machine: Machine, node: cst.Expr) -> None:
     is_passed_on = (
         type(node.value) is cst.Call and node.value.args and len(machine.trace.scores) == scores
     )
-    is_in_console = not (machine.running or machine.trace.document.is_notebook)
+    is_in_console = not machine.running and machine.trace.document.is_script
     if prints or (is_in_console and not is_passed_on):
         # A second value, since no saved output can be read as this one.
         report(machine, machine.site(node.value), [value, Unknown()])

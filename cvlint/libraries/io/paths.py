@@ -91,6 +91,11 @@ def make_path(call: Call) -> Value:
     return joined_path(call.state, call.site, call.args or [Const(".")]) or Unknown()
 
 
+@function("marimo", "notebook_dir notebook_location")
+def notebook_folder(call: Call) -> Value:
+    return Const(PurePosixPath(call.site.chunk.document.path.parent.as_posix()))
+
+
 @function("os", "getcwd")
 @function("hydra", "get_original_cwd")
 @function("pathlib", "cwd")

@@ -1,1 +1,1 @@
-"""The JSON of a notebook: reading its cells, and putting edited ones back."""
+"""Notebooks: Jupyter's JSON, and the cells of marimo's and Quarto's text files."""
