@@ -6,3 +6,11 @@
   types_or: [python, jupyter]
   # cvlint spreads the work itself, and reports a mistake in a shared module once per run.
   require_serial: true
+# A hook of its own, since many installations of pre-commit reject the file type `quarto`.
+- id: cvlint-quarto
+  name: cvlint (Quarto)
+  description: Finds cross-validation mistakes in Quarto documents
+  entry: cvlint check --force-exclude
+  language: python
+  files: \.qmd$
+  require_serial: true

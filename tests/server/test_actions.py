@@ -104,3 +104,25 @@ async def test_a_fix_is_withheld_once_any_cell_has_changed(editor, rare_label_ce
     fresh, *_ = await actions_for(evaluation, "CV102")
     editor.apply(await editor.client.code_action_resolve_async(fresh))
     await evaluation.diagnostics([])
+
+
+async def test_a_quick_fix_in_a_marimo_file_keeps_its_cells_wired(editor):
+    text = (
+        "import marimo\n\napp = marimo.App()\n\n\n"
+        "@app.cell\ndef _(KFold, SVC, cross_val_score, make_classification):\n"
+        "    X, y = make_classification(500, weights=[0.96], random_state=0)\n"
+        "    folds = KFold(5, shuffle=True, random_state=0)\n"
+        '    cross_val_score(SVC(), X, y, cv=folds, scoring="f1").mean()\n'
+        "    return\n\n\n"
+        "@app.cell\ndef _():\n"
+        "    from sklearn.datasets import make_classification\n"
+        "    from sklearn.model_selection import KFold, cross_val_score\n"
+        "    from sklearn.svm import SVC\n"
+        "    return KFold, SVC, cross_val_score, make_classification\n"
+    )
+    tab = editor.open(text)
+    fix, *_ = await actions_for(tab, "CV102")
+    editor.apply(fix)
+    await tab.diagnostics([])
+    assert "def _(SVC, StratifiedKFold, cross_val_score, make_classification):" in tab.text
+    assert "return SVC, StratifiedKFold, cross_val_score, make_classification" in tab.text
