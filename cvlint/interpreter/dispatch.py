@@ -26,6 +26,7 @@ from cvlint.interpreter.objects.sequences import LIST_METHODS
 from cvlint.interpreter.objects.strings import text_method
 from cvlint.interpreter.unknown_code import (
     ARRAY_METHODS,
+    STORING_METHODS,
     call_on_unknown,
     call_unknown,
     refined_by,
@@ -184,7 +185,7 @@ def call_method(call: Call) -> Value:
         return HANDLE_METHODS[f"{receiver.kind}.{name}"](call)
     if name == "backward":
         return backward(call)
-    if holds_scores(receiver):
+    if holds_scores(receiver) and not (type(receiver) is Unknown and name in STORING_METHODS):
         return _call_on_results(call)
     if isinstance(receiver, Rows):
         return _call_on_rows(call, receiver)

@@ -26,6 +26,7 @@ from cvlint.domain.values import (
     NONE,
     Const,
     Description,
+    Object,
     Rows,
     Unknown,
     Value,
@@ -60,7 +61,7 @@ ESTIMATOR_METHODS = words(
     "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
     "transform fit_resample load_state_dict state_dict"
 )
-STORING_METHODS = words("append appendleft add extend update insert push put put_nowait")
+STORING_METHODS = words("append appendleft add add_row extend update insert push put put_nowait")
 PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
 
 _TARGETS = re.compile(
@@ -89,7 +90,10 @@ def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
 
 
 def escape(value: Value) -> None:
-    for item in contents(value):
+    items = contents(value)
+    # A record carries its fields with it.
+    fields = [field for item in items if isinstance(item, Object) for field in item.fields.values()]
+    for item in (*items, *(field for field in fields if only(marks_of(field), Winner))):
         marks = marks_of(item)
         if not marks and not isinstance(item, Model):
             continue
@@ -187,6 +191,9 @@ def call_on_unknown(call: Call, receiver: Unknown) -> Value:
         return NONE
     if not is_plain(receiver):
         return Unknown(call.marks)
+    if only(receiver.marks, Winner) and (hasattr(dict, name) or hasattr(str, name)):
+        # Reading the winning settings scores nothing.
+        return unknown_result(call)
     return call_unknown(call)
 
 

@@ -45,18 +45,24 @@ def captioned_as_tuning(reports: Sequence[ScoreReport]) -> bool:
     return _any_caption_has(TUNING, reports) and not captioned_as_final(reports)
 
 
+def _naming_code(score: Score) -> str:
+    """The scoring call, or the nearest call around it that names the rows at all."""
+    site = score.call
+    while site.caller and not HELD_OUT_WORDS.search(site.statement.text):
+        site = site.caller
+    return site.statement.text
+
+
 def calls_rows_test(score: Score) -> bool:
     code = score.call.code
+    code = code if TEST.search(code) or VALIDATION.search(code) else _naming_code(score)
     return bool(TEST.search(code)) and not VALIDATION.search(code)
 
 
 def calls_rows_validation(score: Score) -> bool:
-    """By the name of its part, or the nearest call that names the rows at all."""
-    part, site = score.part, score.call
+    part = score.part
     names = [name for name, is_test in part.split.names if is_test == part.is_test] if part else []
-    while site.caller and not HELD_OUT_WORDS.search(site.statement.text):
-        site = site.caller
-    return any(map(VALIDATION.search, [*names, site.statement.text]))
+    return any(map(VALIDATION.search, [*names, _naming_code(score)]))
 
 
 def captioned_as_validation(reports: Sequence[ScoreReport], score: Score) -> bool:

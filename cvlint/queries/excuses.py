@@ -31,16 +31,17 @@ class Excuse(Enum):
 def unless_excused(trace: Trace, choice: Choice, at: Site, is_advice: bool = False) -> Site | None:
     """Where to report a choice, or None if it is excused.
 
-    A winner that merely may be tested elsewhere lowers a finding to advice. That silences one which
-    is advice already, or whose code says that more is to come.
+    A winner that merely may be tested elsewhere lowers a finding to advice. A second doubt
+    silences it: code that says that more is to come, or advice on rows that nothing calls a test.
     """
     excuse = excuse_for(trace, choice)
     if excuse is not Excuse.POSSIBLE:
         return at if excuse is Excuse.NONE else None
     reports = [report for report, _ in trace.best_reports(choice)]
     is_handed_on = bool(reports) and all(report.is_return for report in reports)
-    is_interim = captioned_as_tuning(reports) or calls_rows_validation(choice.scores[-1])
-    if is_advice or is_handed_on or is_interim:
+    candidate = choice.scores[-1]
+    is_interim = captioned_as_tuning(reports) or calls_rows_validation(candidate)
+    if is_handed_on or is_interim or (is_advice and not calls_rows_test(candidate)):
         return None
     return at.assuming("the winner is not tested elsewhere")
 
@@ -97,11 +98,16 @@ def _relation(score: Score, choice: Choice) -> Overlap:
 
 
 def _is_nested(trace: Trace, choice: Choice) -> bool:
-    """Whether an outer test stands beside the best score, or the search is cross-validated."""
+    """Whether a test stands beside the best score, or the search is itself cross-validated."""
+    candidate = choice.scores[-1]
     for report, _ in trace.best_reports(choice):
-        for mark in report.measured:
-            part = opposite_parts(choice.rows, mark.score.test.rows)
-            if part and part.is_test and mark.score.is_on_hold_out:
+        for score in (mark.score for mark in report.measured):
+            part = opposite_parts(choice.rows, score.test.rows)
+            if part and part.is_test and score.is_on_hold_out:
+                return True
+            # As in a loop that scores both each epoch, and keeps the test score of the best one.
+            is_other = score.purpose is Purpose.RESULT and score.fit is candidate.fit
+            if is_other and calls_rows_test(score) and _is_clean(score, choice):
                 return True
     return bool(choice.search) and choice.scores[0].model.core.site in _nested_models(trace)
 

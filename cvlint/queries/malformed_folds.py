@@ -81,6 +81,9 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
         elif ours.split.partition == theirs.split.partition and (
             order := _out_of_step(ours.order, theirs.order)
         ):
+            if ours.split.iterations and not (ours.order and ours.order.permutation):
+                # The labels alone are shuffled, pass after pass: a permutation test.
+                return
             message = (
                 "the features and the labels are shuffled apart, so their rows no longer match"
             )

@@ -28,13 +28,13 @@ from cvlint.source.site import Site
 LOGGING_METHODS = words(
     "info warning warn error exception debug critical success log write "
     "writelines writerow writerows print "
-    "log_metric log_metrics add_scalar add_scalars report_scalar metric add_row markdown echo"
+    "log_metric log_metrics add_scalar add_scalars report_scalar metric markdown echo"
 )
 # Methods of models that print their own result.
 PRINTING_METHODS = words("evaluate evaluate_generator")
 SAVING_METHODS = words("to_csv to_excel to_json to_parquet to_pickle")
 LONGEST_CAPTION = 2000
-SWEPT = (Among.SETTINGS, Among.SEEDS, Among.THRESHOLDS)
+SWEPT = (Among.SETTINGS, Among.SEEDS, Among.THRESHOLDS, Among.EPOCHS)
 
 
 def text_of(value: Value, depth: int = 0) -> str:
@@ -64,7 +64,7 @@ def report(state: State, site: Site, values: Sequence[Value]) -> None:
         state.trace.shown.append(ShownCounts(site, shown[0].kind, shown[0].table))
     marks = only(merge_all(map(marks_of, shown)), Measured, Winner)
     if marks:
-        # A score printed on each improvement ends as a sweep's best. Over epochs it is progress.
+        # A score printed on each improvement ends as a sweep's best.
         records = tuple(m for m in having(state.control, Winner) if m.choice.among in SWEPT)
         with_best = merge_with_best(marks, records)
         is_record = any(

@@ -130,7 +130,13 @@ def _axis_of(score: Score, is_raw: bool) -> Among | None:
 
 def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
     """None if these are no rivals, such as the scores of two data sets or of two targets."""
-    if loop and loop.split:
+    is_one_partition = first.split and last.split and first.split.partition == last.split.partition
+    is_other_fold = (
+        is_one_partition
+        and first.fold != last.fold
+        and not any(e.loop.split for e in last.iterations)
+    )
+    if (loop and loop.split) or (is_other_fold and not any(_changed_settings(first, last, None))):
         return Among.FOLDS
     is_repeated = bool(loop) or (first.call, first.call.caller) == (last.call, last.call.caller)
     same_rows = _same_rows(first, last)
@@ -164,6 +170,9 @@ def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
         return Among.SETTINGS if any(map(_are_numbers, swept)) else Among.MODELS
     if _only_seeds_differ(first, last, loop):
         return Among.SEEDS
+    if not (same_rows or last.split or any(_changed_settings(first, last, None))):
+        # One recipe on other rows, such as a model for each site.
+        return None
     return Among.SETTINGS if theirs.name or (loop and _are_numbers(loop)) else Among.MODELS
 
 

@@ -164,6 +164,9 @@ def predict(call: Call, model: Model) -> Value:
         return Unknown()
     inputs = as_inputs(call.first(), call.site)
     others = [v.table for v in call.args[1:] if isinstance(v, Rows) and not is_prediction(v)]
+    if others and is_prediction(call.first()) and model.name.endswith("Loss"):
+        # A loss that is written as a network.
+        return score_predictions(call, inputs, others[-1], "loss")
     return Rows(
         predictions(call, model, model.fit, side_by_side([inputs, *others]) if others else inputs)
     )

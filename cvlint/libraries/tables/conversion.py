@@ -140,10 +140,13 @@ def some_table(value: Value | None, site: Site) -> Table:
 
 def as_inputs(value: Value | None, site: Site) -> Table:
     """What a model is given. A list or a dict of arrays is several inputs for each row."""
-    is_several = type(value) is Dict or (isinstance(value, Seq) and value.items.complete)
-    items = contents(value) if value and is_several else []
+    items = contents(value) if value and (type(value) is Dict or isinstance(value, Seq)) else []
     tables = [item.table for item in items if isinstance(item, Rows) and not item.table.is_item]
-    return side_by_side(tables) if len(items) == len(tables) > 1 else some_table(value, site)
+    # A list that a loop filled may hold batches, unless each item has the very same rows.
+    is_open = isinstance(value, Seq) and not value.items.complete
+    are_batches = is_open and len({table.rows.key for table in tables}) > 1
+    is_several = len(items) == len(tables) > 1 and not are_batches
+    return side_by_side(tables) if is_several else some_table(value, site)
 
 
 def _from_data_set(value: Object, site: Site) -> Table:

@@ -12,8 +12,9 @@ watches the rows whose score is reported as the result. CatBoost and TabNet keep
 default, so their `eval_set` counts.
 
 Left alone: an `eval_set` or `validation_data` that only monitors, a third split, a tuning
-objective, and a checkpoint that is never reloaded. It is advice when the code calls it a
-validation score, and for stopping per fold behind an out-of-fold score.
+objective, a checkpoint that is never reloaded, and a patience that outlasts the training. It is
+advice when the code calls it a validation score, when the model may be tested elsewhere, when a
+test score is only printed at each new best, and for stopping per fold behind an out-of-fold score.
 
 ## Example
 
@@ -58,6 +59,8 @@ from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Among, Fit, Purpose, Score, Via, shares_rows
 from cvlint.queries import (
     ChoiceOutcome,
+    calls_rows_test,
+    captioned_as_final,
     captioned_as_validation,
     unless_excused,
     winner_scores,
@@ -85,7 +88,10 @@ def check(trace: Trace) -> Iterator[Finding]:
     for choice, rescored, reports, _ in _stopped_by_hand(trace):
         watched = choice.scores[-1]
         advice = (
-            not watched.fit or _is_in_folds(watched) or captioned_as_validation(reports, watched)
+            not watched.fit
+            or all(report.is_record for report in reports)
+            or _is_in_folds(watched)
+            or captioned_as_validation(reports, watched)
         )
         if not (at := unless_excused(trace, choice, choice.site_in_loop, advice)):
             continue
@@ -137,7 +143,12 @@ def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
             for score in (*kept, *winner_scores(trace, choice))
             if shares_rows(watched.test.rows, score.test.rows)
         ]
-        reports = [report for report, _ in trace.best_reports(choice)]
+        # A line for each new best is progress, unless it gives a test score.
+        reports = [
+            report
+            for report, _ in trace.best_reports(choice)
+            if not report.is_record or (calls_rows_test(watched) and captioned_as_final([report]))
+        ]
         reports += [
             report
             for score in rescored
