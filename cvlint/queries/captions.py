@@ -62,7 +62,9 @@ def calls_rows_test(score: Score) -> bool:
 def calls_rows_validation(score: Score) -> bool:
     part = score.part
     names = [name for name, is_test in part.split.names if is_test == part.is_test] if part else []
-    return any(map(VALIDATION.search, [*names, _naming_code(score)]))
+    # A helper may call them test rows, whatever it is given.
+    callers = [score.call.caller.code] if score.call.caller else []
+    return any(map(VALIDATION.search, [*names, _naming_code(score), *callers]))
 
 
 def captioned_as_validation(reports: Sequence[ScoreReport], score: Score) -> bool:

@@ -93,7 +93,10 @@ def _last_seed(state: State, score: Score) -> Score | None:
 def _candidates(scores: list[Score]) -> list[Score]:
     """The held-out scores, oldest first. Of several for each candidate, those on the same rows."""
     held_out = (s for s in scores if s.purpose is not Purpose.TRAINING and not s.is_in_sample)
-    scores = sorted(dict.fromkeys(held_out), key=lambda score: score.time)
+    # The last one speaks for them all, so of the models behind one number the best known goes last.
+    scores = sorted(
+        dict.fromkeys(held_out), key=lambda s: (s.time, bool(s.fit), bool(s.model.site))
+    )
     own = [score for score in scores if score.call == scores[-1].call]
     if own and own[0].iterations != own[-1].iterations and scores[0].fit is own[0].fit:
         return scores if _same_rows(scores[0], own[0]) else own
@@ -107,9 +110,9 @@ def _rival(scores: list[Score], are_means_of_folds: bool) -> Score:
         for score in scores:
             if (loop := _varying_loop(score, last)) and not loop.split:
                 return score
-    # Of the models in a blend, the same one.
-    blend = (score for score in scores if score.time == scores[0].time)
-    return next((score for score in blend if score.prediction is last.prediction), scores[0])
+    # Of the models behind one number, as in a blend, the same one.
+    blend = [score for score in scores if score.time == scores[0].time]
+    return max(blend, key=lambda s: (s.prediction is last.prediction, s.model is last.model))
 
 
 def _varying_loop(first: Score, last: Score) -> Loop | None:
