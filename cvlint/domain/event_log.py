@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from cvlint.domain.events import (
     Choice,
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
     from cvlint.data.evidence import Evidence
     from cvlint.source.document import Document
     from cvlint.source.site import Site
+
+SWITCHED_OFF = "this code runs, though a flag or a default switches it off"
+
+
+def _runs(site: Site) -> bool:
+    return site.assumption != SWITCHED_OFF
 
 
 class EventLog:
@@ -51,6 +58,24 @@ class EventLog:
         self.routes_metadata = False
         # Some code was not followed, so a rule that rests on an absence must be silent.
         self.out_of_budget = False
+
+    def as_switched(self) -> Self:
+        """Without the events of switched-off paths, which must excuse no mistake on the others."""
+        kept = {
+            "splitters": [each for each in self.splitters if _runs(each.site)],
+            "splits": [each for each in self.splits if _runs(each.call)],
+            "scores": [each for each in self.scores if _runs(each.call)],
+            "choices": [each for each in self.choices if _runs(each.site)],
+            "reports": [each for each in self.reports if _runs(each.site)],
+        }
+        if all(len(events) == len(vars(self)[name]) for name, events in kept.items()):
+            return self
+        twin = copy(self)
+        vars(twin).update(kept, fits=[each for each in self.fits if _runs(each.call)])
+        for name in vars(self):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                del vars(twin)[name]
+        return twin
 
     @cached_property
     def held_out(self) -> list[Score]:

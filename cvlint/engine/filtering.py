@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cvlint.domain.event_log import SWITCHED_OFF
 from cvlint.domain.events import Score, Split
 from cvlint.engine.rule import Rule
 from cvlint.findings import Diagnostic, Finding, Level, Note, Remark
@@ -18,19 +19,28 @@ if TYPE_CHECKING:
 
 
 def run_rules(rules: Iterable[Rule], trace: Trace) -> list[tuple[Rule, Finding]]:
-    found = ((rule, finding) for rule in rules if rule.check for finding in rule.check(trace))
+    checks = [(rule, rule.check) for rule in rules if rule.check]
+    real = trace.as_switched()
+    found = [(rule, finding) for rule, check in checks for finding in check(real)]
+    if real is not trace:
+        every = ((rule, finding) for rule, check in checks for finding in check(trace))
+        found += [(rule, finding) for rule, finding in every if SWITCHED_OFF in _guesses(finding)]
     return [(rule, _lowered_if_assumed(finding)) for rule, finding in found]
 
 
-def _lowered_if_assumed(finding: Finding) -> Finding:
-    """A finding is advice if a place that it cites rests on a guess, and its trail says which."""
+def _guesses(finding: Finding) -> dict[str, Site]:
     cited = [finding.at, *(note.at for note in finding.evidence)]
     for subject in finding.subjects:
         if isinstance(subject, Score | Split):
             cited.append(subject.call)
         if isinstance(subject, Score) and subject.fit:
             cited.append(subject.fit.call)
-    guesses = {site.assumption: site for site in reversed(cited) if site.assumption}
+    return {site.assumption: site for site in reversed(cited) if site.assumption}
+
+
+def _lowered_if_assumed(finding: Finding) -> Finding:
+    """A finding is advice if a place that it cites rests on a guess, and its trail says which."""
+    guesses = _guesses(finding)
     if not guesses:
         return finding
     trail = [Note(site, f"assuming that {guess}") for guess, site in guesses.items()]

@@ -110,6 +110,7 @@ class Interpreter(Machine):
             # It runs only once, so no branch may undo that.
             around = self.frame, self.iterations, self.control, self.heap.journal
             self.iterations, self.control, self.heap.journal = (), (), []
+            assumption, self.assumption = self.assumption, ""
             is_checked = module.path == self.trace.document.path
             document = None if is_checked else self.modules.load(module.path)
             self.trace.imported.add(module.path)
@@ -117,6 +118,7 @@ class Interpreter(Machine):
                 self.trace.evidence.add_code(document)
                 self.run_document(document, module.scope, module.site)
             self.frame, self.iterations, self.control, self.heap.journal = around
+            self.assumption = assumption
         return module.scope
 
     def invoke(

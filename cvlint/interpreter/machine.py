@@ -73,6 +73,8 @@ class Machine(State):
         self.running: list[Hashable] = []
         self.budget = Budget()
         self.steps = 0
+        # The statements of switched-off paths, which are counted apart.
+        self.steps_off = 0
         self.step_limit = STEPS_PER_CHUNK
         self._most_steps = STEPS_PER_CHECK + 50 * len(trace.document.chunks)
 

@@ -109,7 +109,16 @@ class LazyImport(Value):
 class Frame:
     """Where the interpreter is."""
 
-    __slots__ = ("caller", "chunk", "function", "receiver", "returns", "scope", "yields")
+    __slots__ = (
+        "caller",
+        "chunk",
+        "function",
+        "receiver",
+        "returns",
+        "returns_off",
+        "scope",
+        "yields",
+    )
 
     def __init__(self, scope: Scope, chunk: Chunk, caller: Site | None = None) -> None:
         self.scope = scope
@@ -118,4 +127,6 @@ class Frame:
         self.function: Function | None = None
         self.receiver: Value | None = None
         self.returns: list[Value] = []
+        # What paths that are switched off return.
+        self.returns_off: list[Value] = []
         self.yields: list[Value] = []

@@ -57,6 +57,8 @@ class State(ABC):
     def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
         """Records that one side of a split was predicted, transformed, saved or passed on."""
         part = table.rows.part
+        if self.assumption and part and part.key in self.uses:
+            return
         if part is None or table.picks_rows or (table.single and not part.split.features.single):
             return
         if prediction or not (part.key in self.uses and self.uses[part.key].prediction):

@@ -191,6 +191,8 @@ def unary(symbol: str, operand: Value) -> Value:
     operand = resolved(operand)
     if symbol == "not":
         is_true = truth(operand)
+        if is_true is None and isinstance(operand, Const):
+            return Const(not operand.value, operand.marks)
         return Unknown(marks_of(operand)) if is_true is None else Const(not is_true)
     if isinstance(operand, Const) and isinstance(operand.value, int | float) and symbol in "+-":
         return Const(-operand.value if symbol == "-" else operand.value, operand.marks)

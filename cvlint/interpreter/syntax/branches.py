@@ -10,8 +10,9 @@ import libcst as cst
 from cvlint.domain.heap import MISSING, Changes, retain
 from cvlint.domain.join import join_slot
 from cvlint.domain.taint import Marks, Prediction, Statistic, Winner, merge, only
-from cvlint.domain.values import Unknown, Value, marks_of, truth
+from cvlint.domain.values import Unknown, Value, constant, marks_of, truth
 from cvlint.interpreter.machine import STATEMENTS, Exit, Machine, handles
+from cvlint.interpreter.switches import follow_off, is_default, is_flag, keep_assumed
 from cvlint.interpreter.syntax.assignments import assign
 from cvlint.libraries.call import Call
 from cvlint.libraries.scores.hand_metrics import summed_up
@@ -85,6 +86,9 @@ def if_statement(machine: Machine, node: cst.If) -> Exit | None:
     if node.orelse:
         rest = node.orelse
         otherwise = partial(machine.execute, rest.body.body if type(rest) is cst.Else else [rest])
+    if is_default(condition) or is_flag(machine, node.test, condition):
+        taken, off = (body, otherwise) if constant(condition) else (otherwise, body)
+        return _switch(machine, taken, off, is_default(condition))
     is_true = truth(condition)
     if is_true is None:
         control = control_marks(condition)
@@ -95,6 +99,27 @@ def if_statement(machine: Machine, node: cst.If) -> Exit | None:
             control = score.marks
         return either(machine, (body, otherwise), control)
     return body() if is_true else otherwise()
+
+
+def _switch(machine: Machine, taken: Branch, off: Branch, may_differ: bool) -> Exit | None:
+    """`may_differ` says that a default decides, which each run may override."""
+    off_leaving, off_changes = follow_off(machine, off)
+    checkpoint = machine.heap.checkpoint()
+    leaving = taken()
+    if leaving and may_differ and not off_leaving:
+        # The rest of the block is there for runs that override the default.
+        paths = ((machine.heap.undo(checkpoint), leaving), (off_changes, None))
+        return either(machine, [partial(_redo, machine, *path) for path in paths])
+    if off_leaving is not Exit.RAISE:
+        local = machine.frame.scope if off_leaving is Exit.RETURN else None
+        keep_assumed(machine, {place: c for place, c in off_changes.items() if c[0] is not local})
+    return leaving
+
+
+def _redo(machine: Machine, changes: Changes, leaving: Exit | None) -> Exit | None:
+    for change in changes.values():
+        machine.heap.store(*change)
+    return leaving
 
 
 @handles(STATEMENTS, cst.Match)

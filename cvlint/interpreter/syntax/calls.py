@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 import libcst as cst
 
 from cvlint.domain.join import join_all
@@ -31,6 +33,7 @@ from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.records import initial_fields
 from cvlint.interpreter.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
+from cvlint.interpreter.switches import with_assumed_steps
 from cvlint.interpreter.unknown_code import call_unknown
 from cvlint.libraries.call import Call, table_key
 from cvlint.libraries.scores.hand_metrics import as_metric, is_prediction
@@ -219,7 +222,8 @@ def run_function(
     if machine.budget.is_idle(place):
         return Unknown(only(call.marks, Varied))
     checkpoint, before = machine.heap.checkpoint(), (machine.activity, len(machine.trace.reports))
-    machine.runs[identity] = machine.runs.get(identity, 0) + 1
+    if not machine.assumption:
+        machine.runs[identity] = machine.runs.get(identity, 0) + 1
     machine.calls += 1
     machine.running.append(identity)
     outer, control = machine.frame, machine.control
@@ -236,6 +240,7 @@ def run_function(
     if frame.yields:
         return Seq(Items(tuple(frame.yields[:32]), complete=False))
     result = join_all(frame.returns) if frame.returns else NONE
+    result = reduce(with_assumed_steps, frame.returns_off, result)
     is_number = type(result) in (Unknown, Offset) or isinstance(constant(result), int | float)
     if is_number and len(call.values) > 1 and machine.activity == before[0]:
         result = as_metric(call) or result

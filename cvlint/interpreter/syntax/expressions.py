@@ -37,6 +37,7 @@ from cvlint.libraries.io.printing import text_of
 
 SYMBOLS: dict[type, str] = {
     cst.Add: "+", cst.Subtract: "-", cst.Multiply: "*", cst.Divide: "/", cst.FloorDivide: "//",
+    cst.MatrixMultiply: "@",
     cst.Modulo: "%", cst.Power: "**", cst.BitOr: "|", cst.BitAnd: "&",
     cst.AddAssign: "+", cst.SubtractAssign: "-", cst.MultiplyAssign: "*", cst.DivideAssign: "/",
     cst.FloorDivideAssign: "//", cst.BitOrAssign: "|", cst.BitAndAssign: "&",

@@ -246,6 +246,8 @@ def make_score(
     if fit and truth and Trait.FORECASTS in prediction.model.traits:
         if test is fit.features or not shares_rows(fit.features.rows, truth.rows):
             test = truth.blended()
+    elif truth and _is_ahead_of(truth.rows, test.rows):
+        test = test._replace(rows=truth.rows)
     elif predicted.rows.is_within(test.rows):
         test = test._replace(rows=predicted.rows)
     elif (
@@ -270,6 +272,14 @@ def make_score(
     call.state.trace.scores.append(score)
     call.state.activity += 1
     return score
+
+
+def _is_ahead_of(truth: RowSet, inputs: RowSet) -> bool:
+    """Whether the end of a series' past only seeds a forecast, which later rows judge."""
+    later, seed = find_fork(truth, inputs) or ([], [])
+    cuts = [cut for cut in (*later[-1:], *seed[-2:]) if isinstance(cut, Range)]
+    # As in `series[start:]` against `series[:end][-n:]`.
+    return [cut.start is None for cut in cuts] == [False, False, True]
 
 
 def _test_side(train: RowSet, test: RowSet) -> Side | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cvlint.domain.events import Choice, Fit
 from cvlint.domain.heap import materialize, refine
@@ -229,6 +230,10 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
 def _fitted(member: Model, fit: Fit | None) -> Model:
     twin = member.copy()
     twin.fit = fit
+    if fit and fit.steps and not fit.choice and member in fit.model.members[-1:]:
+        # The last step was fitted on what the others made of the rows.
+        steps = tuple(step for step in fit.steps if step.kind is StepKind.SCALE)
+        twin.fit = replace(fit, model=twin, features=fit.features.marked(steps))
     return twin
 
 

@@ -51,7 +51,9 @@ def binary_on_rows(state: State, symbol: str, left: Value, right: Value, site: S
         return compare(
             state, site, table, symbol if other is right else MIRRORED.get(symbol, symbol), other
         )
-    marks = merge(learned_steps(other, StepKind.SCALE), divided)
+    # Adding to rows, as of noise that is sized by a statistic, does not rescale them.
+    kind = StepKind.LEARN if symbol == "@" else StepKind.SCALE
+    marks = merge(learned_steps(other, kind, minor=symbol == "+"), divided)
     if symbol in ("+", "-", "*", "/") and not (isinstance(other, Unknown) and other.sources):
         result = table.each(lambda column: column.marked(marks)._replace(samples=())).then(Recode())
         return result._replace(form=Form.ARRAY) if table.form is Form.MASK else result

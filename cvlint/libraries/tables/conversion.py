@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from cvlint.data.view import Name
 from cvlint.domain.heap import materialize, refine, retain
 from cvlint.domain.overlap import one_side
-from cvlint.domain.rowsets import Origin, Subset, Union
+from cvlint.domain.rowsets import Origin, Side, Subset, Union
 from cvlint.domain.table import Column, Direction, Form, Table, computed, unknown_table
 from cvlint.domain.taint import (
     MAYBE,
@@ -154,6 +154,9 @@ def _from_data_set(value: Object, site: Site) -> Table:
     tables = [table for field in value.fields.values() for table in known_tables(field)]
     if not tables:
         return some_table(materialize(value.fields, "", Unknown()), site)
+    # It serves the part that it cut out, though it may keep the whole.
+    cuts = [t.rows for t in tables if isinstance(t.rows, Side) and not t.picks_rows]
+    tables = [t for t in tables if all(cut.parent.key != t.rows.key for cut in cuts)]
     same_rows = are_aligned(tables)
     if same_rows or len(tables) == 1 or not any(table.picks_rows for table in tables):
         inputs = [t for t in tables[1:] if same_rows and not t.single]
