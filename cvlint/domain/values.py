@@ -44,6 +44,8 @@ class Unknown(Value, Mutable):
     parent: tuple[Unknown, Hashable] | None = None
     # Whether it was unpacked into two values.
     is_pair = False
+    # The first call that gave it rows and their labels, and those.
+    examples: tuple[Site, Table, Table] | None = None
     # Why it is unknown. The interpreter fills it in for the result of any expression.
     loss: Loss | None = None
 

@@ -7,16 +7,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cvlint.domain.heap import retain
 from cvlint.domain.models import Model
 from cvlint.domain.table import Form
 from cvlint.domain.taint import (
     Best,
+    Marks,
     Measured,
     Prediction,
     Statistic,
+    Step,
+    StepKind,
     Winner,
+    having,
+    merge,
     merge_all,
     only,
     without,
@@ -32,6 +38,7 @@ from cvlint.domain.values import (
     Value,
     contents,
     marks_of,
+    resolved,
 )
 from cvlint.interpreter.callbacks import call_back
 from cvlint.interpreter.objects.buffers import put_into
@@ -40,13 +47,15 @@ from cvlint.libraries.call import Call
 from cvlint.libraries.io.printing import report_texts
 from cvlint.libraries.names import words
 from cvlint.libraries.scores.hand_metrics import is_prediction
+from cvlint.libraries.sklearn.fitting import make_fit
 from cvlint.libraries.sklearn.metrics import measure
 from cvlint.libraries.sklearn.models import as_model
 from cvlint.libraries.sklearn.splitters import folds, unknown_splitter
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import is_plain, known_tables, refine_to_rows
 from cvlint.libraries.tables.methods import TABLE_METHODS
-from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE
+from cvlint.libraries.tables.stacking import are_aligned
+from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE, learned_steps
 from cvlint.source.document import Chunk
 from cvlint.source.site import Site
 
@@ -57,9 +66,9 @@ FRAME_METHODS = SERIES_METHODS | words(
     "select_dtypes assign to_numpy corr interpolate bfill ffill"
 )
 ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
-ESTIMATOR_METHODS = words(
-    "fit partial_fit predict predict_proba decision_function score evaluate fit_transform "
-    "transform fit_resample load_state_dict state_dict"
+PREDICTING_METHODS = words("predict predict_proba decision_function score evaluate")
+ESTIMATOR_METHODS = PREDICTING_METHODS | words(
+    "fit partial_fit fit_transform transform fit_resample load_state_dict state_dict"
 )
 STORING_METHODS = words("append appendleft add add_row extend update insert push put put_nowait")
 PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
@@ -78,7 +87,9 @@ def call_unknown(call: Call) -> Value:
     report_texts(call)
     for value in (call.receiver, *call.values):
         pass_to_unknown_code(call.state, call.site, value)
-    return call_back(call) or unknown_result(call)
+    result = call_back(call) or unknown_result(call)
+    _note_examples(call, result)
+    return result
 
 
 def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
@@ -113,7 +124,17 @@ def unknown_result(call: Call) -> Unknown:
     if isinstance(call.receiver, Unknown) and (given := derived_from(call.values).sources):
         # In `encoder.apply(test)`, the result has the argument's rows and not the encoder's.
         result.sources = given
+    if result.sources and (steps := _statistics_applied(call)):
+        result.marks = merge(result.marks, steps)
     return result
+
+
+def _statistics_applied(call: Call) -> Marks:
+    """A call that is given rows and a statistic is taken to apply one to the other."""
+    numbers = [v for v in call.values if type(v) in (Unknown, Description) and v.marks]
+    steps = having(merge_all(learned_steps(v, StepKind.LEARN) for v in numbers), Step)
+    guess = "this statistic is applied to the rows that it is passed along with"
+    return tuple(replace(step, call=step.call.assuming(guess)) for step in steps if not step.fit)
 
 
 def derived_from(values: Sequence[Value]) -> Unknown:
@@ -132,7 +153,7 @@ def refined_by(call: Call, value: Unknown) -> Value:
         return value
     # A trainer's `fit` is given a model, and not rows.
     if name in ESTIMATOR_METHODS and call.values and not isinstance(call.first(), Const | Model):
-        return as_model(value)
+        return _as_trained(call, value) if name in PREDICTING_METHODS else as_model(value)
     if name == "__call__" and len(call.values) == 1 and _is_batch(call.first()):
         return as_model(value)
     if name in ("parameters", "eval") and not call.values:
@@ -152,6 +173,31 @@ def refined_by(call: Call, value: Unknown) -> Value:
     if name in ARRAY_METHODS or (name in TABLE_METHODS and value.sources):
         return refine_to_rows(value, call.site)
     return value
+
+
+def _as_trained(call: Call, value: Unknown) -> Model:
+    """An object that was given rows and labels, and now predicts others, was fitted on them."""
+    model = as_model(value)
+    if value.examples:
+        site, features, labels = value.examples
+        if all(table.rows.key != features.rows.key for table in known_tables(call.first())):
+            site = site.assuming("this call fits the model")
+            retain(model, "fit", make_fit(Call(call.state, site, [], {}), model, features, labels))
+    return model
+
+
+def _note_examples(call: Call, result: Value) -> None:
+    """The object, or else the result, may turn out to have been fitted on the call's arguments."""
+    given = [value.table for value in map(resolved, call.values) if isinstance(value, Rows)]
+    if len(given) < 2 or any(isinstance(value, Model) for value in call.values):
+        return
+    features, labels = given[:2]
+    part = features.rows.part
+    if not are_aligned([features, labels]) or only(features.marks + labels.marks, Prediction):
+        return
+    for value in () if part and part.is_test else (call.receiver, result):
+        if isinstance(value, Unknown) and not value.examples:
+            retain(value, "examples", (call.site, features, labels))
 
 
 def _is_batch(value: Value) -> bool:

@@ -16,6 +16,7 @@ import cvlint.libraries.io.readers
 import cvlint.libraries.io.settings
 import cvlint.libraries.io.storage
 import cvlint.libraries.numpy.arrays
+import cvlint.libraries.numpy.linear_algebra
 import cvlint.libraries.numpy.random
 import cvlint.libraries.pandas.column_methods
 import cvlint.libraries.pandas.combining

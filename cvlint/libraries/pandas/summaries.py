@@ -38,7 +38,10 @@ def summarise(call: Call, table: Table) -> Table | Value:
     if table.is_item and axis == 0 and not having(marks, Prediction):
         # An aggregate of one item, such as an image, keeps that item's lineage.
         return Unknown((), (table,))
-    if table.is_item or having(marks, Prediction) or call.name not in LOCATION_AND_SCALE:
+    # A total for each column is a statistic. A total of a mask, or of the labels, is a count.
+    is_total = call.name in ("sum", "norm") and axis == 0 and not (table.single or table.picks_rows)
+    is_statistic = is_total or call.name in LOCATION_AND_SCALE
+    if table.is_item or having(marks, Prediction) or not is_statistic:
         return Unknown()
     if lookups := having(marks, Statistic):
         return Unknown(tuple(lookups))

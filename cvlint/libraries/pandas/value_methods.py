@@ -40,7 +40,7 @@ def one_for_one(call: Call, table: Table) -> Table:
 
 @table_method(
     "abs absolute fabs round around rint floor ceil sign square power pow sin cos cumsum cumprod "
-    "rank argmax argmin idxmax idxmin topk dot matmul extract split len contains startswith "
+    "rank argmax argmin idxmax idxmin topk extract split len contains startswith "
     "endswith strftime count_matches slice isocalendar total_seconds day_name month_name "
     "to_period normalize_dates title get cumcount rankdata"
 )
@@ -51,7 +51,7 @@ def elementwise(call: Call, table: Table) -> Table | Value:
         if table.column.one_hot:
             return table.each(lambda column: column._replace(one_hot=False))
         return table.holding(computed([table.column]))._replace(view=None)
-    reads_others = call.name.startswith("cum") or call.name in ("rank", "rankdata", "dot", "matmul")
+    reads_others = call.name.startswith("cum") or call.name in ("rank", "rankdata")
     return table.derived() if reads_others else _value_by_value(table)
 
 

@@ -79,7 +79,7 @@ def make_fit(
     fit = Fit(call.site, model, features, labels, call.state.iterations, marks)
     fit.steps = tuple(_learned_steps(call, model, fit))
     if search := search_in(model):
-        fit.choice = _run_search(call, search, fit, groups, outer)
+        fit.choice = run_search(call, search, fit, groups, outer)
         fit.marks = merge(marks, (Winner(fit.choice),))
     elif Trait.OWN_CV in model.traits and isinstance(model.params.get("cv"), Splitter):
         candidate = model.copy()
@@ -166,7 +166,7 @@ def groups_of(cv: Value | None, groups: Value | None) -> Value | None:
     return cv.items.split.groups if isinstance(cv, Seq) and cv.items.split else groups
 
 
-def _run_search(
+def run_search(
     call: Call, search: Model, fit: Fit, groups: Value | None, outer: Split | None
 ) -> Choice:
     estimator = search.members[-1] if search.members else Model("", None)

@@ -75,6 +75,10 @@ def fit(call: Call, model: Model) -> Value:
     fitted = make_fit(call, model, features, labels, groups)
     if keeps_weights(model) or call.name == "partial_fit":
         fitted.continue_from(model.fit)
+    if not (model.name or features.is_item) and isinstance(call.receiver, Model):
+        # It takes effect only if the object goes on to transform rows.
+        site = call.site.assuming("this object learns from the rows that it is fitted on")
+        fitted.steps += (Step(StepKind.LEARN, "the transformer", site, features.rows, fit=fitted),)
     watch(call, model, fitted)
     call.state.heap.set(model, "fit", fitted)
     if model.traits & Trait.PIPELINE:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cvlint.domain.events import Choice, Fit
-from cvlint.domain.heap import materialize, refine
+from cvlint.domain.heap import materialize, refine, retain
 from cvlint.domain.models import Model
 from cvlint.domain.taint import (
     Best,
@@ -42,7 +42,7 @@ from cvlint.libraries.call import FUNCTIONS, Call, function
 from cvlint.libraries.scores.choices import SEED_PARAMETERS
 from cvlint.libraries.scores.results import ScoreSeries
 from cvlint.libraries.sklearn.estimators import BUILDERS, ESTIMATORS, Estimator
-from cvlint.libraries.sklearn.fitting import make_fit, predictions
+from cvlint.libraries.sklearn.fitting import make_fit, predictions, run_search
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import as_table
 from cvlint.source.site import Site
@@ -51,6 +51,7 @@ RANKINGS = frozenset(
     {"feature_importances_", "coef_", "scores_", "pvalues_", "support_", "ranking_"}
     | {"k_feature_idx_", "k_feature_names_", "pvalues", "tvalues"}
 )
+SEARCH_RESULTS = ("best_score_", "best_params_", "best_estimator_")
 # Members can be shared, so a few lines can nest exponentially many. This caps them.
 MOST_PARTS = 200
 MEMBER_PARAMETERS = ("estimator", "base_estimator", "steps", "transformers", "transformer_list")
@@ -197,8 +198,21 @@ def history_of(fit: Fit) -> Value:
     return Records({**plain, "val_loss": curves}, complete=False)
 
 
+def _assume_search(state: State, model: Model, fit: Fit) -> None:
+    search = model.copy()
+    search.has_unknown_params = True
+    site = fit.call.assuming("this object is a search over settings")
+    choice = run_search(Call(state, site, [], {}), search, fit, None, None)
+    retain(fit, "choice", choice)
+    # The scores that it has had so far were the winner's.
+    for event in (fit, *(score for score in state.trace.scores if score.fit is fit)):
+        retain(event, "marks", merge(event.marks, (Winner(choice),)))
+
+
 def model_attribute(state: State, model: Model, name: str, site: Site) -> Value | None:
     fit = model.fit
+    if fit and not fit.choice and name in SEARCH_RESULTS and not model.name:
+        _assume_search(state, model, fit)
     if fit and fit.choice and (result := search_result(fit.choice, name, site)):
         return result
     if name == "best_estimator_":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Sequence
 
 from cvlint.data.view import Name
@@ -33,6 +34,7 @@ from cvlint.domain.values import (
     Rows,
     Seq,
     Unknown,
+    UnknownArgument,
     Value,
     contents,
     marks_of,
@@ -40,6 +42,8 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.tables.stacking import are_aligned, constant_rows, gather, side_by_side, stack
 from cvlint.source.site import Site
+
+PART_PARAMETER = re.compile(r"(?<![a-z])(?:train|test|val|valid|validation)(?![a-z])")
 
 
 def known_tables(value: Value) -> list[Table]:
@@ -69,12 +73,18 @@ def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Row
     if value.sources:
         table = _through_unknown_code(_principal(value), site).marked(marks)._replace(form=form)
     else:
-        table = unknown_table(Origin(site), marks, form)
+        table = unknown_table(Origin(site, name=_part_named(value)), marks, form)
     if all(table.rows is not source.rows for source in value.sources):
         table.rows.loss = value.loss
     rows = Rows(table._replace(count_loss=value.loss))
     refine(value, rows)
     return rows
+
+
+def _part_named(value: Unknown) -> str:
+    """Parameters named for training and for testing hold other rows, as two files do."""
+    name = value.loss.name if isinstance(value, UnknownArgument) and value.loss else ""
+    return name if PART_PARAMETER.search(name) else ""
 
 
 def _principal(result: Unknown) -> Sequence[Table]:
