@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cvlint.domain.events import (
     Choice,
@@ -61,7 +61,7 @@ class EventLog:
 
     def as_switched(self) -> Self:
         """Without the events of switched-off paths, which must excuse no mistake on the others."""
-        kept = {
+        kept: dict[str, list[Any]] = {
             "splitters": [each for each in self.splitters if _runs(each.site)],
             "splits": [each for each in self.splits if _runs(each.call)],
             "scores": [each for each in self.scores if _runs(each.call)],

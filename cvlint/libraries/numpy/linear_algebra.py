@@ -13,7 +13,8 @@ from cvlint.libraries.tables.statistics import learned_steps
 
 def _over_rows(call: Call, value: Value) -> Table | None:
     """The rows that a matrix holds, unless it is one row's own, as an image is."""
-    table = some_table(value, call.site) if known_tables(value) else None
+    tables = known_tables(value)
+    table = some_table(value, call.site) if len(tables) > 1 else next(iter(tables), None)
     is_data = table and not (table.is_item or table.is_synthetic or having(table.marks, Prediction))
     return table if is_data else None
 

@@ -204,9 +204,13 @@ def _assume_search(state: State, model: Model, fit: Fit) -> None:
     site = fit.call.assuming("this object is a search over settings")
     choice = run_search(Call(state, site, [], {}), search, fit, None, None)
     retain(fit, "choice", choice)
+    for event in (choice, *choice.scores):
+        retain(event, "time", model.created_at)
     # The scores that it has had so far were the winner's.
-    for event in (fit, *(score for score in state.trace.scores if score.fit is fit)):
-        retain(event, "marks", merge(event.marks, (Winner(choice),)))
+    for score in state.trace.scores:
+        if score.fit is fit:
+            retain(score, "marks", merge(score.marks, (Winner(choice),)))
+    retain(fit, "marks", merge(fit.marks, (Winner(choice),)))
 
 
 def model_attribute(state: State, model: Model, name: str, site: Site) -> Value | None:
@@ -231,7 +235,9 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
         return Rows(predictions(Call(state, site, [], {}), model, fit, fit.features))
     if name in ("named_steps", "steps") and Trait.PIPELINE in model.traits:
         names = _step_names(model)
-        members = [member if member.fit else _fitted(member, fit) for member in model.members]
+        members = [
+            each if not fit or each.fit is fit else _fitted(each, fit) for each in model.members
+        ]
         if name == "named_steps":
             return Dict(dict(zip(names, members, strict=False)), complete=False)
         pairs = (tuple_of(Const(n), m) for n, m in zip(names, members, strict=False))

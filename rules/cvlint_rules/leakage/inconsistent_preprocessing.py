@@ -99,6 +99,8 @@ def check(trace: Trace) -> Iterator[Finding]:
                 evidence=notes((scaling.call, f"the {scaled} rows are scaled by this")),
                 help=f"put the {raw} rows through the same step",
                 fixes=tuple if is_in_test else partial(fix.add_missing_step, trace, scaling, score),
+                # Test rows from a file of their own may have been saved scaled.
+                advice=not score.split,
             )
 
 
@@ -161,7 +163,7 @@ def _likely_keeps_codes(step: Step, score: Score) -> bool:
 
 def _one_sided_scaling(score: Score) -> Step | None:
     """The scaling that only the training rows got, or only the test rows."""
-    if not (score.fit and score.split) or score.per_fold or score.is_presumed:
+    if not (score.fit and score.is_surely_held_out) or score.per_fold or score.is_presumed:
         return None
     sides = score.fit.features, score.test
     if Trait.FORECASTS in score.model.traits or any(side.steps(StepKind.OPAQUE) for side in sides):
