@@ -150,6 +150,7 @@ def _function_name(call: Site) -> str:
 
 def plans(trace: Trace) -> list[Plan]:
     """One plan for each outermost split, in the order in which they run."""
+    trace = trace.as_switched()
     continued = {fit.call.call_path for fit in trace.fits if fit.previous}
 
     def training_of(fit: Fit) -> Training:
