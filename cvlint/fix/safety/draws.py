@@ -13,7 +13,6 @@ from cvlint.fix.reading.names import readers
 from cvlint.fix.reading.syntax import enclosing, function_of, holds, node_of
 from cvlint.fix.safety.change import Change
 from cvlint.fix.safety.hazard import Hazard, at
-from cvlint.fix.safety.verbs import short_name
 from cvlint.source.site import Site
 
 
@@ -31,10 +30,6 @@ def frozen_draws(change: Change) -> Iterator[Hazard]:
     for split in change.after.splits:
         if split in change.new_splits and split not in scored and draws[split.splitter] > 1:
             yield Hazard(f"{at(split.call)} may be meant to draw other rows", split.is_hold_out)
-    for use in change.uses.in_order:
-        has_mode = short_name(use) == "open" or "mode" in use.keywords
-        if has_mode and any(each.path in ("a", "ab", "a+") for each in use.operands):
-            yield Hazard(f"{at(use.site)} may collect the results of several runs")
 
 
 def _repeats(trace: Trace) -> int:

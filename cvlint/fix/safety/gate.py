@@ -21,6 +21,7 @@ from cvlint.fix.safety.hazard import Hazard
 from cvlint.fix.safety.models import model_hazards
 from cvlint.fix.safety.other_files import imported_elsewhere, loaded_elsewhere, repeated_elsewhere
 from cvlint.fix.safety.positions import position_hazards
+from cvlint.fix.safety.routine import unusual_uses
 from cvlint.fix.safety.scores import score_hazards
 from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Document
@@ -88,7 +89,8 @@ class Gate:
             if hazard.breaks:
                 return hazard
             mildest = mildest or hazard
-        return mildest or (next(escapes(change), None) if safe else None)
+        doubts = chain(escapes(change), unusual_uses(change))
+        return mildest or (next(doubts, None) if safe else None)
 
     @cached_property
     def _baseline(self) -> Baseline:

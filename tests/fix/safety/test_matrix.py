@@ -318,3 +318,18 @@ print(RidgeClassifier().fit(first, y[:100]).score(second, y[100:]))
     write_project(tmp_path, {**tables(0), "train.py": text})
     [found] = Session().analyze(read_document(tmp_path / "train.py")).diagnostics
     assert (found.code, [fix.safe for fix in found.fixes()]) == ("CV204", [False])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "scores = cross_val_score({tree}, X, y, cv=cv)\nprint(np.cumsum(scores))",
+        "scores = cross_val_score({tree}, X, y, cv=cv)\nprint(np.dot(scores, [1, 2, 3]))",
+        "for fold, (train, test) in enumerate(cv.split(X)):\n    print(test - 50 * fold)",
+        "for train, test in cv.split(X):\n    print(y.iloc[test].mode())",
+    ],
+)
+def test_a_fix_of_contiguous_folds_is_unsafe_after_any_unusual_use(use, tmp_path, monkeypatch):
+    _, [script] = prepare(tmp_path, monkeypatch, folds_program, "sorted", use)
+    document = read_document(script)
+    assert Session().fix(document).cells == document.cells
