@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
 from cvlint.coverage.names import SCORING_CALL, unmodelled_library
 from cvlint.coverage.places import library_imports, scoring_calls
-from cvlint.coverage.replay import has_file, missing_counts, sources_of
-from cvlint.coverage.trails import break_in
+from cvlint.coverage.replay import has_file, missing_counts
+from cvlint.coverage.trails import assumed_link, break_in
 from cvlint.coverage.wording import help_for, name_of, reason_for
-from cvlint.domain.events import Purpose, Score
+from cvlint.domain.events import Fit, Purpose, Score
 from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.trace import Trace
 from cvlint.domain.traits import Trait
@@ -20,49 +20,40 @@ from cvlint.source.site import Site
 
 def coverage_of(trace: Trace) -> Coverage:
     libraries = library_imports(trace.document)
-    entries = [_entry(trace, place, scores) for place, scores in _scores_by_place(trace).items()]
+    fits = {*trace.fits}
+    entries = [_entry(trace, *place, fits) for place in _scores_by_place(trace).items()]
     entries += [_lost(site, loss) for site, loss in _unseen_scores(trace, libraries)]
     entries += _broken_chunks(trace)
     entries += _library_entries(trace, libraries, {entry.name for entry in entries})
+    entries = entries or list(_unscored_splits(trace))
     return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
 
 
 def _scores_by_place(trace: Trace) -> dict[Site, list[Score]]:
-    """A score in an imported module belongs to the call here that leads to it."""
     places = defaultdict(list)
     for score in trace.scores:
         is_supervised = Trait.UNSUPERVISED not in score.model.core.traits
-        if is_supervised and score.purpose is not Purpose.TRAINING:
-            here = (site for site in score.call.call_path if site.chunk.document is trace.document)
-            if place := next(here, None):
-                places[place].append(score)
+        is_listed = is_supervised and score.purpose is not Purpose.TRAINING
+        if is_listed and (place := _place_of(trace, score.call)):
+            places[place].append(score)
     return places
 
 
-def _entry(trace: Trace, place: Site, scores: list[Score]) -> CoverageEntry:
+def _entry(trace: Trace, place: Site, scores: list[Score], fits: set[Fit]) -> CoverageEntry:
     """A place that is reached several times is as good as its worst score."""
     calls = {score.call for score in scores}
     origins = frozenset(call.span for call in calls if call.chunk.document is not trace.document)
     entry = CoverageEntry(place.span, CoverageState.CHECKED)
-    if loss := next(filter(None, map(break_in, scores)), None):
+    if loss := next(filter(None, (break_in(it, fits) for it in scores)), None):
         is_unbound = loss.cause is LossCause.PARAMETER
         entry = _lost(place, (is_unbound and _skipped_call(trace, scores[-1].call)) or loss)
     else:
         if loss := next(filter(None, (missing_counts(trace, it) for it in scores)), None):
             entry = _lost(place, loss)._replace(state=CoverageState.NO_DATA)
-        if link := next(filter(None, map(_assumed_link, scores)), None):
+        if link := next(filter(None, map(assumed_link, scores)), None):
             reason = "; ".join(filter(None, [entry.reason, f"assuming that {link.assumption}"]))
             entry = entry._replace(reason=reason, lost_at=entry.lost_at or link.span)
     return entry._replace(has_file=all(has_file(trace, it) for it in scores), origins=origins)
-
-
-def _assumed_link(score: Score) -> Site | None:
-    sources = sources_of(score)
-    sites = [score.call, score.prediction.call, score.fit and score.fit.call]
-    sites += [split.call for split in score.splits] + [origin.site for origin in sources]
-    if not (score.split or score.is_in_sample) and len(sources) > 1 and sources[0].site:
-        sites.append(sources[0].site.assuming("rows from different sources are different rows"))
-    return next((site for site in sites if site and site.assumption), None)
 
 
 def _lost(place: Site, loss: Loss) -> CoverageEntry:
@@ -97,6 +88,18 @@ def _skipped_call(trace: Trace, site: Site) -> Loss | None:
         for node in (at.node, *at.chunk.parse.layout.ancestors(at.node))
     )
     return next(filter(None, map(trace.skipped_calls.get, around)), None)
+
+
+def _unscored_splits(trace: Trace) -> Iterator[CoverageEntry]:
+    """Where nothing else is listed, a split shows that a model is scored out of sight."""
+    sites = [split.call for split in trace.splits] or [each.site for each in trace.splitters]
+    for site in dict.fromkeys(filter(None, (_place_of(trace, site) for site in sites))):
+        yield _lost(site, Loss(LossCause.UNSCORED_SPLIT, site))
+
+
+def _place_of(trace: Trace, site: Site) -> Site | None:
+    """What happens in an imported module belongs to the call here that leads to it."""
+    return next((at for at in site.call_path if at.chunk.document is trace.document), None)
 
 
 def _broken_chunks(trace: Trace) -> Iterator[CoverageEntry]:

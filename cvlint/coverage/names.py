@@ -23,6 +23,7 @@ _METRICS = (
     "|(?:root_)?(?:mean|median)_(?:squared|absolute)(?:_log|_percentage)?_error|log_loss"
     "|brier_score_loss|matthews_corrcoef|confusion_matrix|classification_report|roc_curve"
     "|precision_recall_curve|precision_recall_fscore_support|concordance_index"
+    "|(?:get|calc|calculate|compute)_(?:rms+l?e|s?mape|mae|accuracy|auc|metrics)"
     "|cross_validate|cross_validation|backtest|model_performance|leaderboard"
 )
 _METHODS = "score|evaluate|evaluate_generator"

@@ -3,49 +3,77 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from cvlint.coverage.places import last_name
-from cvlint.domain.events import Score
+from cvlint.domain.events import Fit, Score
 from cvlint.domain.loss import Loss, LossCause
-from cvlint.domain.overlap import Overlap, find_fork, overlap_of
+from cvlint.domain.overlap import Overlap, find_fork, overlap_of, shares_rows
 from cvlint.domain.rowsets import Origin, RowSet, Union
 from cvlint.domain.taint import StepKind
+from cvlint.source.site import Site
 
 # A library call with such a name, and no rows among its arguments, is where rows come from.
 _READER = re.compile(r"load|read|fetch|download|open|query|sql|from_?(?:file|dir)|folder", re.I)
+_LEARNS = re.compile(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
 _MADE_UP = re.compile(r"rand|normal|uniform|choice|make_|range|space")
 
 
-def break_in(score: Score) -> Loss | None:
+def break_in(score: Score, fits: Container[Fit]) -> Loss | None:
     fit = score.fit
     if fit is None:
         return score.model.loss or Loss(LossCause.NO_FIT, score.prediction.call)
-    if score.is_presumed and score.prediction.call is score.call and not score.model.name:
+    # A presumed fit is not among the trace's.
+    if score.is_presumed and fit not in fits:
         return Loss(LossCause.SCORED_ELSEWHERE, score.call)
     train, test = fit.features.rows, score.test.rows
     for rows in (test, train):
         if loss := next(_gaps(rows, score), None):
             return loss
-    if not score.split and overlap_of(train, test) is Overlap.UNKNOWN:
+    if not (score.split or has_two_sources(score)) and overlap_of(train, test) is Overlap.UNKNOWN:
         own = (node.loss for side in find_fork(train, test) or () for node in side)
         return next(filter(None, own), None) or Loss(LossCause.UNKNOWN_OVERLAP, fit.call)
     for step in score.test.steps(StepKind.OPAQUE):
-        if step.fit and step.seen and overlap_of(step.seen, test) is not Overlap.NO:
+        has_seen_test = shares_rows(step.seen, test)
+        if step.fit and has_seen_test:
             return step.fit.model.loss or Loss(LossCause.UNKNOWN_CALL, step.call)
     return None
 
 
+def has_two_sources(score: Score) -> bool:
+    """Whether the fitted and the scored rows were loaded apart."""
+    if score.fit is None or score.split:
+        return False
+    fitted, scored = origins(score.fit.features.rows), origins(score.test.rows)
+    return {each.key for each in fitted}.isdisjoint(each.key for each in scored)
+
+
+def assumed_link(score: Score) -> Site | None:
+    """A place on the trail that rests on a guess."""
+    sites = [score.call, score.prediction.call, score.fit and score.fit.call]
+    sites += [split.call for split in score.splits]
+    sites += [origin.site for origin in origins(score.test.rows)]
+    for node in _ancestors(score.test.rows):
+        if node.loss and node.parent:
+            sites.append(node.loss.site.assuming("this step keeps its rows and learns nothing"))
+    if has_two_sources(score):
+        loaded = origins(score.test.rows)[0]
+        site = loaded.loss.site if loaded.loss else loaded.site or score.call
+        sites.append(site.assuming("these rows are not also among those that were fitted"))
+    return next((site for site in sites if site and site.assumption), None)
+
+
 def origins(rows: RowSet) -> list[Origin]:
-    return [node for node in _ancestors(rows) if isinstance(node, Origin)]
+    """Where rows come from, without the padding that code adds to rows that it has loaded."""
+    found = [node for node in _ancestors(rows) if isinstance(node, Origin)]
+    return [origin for origin in found if not origin.synthetic] or found
 
 
 def is_read(origin: Origin) -> bool:
-    if origin.name or origin.file:
-        return True
     loss = origin.loss
-    is_library_call = loss and loss.cause is LossCause.UNKNOWN_CALL and loss.name
-    return bool(loss and is_library_call and _READER.search(loss.name.rpartition(".")[2]))
+    if loss is None:
+        return bool(origin.name or origin.file)
+    return loss.cause is LossCause.UNKNOWN_CALL and bool(_READER.search(loss.name.split(".")[-1]))
 
 
 def is_made_up(origin: Origin) -> bool:
@@ -55,12 +83,20 @@ def is_made_up(origin: Origin) -> bool:
 
 def _gaps(rows: RowSet, score: Score) -> Iterator[Loss]:
     """Unknown code that made these rows, or that held both sides of the split at once."""
+    for origin in origins(rows):
+        if not (is_read(origin) or is_made_up(origin)):
+            yield origin.loss or Loss(LossCause.UNKNOWN_ROWS, origin.site or score.call)
     for node in _ancestors(rows):
-        if isinstance(node, Origin):
-            if not (is_read(node) or is_made_up(node)):
-                yield node.loss or Loss(LossCause.UNKNOWN_ROWS, node.site or score.call)
-        elif node.loss and not node.part:
+        if node.loss and node.parent and not node.part and _may_learn(node.loss):
             yield node.loss
+
+
+def _may_learn(loss: Loss) -> bool:
+    """Indexing, and most functions of array libraries, only move values about."""
+    is_array_call = loss.name.startswith(("builtins.", "numpy.", "torch.")) and not _LEARNS.search(
+        loss.name
+    )
+    return not (is_array_call or loss.cause is LossCause.UNKNOWN_VALUE)
 
 
 def _ancestors(rows: RowSet) -> Iterator[RowSet]:

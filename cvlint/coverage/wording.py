@@ -33,6 +33,10 @@ _WORDING = {
         "cvlint saw no model's predictions reach `{}`",
         "score the predictions where they are made, or " + _BY_HAND,
     ),
+    LossCause.UNSCORED_SPLIT: (
+        "`{}` splits rows, and no score on them is in sight",
+        "check the code that scores them too",
+    ),
     LossCause.NO_FIT: (
         "the fit of the scored model is out of sight",
         "check by hand that the model was not fitted on these rows",

@@ -20,6 +20,7 @@ class LossCause(StrEnum):
     UNMODELLED_LIBRARY = "unmodelled-library"
     # A scoring call that gave the interpreter no score.
     UNSEEN_SCORE = "unseen-score"
+    UNSCORED_SPLIT = "unscored-split"
     NO_FIT = "no-fit"
     SCORED_ELSEWHERE = "scored-elsewhere"
     UNKNOWN_ROWS = "unknown-rows"

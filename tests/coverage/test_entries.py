@@ -161,3 +161,25 @@ def test_a_helper_is_listed_at_its_caller_and_not_again_alone(project, entries):
     assert entries(f"import helper\n{READ}helper.run(df)") == [("checked", "", None)]
     assert [it.span.path.name for it in cvlint.check().coverage.entries] == ["train.py"]
     assert cvlint.check("helper.py").coverage.not_followed == 1
+
+
+def test_rows_that_two_library_calls_load_are_assumed_to_be_apart(entries):
+    code = """
+    import acme
+    train, test = acme.load("a"), acme.load("b")
+    Ridge().fit(train, train).score(test, test)
+    """
+    assert entries(code) == [
+        ("no-data", "unnamed-file", 'train, test = acme.load("a"), acme.load("b")')
+    ]
+
+
+def test_an_array_function_is_assumed_to_learn_nothing_unless_it_may(entries):
+    code = READ + "cross_val_score(Ridge(), np.{}(df.values), df.y)"
+    assert states(entries(code.format("asfortranarray"))) == {"checked"}
+    assert states(entries(code.format("fft.ifftn"))) == {"not-followed"}
+
+
+def test_a_splitter_whose_scores_are_out_of_sight_is_listed(entries):
+    line = "acme.run(KFold(5))"
+    assert entries(f"import acme\n{line}") == [("not-followed", "unscored-split", line)]
