@@ -14,7 +14,10 @@ from cvlint.domain.taint import StepKind
 from cvlint.source.site import Site
 
 # A library call with such a name, and no rows among its arguments, is where rows come from.
-_READER = re.compile(r"load|read|fetch|download|open|query|sql|from_?(?:file|dir)|folder", re.I)
+_READER = re.compile(
+    r"(?i:load|read|fetch|open|query|sql|from_?(?:file|dir))\w*$"
+    r"|(?:\.datasets\.[A-Z]\w*|\.File|\.ImageDataGenerator)$"
+)
 _LEARNS = re.compile(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
 _MADE_UP = re.compile(r"rand|normal|uniform|choice|make_|range|space")
 
@@ -73,7 +76,7 @@ def is_read(origin: Origin) -> bool:
     loss = origin.loss
     if loss is None:
         return bool(origin.name or origin.file)
-    return loss.cause is LossCause.UNKNOWN_CALL and bool(_READER.search(loss.name.split(".")[-1]))
+    return loss.cause is LossCause.UNKNOWN_CALL and bool(_READER.search(loss.name))
 
 
 def is_made_up(origin: Origin) -> bool:

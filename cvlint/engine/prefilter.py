@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
 from cvlint.libraries.names import PARTLY_KNOWN, TRIGGER_WORDS
 from cvlint.project.imports import imported_names
 from cvlint.project.modules import Modules
-from cvlint.source.document import Document
+from cvlint.source.document import Cell, Document
 
+_OTHER_WORDS = {name.partition(".")[0] for name in UNMODELLED_LIBRARIES} - TRIGGER_WORDS
 # An ignore comment is worth a look too, since it may be unused.
-_WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, "cvlint"))
-_OTHER_WORDS = frozenset(name.partition(".")[0].encode() for name in UNMODELLED_LIBRARIES)
+_WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, *_OTHER_WORDS, "cvlint"))
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
@@ -56,25 +57,27 @@ class Prefilter:
 
 
 def _has_trigger(document: Document) -> bool:
-    return any(_names_a_library(cell.text) for cell in document.cells)
+    found = document.once(_library_words, document.cells) - _OTHER_WORDS
+    if found and found <= PARTLY_KNOWN:
+        # Several of these are everyday words too.
+        return any(name.partition(".")[0] in found for name in _imports_in(document))
+    return bool(found)
 
 
 def _uses_another_library(document: Document) -> bool:
     """Whether coverage may have something to list, although no known library is named."""
-    text = "\n".join(cell.text for cell in document.cells)
-    if scores_a_model(text):
+    if document.once(_library_words, document.cells) and any(
+        map(unmodelled_library, _imports_in(document))
+    ):
         return True
-    is_named = not _OTHER_WORDS.isdisjoint(_words_in(text))
-    return is_named and any(map(unmodelled_library, imported_names(text)))
+    return scores_a_model("\n".join(cell.text for cell in document.cells))
 
 
-def _words_in(text: str) -> list[bytes]:
-    return text.encode(errors="replace").translate(_SPACE_BETWEEN_WORDS).split()
+def _library_words(cells: tuple[Cell, ...]) -> set[str]:
+    texts = (cell.text.encode(errors="replace") for cell in cells)
+    words = b" ".join(texts).translate(_SPACE_BETWEEN_WORDS).split()
+    return {word.decode() for word in _WORDS.intersection(words)}
 
 
-def _names_a_library(text: str) -> bool:
-    found = {word.decode() for word in _WORDS.intersection(_words_in(text))}
-    if found and found <= PARTLY_KNOWN:
-        # Several of these are everyday words too.
-        return any(name.partition(".")[0] in found for name in imported_names(text))
-    return bool(found)
+def _imports_in(document: Document) -> Iterator[str]:
+    return (name for cell in document.cells for name in imported_names(cell.text))
