@@ -127,9 +127,13 @@ class EventLog:
     def candidates(self) -> set[Score]:
         return {score for choice in self.choices for score in choice.scores}
 
+    def reports_naming(self, choice: Choice) -> list[ScoreReport]:
+        """Where anything that a choice picked is shown."""
+        return self._winners.get(choice, [])
+
     def winner_reports(self, choice: Choice) -> list[ScoreReport]:
         """Where the winner is named or saved, if its score is shown along with its rivals'."""
-        named = [r for r in self._winners.get(choice, ()) if not r.is_inside(choice.loop)]
+        named = [r for r in self.reports_naming(choice) if not r.is_inside(choice.loop)]
         is_shown = named and any((s.fit, s.test.rows.key) in self._shown for s in choice.scores)
         return named if is_shown else []
 

@@ -300,6 +300,8 @@ class Choice:
     escaped: bool = False
     # Its best value is a point on a curve that is a metric in its own right.
     is_a_metric: bool = False
+    # "max" or "min", where the code takes one.
+    extreme: str = ""
     time: int = field(default_factory=tick)
 
     @property

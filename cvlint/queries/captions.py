@@ -45,6 +45,11 @@ def captioned_as_tuning(reports: Sequence[ScoreReport]) -> bool:
     return _any_caption_has(TUNING, reports) and not captioned_as_final(reports)
 
 
+def captioned_as_worst(reports: Sequence[ScoreReport]) -> bool:
+    captions = [report.caption.lower() for report in reports]
+    return bool(captions) and all("worst" in text and "best" not in text for text in captions)
+
+
 def _naming_code(score: Score) -> str:
     """The scoring call, or the nearest call around it that names the rows at all."""
     site = score.call

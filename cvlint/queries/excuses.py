@@ -13,6 +13,7 @@ from cvlint.queries.captions import (
     calls_rows_test,
     calls_rows_validation,
     captioned_as_tuning,
+    captioned_as_worst,
 )
 from cvlint.queries.memo import memoized
 from cvlint.queries.winners import after
@@ -34,10 +35,12 @@ def unless_excused(trace: Trace, choice: Choice, at: Site, is_advice: bool = Fal
     A winner that merely may be tested elsewhere lowers a finding to advice. A second doubt
     silences it: code that says that more is to come, or advice on rows that nothing calls a test.
     """
+    reports = [report for report, _ in trace.best_reports(choice)]
+    if captioned_as_worst(reports):
+        return None
     excuse = excuse_for(trace, choice)
     if excuse is not Excuse.POSSIBLE:
         return at if excuse is Excuse.NONE else None
-    reports = [report for report, _ in trace.best_reports(choice)]
     is_handed_on = bool(reports) and all(report.is_return for report in reports)
     candidate = choice.scores[-1]
     is_interim = captioned_as_tuning(reports) or calls_rows_validation(candidate)
@@ -98,17 +101,16 @@ def _relation(score: Score, choice: Choice) -> Overlap:
 
 
 def _is_nested(trace: Trace, choice: Choice) -> bool:
-    """Whether a test stands beside the best score, or the search is itself cross-validated."""
-    candidate = choice.scores[-1]
-    for report, _ in trace.best_reports(choice):
-        for score in (mark.score for mark in report.measured):
-            part = opposite_parts(choice.rows, score.test.rows)
-            if part and part.is_test and score.is_on_hold_out:
-                return True
-            # As in a loop that scores both each epoch, and keeps the test score of the best one.
-            is_other = score.purpose is Purpose.RESULT and score.fit is candidate.fit
-            if is_other and calls_rows_test(score) and _is_clean(score, choice):
-                return True
+    """Whether a test is shown with what was picked, or the search is itself cross-validated."""
+    fits = {score.fit for score in choice.scores}
+    for score in {m.score for report in trace.reports_naming(choice) for m in report.measured}:
+        part = opposite_parts(choice.rows, score.test.rows)
+        if part and part.is_test and score.is_on_hold_out:
+            return True
+        # As in a loop that scores both each epoch, and keeps the test score of the best one.
+        is_test = calls_rows_test(score) and score.purpose is Purpose.RESULT
+        if is_test and score.fit in fits and _is_clean(score, choice):
+            return True
     return bool(choice.search) and choice.scores[0].model.core.site in _nested_models(trace)
 
 

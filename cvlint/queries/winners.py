@@ -72,13 +72,24 @@ def _is_in_the_same_loop(score: Score, candidate: Score, choice: Choice) -> bool
     return any(ours.loop is theirs.loop and ours != theirs for ours, theirs in pairs)
 
 
+@memoized
+def _extremes_shown(trace: Trace) -> dict[Score, set[str]]:
+    shown: dict[Score, set[str]] = {}
+    for choice in filter(trace.best_reports, trace.choices):
+        shown.setdefault(choice.scores[-1], set()).add(choice.extreme)
+    return shown
+
+
 def mean_is_shown(trace: Trace, choice: Choice) -> bool:
-    """Whether the best score stands beside the mean or the spread of all."""
+    """Whether the best score stands beside the mean, the spread or the range of all."""
     if choice.among is Among.MODELS:
         return False
     if choice.scores[-1].purpose is Purpose.TUNING:
         # One run of an objective stands for all trials, so its mean is over something else.
         return False
+    is_luck = choice.among in (Among.FOLDS, Among.SEEDS)
+    if is_luck and {"min", "max"} <= _extremes_shown(trace).get(choice.scores[-1], set()):
+        return True
     return any(
         not report.is_inside(choice.loop)
         and len({m.score for m in report.measured} & set(choice.scores))

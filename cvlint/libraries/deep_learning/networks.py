@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from cvlint.domain.events import Fit, Purpose
 from cvlint.domain.heap import retain
+from cvlint.domain.marking import with_marks
 from cvlint.domain.models import Model
-from cvlint.domain.taint import Measured, Prediction, having, merge
+from cvlint.domain.taint import Measured, Prediction, Winner, having, merge, only
 from cvlint.domain.traits import Trait
 from cvlint.domain.values import NONE, Const, Handle, Unknown, Value, constant, contents, marks_of
 from cvlint.libraries.call import Call, function, handle_method
@@ -93,7 +94,17 @@ def save(call: Call) -> Value:
 @function("torch", "load")
 @function("keras", "load_model")
 def load(call: Call) -> Value:
-    return storage.saved(call, saved_key(call.first())) or Unknown()
+    # A path that a choice picked, such as the best epoch's, holds its winner.
+    picked = only(setting_marks([call.first()]), Winner)
+    return with_marks(storage.saved(call, saved_key(call.first())) or Unknown(), picked)
+
+
+@function("shutil", "copy copy2 copyfile")
+def copy_checkpoint(call: Call) -> Value:
+    source, target = saved_key(call.first()), saved_key(call.get(1, "dst"))
+    if source and (value := storage.saved(call, source)):
+        storage.save(call, target, value)
+    return Unknown()
 
 
 @model_method("load_state_dict set_weights load_weights apply reset_parameters")

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cvlint.domain.events import Among, Choice, Loop, Purpose, Score
-from cvlint.domain.rowsets import Side
+from cvlint.domain.rowsets import Range, Side
 from cvlint.domain.taint import (
     OPERATING_POINT,
     Best,
@@ -146,7 +146,7 @@ def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
     same_data = is_repeated and first.test.rows.root.key == last.test.rows.root.key
     if not (same_rows or same_data):
         return None
-    if first.truth and last.truth and first.truth.name != last.truth.name and is_repeated:
+    if (is_repeated and _is_other_target(first, last, loop)) or any(map(_is_null, (first, last))):
         return None
     ours, theirs = first.model, last.model
     if first.fit and last.fit and first.fit is not last.fit and first.fit in last.fit.chain():
@@ -154,7 +154,8 @@ def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
     if not is_repeated:
         return None if first.fit is last.fit else Among.MODELS
     if first.prediction is last.prediction:
-        return Among.THRESHOLDS
+        # On other rows, it is a bootstrap or a breakdown by group.
+        return Among.THRESHOLDS if same_rows else None
     if not (last.fit or theirs.site):
         # Nothing is known of the model, so the loop has to tell.
         if loop and Varied(loop) in last.marks and last.prediction.inputs is last.truth:
@@ -173,10 +174,36 @@ def _what_differs(first: Score, last: Score, loop: Loop | None) -> Among | None:
         return Among.SETTINGS if any(map(_are_numbers, swept)) else Among.MODELS
     if _only_seeds_differ(first, last, loop):
         return Among.SEEDS
-    if not (same_rows or last.split or any(_changed_settings(first, last, None))):
-        # One recipe on other rows, such as a model for each site.
+    if _are_other_rows(first, last) and not any(_changed_settings(first, last, None)):
         return None
     return Among.SETTINGS if theirs.name or (loop and _are_numbers(loop)) else Among.MODELS
+
+
+def _is_other_target(first: Score, last: Score, loop: Loop | None) -> bool:
+    """Another column, or one class after another against the rest."""
+    if not (first.truth and last.truth):
+        return False
+    is_recoded = loop and first.fit is last.fit and Varied(loop) in last.truth.column.marks
+    return first.truth.name != last.truth.name or bool(is_recoded)
+
+
+def _is_null(score: Score) -> bool:
+    """Whether the labels alone were shuffled, to see what chance gives."""
+    fit = score.fit
+    order = fit.labels.order if fit and fit.labels else None
+    if not (fit and order and order.permutation):
+        return False
+    return fit.features.rows.key == (fit.labels and fit.labels.rows.key) and (
+        order.permutation != (fit.features.order and fit.features.order.permutation)
+    )
+
+
+def _are_other_rows(first: Score, last: Score) -> bool:
+    """As for a model of each site, or the points of a learning curve."""
+    if not _same_rows(first, last):
+        return last.split is None
+    ours, theirs = (s.fit.features.rows if s.fit else None for s in (first, last))
+    return isinstance(ours, Range) and isinstance(theirs, Range) and ours.key != theirs.key
 
 
 def _are_numbers(loop: Loop) -> bool:

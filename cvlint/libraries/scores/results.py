@@ -7,6 +7,7 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from cvlint.domain.events import Among, Choice, Iteration, Loop, UnpairedTest
+from cvlint.domain.heap import retain
 from cvlint.domain.join import join_all
 from cvlint.domain.marking import merge_with_best, with_marks
 from cvlint.domain.rowsets import ClassRows, Origin
@@ -255,6 +256,7 @@ def extreme(call: Call) -> Value:
     item, choice = _judged(call)
     if choice is None:
         return item
+    retain(choice, "extreme", "max" if "max" in call.name else "min")
     if isinstance(item, Seq | Dict) or "key" in call.keywords:
         return with_marks(item, (Winner(choice),))
     marks = without(merge_with_best(marks_of(item), (Winner(choice),)), Measured)
