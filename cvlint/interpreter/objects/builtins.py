@@ -213,4 +213,7 @@ def set_attribute(call: Call) -> Value:
 
 @function("builtins", "isinstance hasattr callable type id issubclass")
 def inspect(call: Call) -> Value:
+    kind = getattr(call.get(1), "name", "") if call.short_name == "isinstance" else ""
+    if kind == "builtins.dict" and type(call.first()) is Dict:
+        return Const(True)
     return Unknown(tuple(mark for mark in call.marks if isinstance(mark, Varied)))

@@ -20,7 +20,8 @@ from cvlint.source.site import Site
 # A string with one of these was made a `Path` by whatever read it: pydantic, click or argparse.
 PATH_ATTRIBUTES = words("parent name stem suffix")
 PATH_METHODS = words(
-    "resolve absolute expanduser as_posix open read_text read_bytes joinpath with_name with_suffix"
+    "resolve absolute expanduser as_posix open read_text read_bytes joinpath with_name with_suffix "
+    "is_absolute"
 )
 PATH_CONSTANTS = {
     f"{module}.{name}": Const(text)
@@ -125,7 +126,23 @@ def os_path(call: Call) -> Value:
     return Const(getattr(posixpath, name)(path) if is_part else path, call.marks)
 
 
+@function("os", "isabs")
+def is_absolute(call: Call) -> Value:
+    """A default that could be overridden counts as it stands, as it does when it is opened."""
+    path = path_of(call.first())
+    return Unknown() if path is None or ":" in path else Const(path.startswith("/"))
+
+
+@function("os", "expandvars")
+def expand_variables(call: Call) -> Value:
+    """The text of a settings file stays that file, whose `${...}` are unknown anyway."""
+    text = call.first()
+    return text if isinstance(text, Handle) or "$" not in (path_of(text) or "$") else Unknown()
+
+
 def path_method(call: Call, path: PurePosixPath) -> Value:
+    if call.name == "is_absolute":
+        return is_absolute(call.on(NONE, call.name, [call.receiver]))
     if call.name in ("resolve", "absolute"):
         return _absolute(call, str(path), PurePosixPath)
     if call.name == "expanduser":

@@ -23,6 +23,7 @@ from cvlint.libraries.io.paths import LONGEST_PATH, symbolic_path_of
 
 # A larger file is data, and every call that loads it would pay for its size.
 MOST_SETTINGS = 10_000
+_TEMPLATE = re.compile(r"\$[{A-Za-z_]|\{\{")
 _SECRET_KEY = re.compile(
     r"passw|passphrase|secret|credential|(api|access|private|account|license).?key"
     r"|connection.?str|(token|\bauth|_auth|authorization|pwd|dsn|webhook)\Z",
@@ -31,8 +32,8 @@ _SECRET_KEY = re.compile(
 
 
 def _plain_text(text: str, keys: tuple[object, ...]) -> object:
-    """Some other code fills in a `${...}`."""
-    return ... if "${" in text else text
+    """Some other code fills in a `${...}`, a `$NAME` or a `{{ ... }}`."""
+    return ... if _TEMPLATE.search(text) else text
 
 
 def settings_value(
