@@ -15,6 +15,7 @@ from cvlint.data.view import Name
 MAX_SEARCHED_FILES = 200_000
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.:-]+://")
+_SQL = re.compile(r"\bselect\s.*\bfrom\b|\A\s*(?:exec|execute|call)\s", re.IGNORECASE | re.DOTALL)
 _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/")
 _HOSTED_NOTEBOOK = re.compile(r"\.\./input/|g?drive/My ?Drive/")
 _TEST_FOLDERS = frozenset({"fixtures", "test", "test_data", "testdata", "testing", "tests"})
@@ -60,7 +61,9 @@ def with_slashes(path: str) -> str:
 
 
 def file_name(path: str) -> str:
-    """The last part of a path or URL. A URL's query and authority may hold a secret."""
+    """The last part of a path or URL. SQL, and a URL's query and authority, may hold a secret."""
+    if _SQL.search(path):
+        return "the query"
     if _URL.match(path):
         path = re.split("[?#]", path)[0].split("://", 1)[1].partition("/")[2]
     return with_slashes(path).rpartition("/")[2]
