@@ -21,6 +21,27 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False, slots=True)
+class Walk:
+    """What the passes of a loop have shown of the rows that it makes."""
+
+    # The value of its variable in the current pass, and the names in its head.
+    item: Value | None = None
+    names: list[str] | None = None
+    began_at: int = 0
+    # The steps of whatever it collects: those of what it walks, and its own windows.
+    steps: Marks = ()
+    # Its steps for copies and groups, which depend on what is collected.
+    made: dict[Hashable, Step] = field(default_factory=dict)
+    # The latest pass in which a place was reached, and what it first held then.
+    seen: dict[Hashable, tuple[int, Hashable]] = field(default_factory=dict)
+    # The slices whose start differs from pass to pass, and those whose source does.
+    moving_cuts: set[Site] = field(default_factory=set)
+    new_sources: set[Site] = field(default_factory=set)
+    # For each container, the pass, the position and the value of the last addition.
+    collected: dict[Hashable, tuple[int, int | None, Value]] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
 class Loop:
     site: Site
     count: int | None
@@ -31,6 +52,7 @@ class Loop:
     values: Sequence[object] = ()
     # Set for a loop over the rows of a table.
     rows: Table | None = None
+    walk: Walk = field(default_factory=Walk)
     created_at: int = field(default_factory=tick)
 
 
@@ -192,6 +214,8 @@ class Score:
     is_curve: bool = False
     # For a search's own scores, what it chose by them.
     choice: Choice | None = None
+    # All the predictions that were set against the truth.
+    predicted: Table | None = None
     # Equal for the scores of one number, such as those of the models in a blend.
     time: int = field(default_factory=tick)
 

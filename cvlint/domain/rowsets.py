@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from typing import TYPE_CHECKING
 
-from cvlint.domain.values import tick
+from cvlint.domain.values import Value, tick
 
 if TYPE_CHECKING:
     from cvlint.data.view import DataFile
@@ -91,6 +91,8 @@ class Origin(RowSet):
     """Where rows come from. A `synthetic` origin is an array made up in the code."""
 
     is_tensor = False
+    # For an array that repeats one value: that value.
+    fill: Value | None = None
 
     def __init__(
         self,
@@ -146,6 +148,14 @@ class ClassRows(Subset):
     def __init__(self, parent: RowSet, by: Hashable, column: object) -> None:
         super().__init__(parent, by)
         self.column = column
+
+
+class FoldByFold(Subset):
+    """The test rows of one fold after those of another."""
+
+    def __init__(self, first: Part) -> None:
+        super().__init__(first.parent)
+        self.split = first.split
 
 
 class Side(RowSet):

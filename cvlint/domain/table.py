@@ -14,6 +14,7 @@ from cvlint.domain.rowsets import RowSet
 from cvlint.domain.taint import MOST_MARKS, Mark, Marks, Step, StepKind, merge, merge_all, of_column
 
 if TYPE_CHECKING:
+    from cvlint.domain.events import Split
     from cvlint.source.site import Site
 
 UNNAMED = ""
@@ -54,6 +55,8 @@ class Column(NamedTuple):
     is_binarized: bool = False
     # Cast to a type that may have no fractions, which the view does not replay.
     is_cast: bool = False
+    # It holds the number of each row's test fold in this split.
+    folds: Split | None = None
 
     def marked(self, marks: Marks) -> Column:
         return Column(self.identity, merge(self.marks, marks), *self[2:]) if marks else self

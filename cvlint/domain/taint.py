@@ -70,6 +70,7 @@ class StepKind(Enum):
     COPY = auto()
     AUGMENT = auto()  # in labels: a loop adds each of its items more than once
     WINDOW = auto()
+    GROUP = auto()  # a loop makes several rows from each of its sources
     LAG = auto()
     ROLLING = auto()  # a window that includes the row itself
     LEAD = auto()
@@ -110,6 +111,8 @@ class Step(Mark):
     # For a step that reads neighbouring rows: their order, and the columns that group them.
     order: Order | None = None
     within: tuple[object, ...] = ()
+    # For windows, copies and groups: the loop that made them.
+    loop: Loop | None = None
 
     @property
     def learns_from(self) -> str:

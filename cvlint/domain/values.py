@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cvlint.domain.taint import Doubt, Marks, Step, Varied, Winner, merge, merge_all, without
 
 if TYPE_CHECKING:
-    from cvlint.domain.events import Choice, Iteration, Split
+    from cvlint.domain.events import Choice, Split
     from cvlint.domain.loss import Loss
     from cvlint.domain.table import Table
     from cvlint.source.site import Site
@@ -141,8 +141,10 @@ class Seq(Value, Mutable):
         self.is_tuple = is_tuple
         # What these items were last read as, so that they are the same rows each time.
         self.as_rows: tuple[Items, Table] | None = None
-        # The last item that was appended, the passes that did it, and the length that it gave.
-        self.appended: tuple[Value, tuple[Iteration, ...], int] | None = None
+        # The loops that filled it, each with the class of its labels or None.
+        self.runs: tuple[tuple[Hashable, Hashable], ...] = ()
+        # The steps that its items have as blocks of rows, once they are joined.
+        self.block_marks: Marks = ()
 
 
 def tuple_of(*values: Value) -> Seq:

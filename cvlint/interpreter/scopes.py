@@ -7,7 +7,7 @@ from pathlib import Path
 
 import libcst as cst
 
-from cvlint.domain.values import Mutable, Object, Value, tick
+from cvlint.domain.values import Mutable, Object, Seq, Value, tick
 from cvlint.source.document import Chunk
 from cvlint.source.site import Site
 
@@ -117,6 +117,7 @@ class Frame:
         "returns",
         "returns_off",
         "scope",
+        "started_at",
         "yields",
     )
 
@@ -129,4 +130,5 @@ class Frame:
         self.returns: list[Value] = []
         # What paths that are switched off return.
         self.returns_off: list[Value] = []
-        self.yields: list[Value] = []
+        self.started_at = tick()
+        self.yields: Seq | None = None

@@ -61,7 +61,7 @@ def follow_off(machine: Machine, path: Callable[[], Exit | None]) -> tuple[Exit 
     """Runs a path under the assumption, on a budget of its own, and rolls it back."""
     frame, trace, start = machine.frame, machine.trace, machine.steps
     around = machine.assumption, machine.control, machine.step_limit, trace.out_of_budget
-    returns, yields, checkpoint = len(frame.returns), len(frame.yields), machine.heap.checkpoint()
+    returns, yields, checkpoint = len(frame.returns), frame.yields, machine.heap.checkpoint()
     if not machine.assumption:
         machine.step_limit = start + max(0, FREE_STEPS + start // 2 - machine.steps_off)
     machine.assumption = SWITCHED_OFF
@@ -71,7 +71,8 @@ def follow_off(machine: Machine, path: Callable[[], Exit | None]) -> tuple[Exit 
         machine.steps_off += machine.steps - start
         machine.steps = start
     frame.returns_off += frame.returns[returns:]
-    del frame.returns[returns:], frame.yields[yields:]
+    del frame.returns[returns:]
+    frame.yields = yields
     return leaving, machine.heap.undo(checkpoint)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cvlint.domain.events import Iteration
+from cvlint.domain.events import Iteration, Split
 from cvlint.domain.heap import Heap
 from cvlint.domain.table import Table
 from cvlint.domain.taint import Marks, Prediction
@@ -42,6 +42,8 @@ class State(ABC):
         self.working_folders: tuple[Path, ...] = ()
         self.import_path = ImportPath()
         self.globally_seeded = False
+        # The split that each loaded column of fold numbers stands for, by the column's identity.
+        self.fold_columns: dict[Hashable, Split] = {}
         # The last use of each part of a split, by the part's key.
         self.uses: dict[Hashable, PartUse] = {}
         # Counts splits, fits, scores, slices and comparisons. A loop with any gets a second pass.

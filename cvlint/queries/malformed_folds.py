@@ -8,8 +8,9 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.domain.events import Fit, Split, Via
+from cvlint.domain.models import Scheme
 from cvlint.domain.overlap import find_fork, opposite_parts
-from cvlint.domain.rowsets import Part, Range
+from cvlint.domain.rowsets import FoldByFold, Part, Range
 from cvlint.domain.table import Order
 from cvlint.domain.taint import StepKind, Summary, Varied
 from cvlint.domain.traits import Trait
@@ -29,6 +30,7 @@ class Flaw(Enum):
     OUT_OF_STEP = auto()
     OTHER_ROWS = auto()
     SAME_REPEATS = auto()
+    JOINED_FOLDS = auto()
 
 
 class Defect(NamedTuple):
@@ -45,6 +47,7 @@ def defects_in(trace: Trace) -> Iterator[Defect]:
     for evaluation in trace.evaluations:
         yield from _swapped(evaluation)
         yield from _overlapping(evaluation)
+        yield from _joined_end_to_end(evaluation)
     yield from _same_repeats(trace)
 
 
@@ -132,6 +135,32 @@ def _overlapping(evaluation: Evaluation) -> Iterator[Defect]:
         reason = Reason(train.site, "the training slice")
         cure = "start the test slice where the training slice ends"
         yield Defect(Flaw.OVERLAPPING_SLICES, evaluation.split, message, cure, reason)
+
+
+def _joined_end_to_end(evaluation: Evaluation) -> Iterator[Defect]:
+    split, splitter = evaluation.split, evaluation.splitter
+    if splitter.scheme is not Scheme.K_FOLD or not (splitter.shuffle or splitter.stratified):
+        return
+    wholes = [(t.rows.key, t.order) for t in (split.features, split.labels) if t and t.order]
+    for score in evaluation.scores:
+        predicted, truth = score.predicted, score.truth
+        if not (predicted and truth and isinstance(predicted.rows, FoldByFold)):
+            continue
+        is_unsorted = predicted.order == split.features.order
+        if (
+            is_unsorted
+            and predicted.rows.split is split
+            and (truth.rows.key, truth.order) in wholes
+        ):
+            message = (
+                "the predictions are joined fold by fold, but the labels are in their own order, "
+                "so each prediction meets the label of another row"
+            )
+            cure = "write each fold's predictions at its test positions, or use cross_val_predict"
+            yield Defect(
+                Flaw.JOINED_FOLDS, split, message, cure, Reason(score.call, "compared here")
+            )
+            return
 
 
 def _same_repeats(trace: Trace) -> Iterator[Defect]:

@@ -9,8 +9,8 @@ from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.data.column_names import looks_like_entity
-from cvlint.data.view import Name
-from cvlint.domain.counts import Counts
+from cvlint.data.view import Name, Select, View
+from cvlint.domain.counts import Counts, counts_of
 from cvlint.domain.models import Scheme
 from cvlint.domain.table import Arrangement, Order, Table
 from cvlint.domain.taint import Step, StepKind
@@ -144,11 +144,26 @@ def grouping_of(evaluation: Evaluation) -> Grouping | None:
     view = features.view or label_view
     found = view and evidence.entity(view, label_view)
     if not found:
-        return None
+        return _collected_by_source(evaluation)
     what = f"{'the stem of ' * found.is_stem}{found.column or 'an id column'}"
     text = f"{found.source}: {what} takes only {found.entities:,} values in {found.rows:,} rows"
     reason = Reason(evaluation.source, text, found.circumstantial)
     return Grouping(reason, found.name, found.separator, in_blocks=found.in_blocks, title=what)
+
+
+def _collected_by_source(evaluation: Evaluation) -> Grouping | None:
+    """A loop made several rows from each source, and the labels do not just name the source."""
+    features, labels, fitted = evaluation.features, evaluation.labels, evaluation.fit.labels
+    if not (labels and fitted) or looks_like_entity(str(labels.name)) or evaluation.rows.one_class:
+        return None
+    # Windows and copies are the plainer mistake, which CV108 reports.
+    if features.steps(StepKind.WINDOW) or labels.steps(StepKind.AUGMENT):
+        return None
+    for step in sorted(labels.steps(StepKind.GROUP), key=lambda step: step.call.assumption):
+        if step in fitted.marks:
+            reason = Reason(step.call, f"this loop makes several rows from each {step.name}")
+            return Grouping(reason, in_blocks=True, title=f"the {step.name} of each row")
+    return None
 
 
 @memoized
@@ -232,9 +247,22 @@ def imbalance_of(evaluation: Evaluation) -> Imbalance | None:
     return Imbalance(counts, reason, (mean, least, min(rare, max(1, most))))
 
 
+def _was_counted_as_even(evaluation: Evaluation, labels: Table) -> bool:
+    """Whether the labels had no rare class when they could last be counted."""
+    trace, name, file = evaluation.trace, labels.name, evaluation.data_file
+    column = (labels.column.identity, labels.column.version)
+    shown = [each.table for each in trace.shown if each.kind == "classes"]
+    earlier = [t for t in shown if (t.column.identity, t.column.version) == column]
+    if file and name and isinstance(column[0], tuple) and column[1] is None:
+        earlier.append(labels._replace(view=View(file).then(Select((name,)))))
+    counted = (counts_of(trace, table) for table in (labels, *earlier))
+    return any(counts and not counts.is_imbalanced for counts in counted)
+
+
 def _hinted_imbalance(evaluation: Evaluation) -> Imbalance | None:
     fit = evaluation.fit
-    if evaluation.labels and evaluation.labels.steps(StepKind.RESAMPLE):
+    labels = evaluation.labels
+    if labels and (labels.steps(StepKind.RESAMPLE) or _was_counted_as_even(evaluation, labels)):
         return None
     for part in fit.model.parts():
         weights = part.params.get("class_weight")

@@ -23,6 +23,7 @@ from cvlint.domain.values import (
 )
 from cvlint.interpreter.objects.sequences import extend
 from cvlint.libraries.state import State
+from cvlint.libraries.tables.collecting import as_collected, loops_since
 from cvlint.libraries.tables.conversion import known_tables, some_table
 from cvlint.source.site import Site
 
@@ -49,6 +50,8 @@ def fill_buffer(state: State, buffer: Rows, key: Value, value: Value, site: Site
         retain(buffer, "pieces", pieces := Seq(Items((), complete=False)))
         pieces.created_at = buffer.created_at
     assert buffer.pieces
+    if loops := loops_since(state, buffer.created_at):
+        value = as_collected(value, loops)[0]
     extend(state, buffer.pieces, Items((value,), complete=False))
     table = some_table(buffer.pieces, site)
     # Which of the source's rows went in is not known.

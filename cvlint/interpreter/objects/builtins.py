@@ -6,7 +6,7 @@ from cvlint.domain.marking import with_marks
 from cvlint.domain.models import Model
 from cvlint.domain.rowsets import Subset
 from cvlint.domain.table import Form
-from cvlint.domain.taint import MAYBE, Statistic, Varied, without
+from cvlint.domain.taint import MAYBE, Statistic, Varied, merge_all, without
 from cvlint.domain.values import (
     NONE,
     Const,
@@ -35,6 +35,7 @@ from cvlint.libraries.pandas.summaries import size_of
 from cvlint.libraries.tables.columns import Names
 from cvlint.libraries.tables.indexing import some_rows
 from cvlint.libraries.tables.offsets import Offset, parts
+from cvlint.libraries.tables.walks import loop_steps
 
 # Longer ranges are sweeps or epochs, for which two sample iterations are enough.
 LONGEST_UNROLLED_RANGE = 8
@@ -118,7 +119,14 @@ def numbered(call: Call) -> Value:
     items = iterate(call.first())
     start = integer(call.get(1, "start")) or 0
     pairs = tuple(tuple_of(Const(start + n), item) for n, item in enumerate(items.values))
-    return Seq(items._replace(values=pairs))
+    return _walking(call, items._replace(values=pairs))
+
+
+def _walking(call: Call, items: Items) -> Seq:
+    """An iterator over lists of rows gives rows of the same kind."""
+    result = Seq(items)
+    result.marks = merge_all(loop_steps(value) for value in call.args if isinstance(value, Seq))
+    return result
 
 
 @function("builtins", "zip")
@@ -134,7 +142,8 @@ def zipped(call: Call) -> Value:
     )
     lengths = [items.length for items in every if items.length is not None]
     split = next((items.split for items in every if items.split), None)
-    return Seq(Items(rows, complete, min(lengths) if len(lengths) == len(every) else None, split))
+    length = min(lengths) if len(lengths) == len(every) else None
+    return _walking(call, Items(rows, complete, length, split))
 
 
 @function("builtins", "map filter")
@@ -147,9 +156,8 @@ def mapped(call: Call) -> Value:
             Items(tuple(with_marks(item, (MAYBE,)) for item in items.values), complete=False)
         )
     values = [call.state.invoke(call.args[0], call.site, [item]) for item in items.values[:32]]
-    return Seq(
-        items._replace(values=tuple(values), complete=items.complete and len(items.values) <= 32)
-    )
+    complete = items.complete and len(items.values) <= 32
+    return _walking(call, items._replace(values=tuple(values), complete=complete))
 
 
 @function("builtins", "dict")

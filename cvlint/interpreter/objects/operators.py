@@ -35,12 +35,14 @@ from cvlint.libraries.io.printing import text_of
 from cvlint.libraries.scores.choices import compare_scores
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.arithmetic import binary_on_rows
+from cvlint.libraries.tables.collecting import accumulate
 from cvlint.libraries.tables.columns import Names, OtherName
 from cvlint.libraries.tables.conversion import holds_scores, is_synthetic
 from cvlint.libraries.tables.masks import ORDERINGS, inverted
 from cvlint.libraries.tables.offsets import Negated, Offset, parts
 from cvlint.libraries.tables.stacking import constant_rows
 from cvlint.libraries.tables.statistics import rankings_in
+from cvlint.libraries.tables.walks import loop_steps
 from cvlint.source.site import Site
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -76,6 +78,9 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     marks = merge(marks_of(left), marks_of(right))
     if isinstance(left, Seq) or isinstance(right, Seq):
         if result := _on_sequences(symbol, left, right, site):
+            if symbol == "+" and isinstance(result, Seq):
+                result.marks = merge(loop_steps(left), loop_steps(right))
+                accumulate(state, site, result, (left, right))
             return result
     elif symbol == "|" and isinstance(left, Dict) and isinstance(right, Dict):
         return Dict({**left.entries, **right.entries}, left.complete and right.complete)
@@ -156,7 +161,7 @@ def _on_sequences(symbol: str, left: Value, right: Value, site: Site) -> Value |
             return Seq(Items.of(seq.items.values * count), seq.is_tuple)
         if seq.items.length == 1 and isinstance(constant(seq.items.values[0]), int | str):
             return Rows(constant_rows(seq.items.values[0], count, site)._replace(form=Form.LIST))
-        return Seq(Items(seq.items.values, complete=False))
+        return Seq(Items(seq.items.values * (2 if seq.items.length == 1 else 1), complete=False))
     if symbol == "+":
         items = [v.items if isinstance(v, Seq) else Items((v,), False) for v in (left, right)]
         return Seq(concatenated(*items))

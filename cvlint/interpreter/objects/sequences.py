@@ -2,47 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
-from cvlint.domain.events import Iteration, Loop
-from cvlint.domain.heap import retain
 from cvlint.domain.join import join_all
 from cvlint.domain.marking import with_marks
-from cvlint.domain.rowsets import Origin, Union
+from cvlint.domain.table import Form
 from cvlint.domain.taint import (
     MAYBE,
     Best,
     Measured,
     Statistic,
-    Step,
-    StepKind,
     Winner,
     merge,
     only,
     without,
 )
 from cvlint.domain.values import (
+    LONGEST_LIST,
     NONE,
     Const,
-    Dict,
     Items,
-    OneOf,
     Rows,
     Seq,
     Slice,
     Unknown,
     Value,
     constant,
-    contents,
     marks_of,
+    resolved,
+    tick,
 )
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.operators import concatenated, excluding
 from cvlint.libraries.call import Call, registers
 from cvlint.libraries.scores.results import Ranked, rank
 from cvlint.libraries.state import State
+from cvlint.libraries.tables.collecting import (
+    UNSORTED,
+    as_collected,
+    block_of,
+    is_data,
+    loops_since,
+    repeated_item,
+    steps_of_blocks,
+    steps_of_loops,
+)
 from cvlint.libraries.tables.columns import Names, NamesAt
-from cvlint.libraries.tables.conversion import is_synthetic
+from cvlint.libraries.tables.walks import loop_steps
+from cvlint.source.site import Site
 
 LIST_METHODS: dict[str, Callable[[Call, Seq], Value]] = {}
 # An unknown index joins all the items. More than this many adds cost and no precision.
@@ -57,6 +64,16 @@ def any_of(values: tuple[Value, ...] | list[Value], key: Value) -> Value:
     if isinstance(item, Const) and len(values) == 1 and not isinstance(item.value, str):
         item = Unknown(item.marks)
     return with_marks(item, only(without(marks_of(key), Best), Winner, Statistic))
+
+
+def is_cut_as_rows(seq: Seq, key: Value) -> bool:
+    """A split of positions, or a slice of rows that a loop made, is a split of the list's rows."""
+    if isinstance(key, Slice):
+        first = seq.items.values[0] if len(seq.items.values) == 1 else None
+        are_positions = isinstance(first, Rows) and first.table.picks_rows and first.table.is_item
+        return are_positions or bool(loop_steps(seq))
+    is_index = isinstance(key, Rows) and key.table.form in (Form.POSITIONS, Form.INDEX)
+    return is_index and not (seq.items.complete or isinstance(seq, Names)) and is_data(seq)
 
 
 def read_sequence(seq: Seq, key: Value) -> Value:
@@ -85,7 +102,9 @@ def read_sequence(seq: Seq, key: Value) -> Value:
     return any_of(items.values, key)
 
 
-def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
+def write_sequence(state: State, seq: Seq, key: Value, value: Value, site: Site) -> None:
+    _record(state, seq, marks=steps_of_loops(loops_since(state, seq.created_at), value, seq, site))
+    forget_order(state, seq)
     values, index = list(seq.items.values), constant(key)
     if isinstance(index, int) and seq.items.complete and -len(values) <= index < len(values):
         values[index] = value
@@ -94,62 +113,69 @@ def write_sequence(state: State, seq: Seq, key: Value, value: Value) -> None:
         extend(state, seq, Items((value,), complete=False))
 
 
-def _collected(value: Value, loop: Loop) -> Value:
-    is_empty = isinstance(value, Unknown | OneOf) or (type(value) is Dict and not value.complete)
-    is_blank = is_synthetic(value) or (
-        is_empty and all(isinstance(v, Unknown) and not v.sources for v in contents(value))
-    )
-    if loop.rows and is_blank and not marks_of(value):
-        # A value appended once per row takes the lineage of the loop's rows.
-        return Unknown((), (loop.rows,))
-    if not (isinstance(value, Rows) and isinstance(root := value.table.rows, Origin)):
-        return value
-    # Scaling an item that was loaded in this iteration leaks nothing across items.
-    steps = value.table.steps(StepKind.SCALE) if root.created_at > loop.created_at else []
-    own = [step for step in steps if step.seen is root and not step.fit]
-    return Rows(value.table.unmarked(own)) if own else value
-
-
 def extend(state: State, seq: Seq, added: Items) -> None:
-    loop = state.iterations[-1].loop if state.iterations else None
-    if loop and loop.created_at > seq.created_at:
-        added = added._replace(values=tuple(_collected(value, loop) for value in added.values))
     if state.control:
         values = (v if isinstance(v, Rows) else with_marks(v, state.control) for v in added.values)
         added = added._replace(values=tuple(values))
     items = concatenated(seq.items, added)
-    if any(not p.loop.unrolled and p.loop.created_at > seq.created_at for p in state.iterations):
+    if any(not loop.unrolled for loop, _ in loops_since(state, seq.created_at)):
         items = Items(items.values, complete=False)
     state.heap.set(seq, "items", items)
 
 
-def _repeats_label(iterations: tuple[Iteration, ...], seq: Seq, label: Value) -> bool:
-    """Whether a loop appends one item's label twice, as augmentation does."""
-    if (
-        not iterations
-        or iterations[-1].loop.created_at < seq.created_at
-        or isinstance(label, Const)
-    ):
-        return False
-    items = seq.items.values
-    if seq.appended == (label, iterations, len(items)):
-        return MAYBE not in marks_of(items[-1])
-    # An inner loop over stacked variants of the item also repeats its label.
-    versions = iterations[-1].loop.rows
-    is_item = isinstance(label, Rows) and label.table.is_item and label.table.single
-    if not (is_item and versions and isinstance(versions.rows, Union) and len(iterations) > 1):
-        return False
-    outer = iterations[-2].loop.rows
-    return outer is not None and versions.rows.is_made_of(outer.rows)
+def _record(state: State, seq: Seq, **facts: tuple[Hashable, ...]) -> None:
+    for name, added in facts.items():
+        known = getattr(seq, name)
+        if new := tuple(fact for fact in added if fact not in known):
+            state.heap.set(seq, name, (known + new)[-LONGEST_LIST:])
+
+
+def forget_order(state: State, seq: Seq) -> None:
+    _record(state, seq, runs=(UNSORTED,))
+
+
+def add_item(state: State, seq: Seq, value: Value, site: Site) -> None:
+    """Appends one item, which is one row if a loop collects rows."""
+    if loops := loops_since(state, seq.created_at):
+        block = block_of(loops, value, is_repeated=False)
+        earlier = seq.items.values
+        is_sure = not earlier or MAYBE not in marks_of(earlier[-1])
+        steps = steps_of_loops(loops, value, seq, site, len(earlier) if is_sure else None)
+        as_block = steps_of_blocks(loops, value)
+        label = repeated_item(value)
+        value, nested = as_collected(value, loops)
+        run: tuple[Hashable, Hashable] = (loops[-1].loop, block)
+        if label and isinstance(value, Rows | Seq):
+            run = (tick(), block_of(loops, label, is_repeated=True))
+        _record(state, seq, marks=steps, block_marks=merge(as_block, nested))
+        _record(state, seq, runs=(UNSORTED if run[1] is None else run,))
+    elif seq.runs:
+        forget_order(state, seq)
+    extend(state, seq, Items.of([value]))
+
+
+def add_items(state: State, seq: Seq, block: Value, site: Site) -> None:
+    """Appends the items of a list or an array."""
+    block, loops = resolved(block), loops_since(state, seq.created_at)
+    items = Items((block,), False) if isinstance(block, Rows) else iterate(block)
+    label = repeated_item(block)
+    if isinstance(block, Seq) and items.length == 1 and items.complete:
+        add_item(state, seq, items.values[0], site)
+        return
+    run = (tick(), label and block_of(loops, label, is_repeated=True))
+    _record(state, seq, marks=merge(steps_of_blocks(loops, block), loop_steps(block)))
+    _record(state, seq, runs=(UNSORTED if run[1] is None else run,))
+    if loops:
+        items = items._replace(values=tuple(as_collected(v, loops)[0] for v in items.values))
+    extend(state, seq, items)
 
 
 @registers(LIST_METHODS, "", "append add insert")
 def append(call: Call, seq: Seq) -> Value:
     for value in call.args[-1:]:
-        is_twin = _repeats_label(call.state.iterations, seq, value)
-        marks = (Step(StepKind.AUGMENT, "append", call.site),) if is_twin else ()
-        extend(call.state, seq, Items.of([with_marks(value, marks)]))
-        retain(seq, "appended", (value, call.state.iterations, len(seq.items.values)))
+        add_item(call.state, seq, value, call.site)
+    if call.name != "append":
+        forget_order(call.state, seq)
     if call.name == "insert" and constant(call.first()) == 0 and len(call.args) == 2:
         *others, last = seq.items.values
         call.state.heap.set(seq, "items", seq.items._replace(values=(last, *others)))
@@ -158,8 +184,7 @@ def append(call: Call, seq: Seq) -> Value:
 
 @registers(LIST_METHODS, "", "extend update")
 def extend_list(call: Call, seq: Seq) -> Value:
-    added = call.first()
-    extend(call.state, seq, Items((added,), False) if isinstance(added, Rows) else iterate(added))
+    add_items(call.state, seq, call.first(), call.site)
     return NONE
 
 
@@ -197,12 +222,14 @@ def clear(call: Call, seq: Seq) -> Value:
 def copy_list(call: Call, seq: Seq) -> Value:
     twin = Names.__new__(type(seq))
     Seq.__init__(twin, seq.items, seq.is_tuple)
+    twin.marks, twin.runs, twin.block_marks = seq.marks, seq.runs, seq.block_marks
     return twin
 
 
 @registers(LIST_METHODS, "", "sort reverse")
 def sort_in_place(call: Call, seq: Seq) -> Value:
     values = seq.items.values
+    forget_order(call.state, seq)
     if only(marks_of(seq), Measured) and isinstance(ranked := rank(call), Ranked):
         values = (ranked.top, *values, ranked.top)
     call.state.heap.set(seq, "items", Items(values, complete=False, length=seq.items.length))

@@ -39,7 +39,7 @@ from cvlint.domain.values import (
 )
 from cvlint.interpreter.objects.buffers import fill_buffer, put_into
 from cvlint.interpreter.objects.dicts import read_dict, write_dict
-from cvlint.interpreter.objects.sequences import read_sequence, write_sequence
+from cvlint.interpreter.objects.sequences import is_cut_as_rows, read_sequence, write_sequence
 from cvlint.libraries.call import Call
 from cvlint.libraries.io.pieces import environment_variable
 from cvlint.libraries.pandas.combining import concatenate, with_entity
@@ -48,9 +48,18 @@ from cvlint.libraries.pandas.summaries import size_of
 from cvlint.libraries.scores.results import read_results
 from cvlint.libraries.state import State
 from cvlint.libraries.tables import columns, indexing
-from cvlint.libraries.tables.conversion import holds_scores, is_plain, is_synthetic, refine_to_rows
+from cvlint.libraries.tables.collecting import after_write
+from cvlint.libraries.tables.conversion import (
+    holds_scores,
+    is_plain,
+    is_synthetic,
+    refine_to_rows,
+    some_table,
+)
+from cvlint.libraries.tables.hand_splits import numbered_by_fold
 from cvlint.libraries.tables.indexing import batch_item
 from cvlint.libraries.tables.statistics import rankings_in
+from cvlint.libraries.tables.walks import note_read
 from cvlint.libraries.tables.writing import write
 from cvlint.source.site import Site
 
@@ -99,6 +108,10 @@ def _subscripted(value: Value) -> tuple[Value, str]:
 
 def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     (value, accessor), key = _subscripted(value), resolved(key)
+    if state.iterations:
+        note_read(state, value, key, site)
+    if isinstance(value, Seq) and is_cut_as_rows(value, key):
+        value = Rows(some_table(value, site))
     if isinstance(value, Unknown):
         if isinstance(value, Description) and value.kind == "shape":
             if constant(key) == 0:
@@ -131,8 +144,6 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
     if isinstance(value, Dict):
         return read_dict(state, value, key)
     if isinstance(value, Seq):
-        if isinstance(key, Rows) and key.table.form is Form.POSITIONS:
-            return get_item(state, Unknown(), key, site)
         return read_sequence(value, key)
     if isinstance(value, Handle) and "frame" in value.fields:
         return narrowed(value, key)
@@ -172,7 +183,8 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
             table = filled
         else:
             table = with_entity(write(table, accessor, key, value, site), site)
-        state.heap.set(target, "table", table)
+            table = numbered_by_fold(table, key, value)
+        state.heap.set(target, "table", after_write(state, target, table, key, value, site))
         if (
             target.owner
             and target.table.single
@@ -183,7 +195,7 @@ def set_item(state: State, target: Value, key: Value, value: Value, site: Site) 
     elif isinstance(target, Dict):
         write_dict(state, target, key, value)
     elif isinstance(target, Seq):
-        write_sequence(state, target, key, value)
+        write_sequence(state, target, key, value, site)
     elif isinstance(target, Unknown):
         state.heap.set_child(target, key_of(key), value)
         if not isinstance(key, Const) or key.is_sample:

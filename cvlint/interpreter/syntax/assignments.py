@@ -27,8 +27,7 @@ from cvlint.domain.values import (
 from cvlint.interpreter.losses import note_rows
 from cvlint.interpreter.machine import STATEMENTS, Machine, handles
 from cvlint.interpreter.objects import operators, subscripts
-from cvlint.interpreter.objects.iteration import iterate
-from cvlint.interpreter.objects.sequences import extend
+from cvlint.interpreter.objects.sequences import add_items
 from cvlint.interpreter.syntax.expressions import SYMBOLS, subscript_key
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.indexing import batch_item
@@ -113,7 +112,7 @@ def augmented_assignment(machine: Machine, node: cst.AugAssign) -> None:
     old, operand = machine.evaluate(node.target), machine.evaluate(node.value)
     symbol = SYMBOLS.get(type(node.operator), "?")
     if isinstance(old, Seq) and not old.is_tuple and symbol == "+":
-        extend(machine, old, iterate(operand))
+        add_items(machine, old, operand, machine.site(node))
     else:
         result = operators.binary(machine, symbol, old, operand, machine.site(node))
         assign(machine, node.target, with_marks(result, only(machine.control, Measured)))

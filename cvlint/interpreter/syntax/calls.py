@@ -238,7 +238,7 @@ def run_function(
     machine.frame, machine.control = outer, control
     machine.running.pop()
     if frame.yields:
-        return Seq(Items(tuple(frame.yields[:32]), complete=False))
+        return frame.yields
     result = join_all(frame.returns) if frame.returns else NONE
     result = reduce(with_assumed_steps, frame.returns_off, result)
     is_number = type(result) in (Unknown, Offset) or isinstance(constant(result), int | float)

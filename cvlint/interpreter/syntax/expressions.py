@@ -32,6 +32,7 @@ from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects import operators, subscripts
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.operators import LONGEST_TEXT
+from cvlint.interpreter.objects.sequences import add_item, add_items
 from cvlint.libraries.io.pieces import concatenated_path
 from cvlint.libraries.io.printing import text_of
 
@@ -258,8 +259,13 @@ def awaited(machine: Machine, node: cst.Await) -> Value:
 
 @handles(EXPRESSIONS, cst.Yield)
 def yielded(machine: Machine, node: cst.Yield) -> Value:
+    frame, site = machine.frame, machine.site(node)
+    if frame.yields is None:
+        frame.yields = Seq(Items((), complete=False))
+        # As old as the call, so that the loops around the `yield` fill it.
+        frame.yields.created_at = frame.started_at
     if isinstance(node.value, cst.From):
-        machine.frame.yields += iterate(machine.evaluate(node.value.item)).values
+        add_items(machine, frame.yields, machine.evaluate(node.value.item), site)
     else:
-        machine.frame.yields.append(machine.evaluate(node.value) if node.value else NONE)
+        add_item(machine, frame.yields, machine.evaluate(node.value) if node.value else NONE, site)
     return Unknown()

@@ -10,17 +10,29 @@ import libcst as cst
 from cvlint.domain.events import Iteration, Loop
 from cvlint.domain.heap import Checkpoint, retain
 from cvlint.domain.taint import Marks, Varied, merge, without
-from cvlint.domain.values import Const, Dict, Items, Rows, Seq, Unknown, Value, constant, truth
+from cvlint.domain.values import (
+    Const,
+    Dict,
+    Items,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    constant,
+    tick,
+    truth,
+)
 from cvlint.interpreter.budget import LONGEST_UNROLLED
 from cvlint.interpreter.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
 from cvlint.interpreter.objects.builtins import RangeSeq
 from cvlint.interpreter.objects.dicts import write_dict
 from cvlint.interpreter.objects.iteration import iterate
-from cvlint.interpreter.objects.sequences import extend
+from cvlint.interpreter.objects.sequences import add_item
 from cvlint.interpreter.scopes import Scope
 from cvlint.interpreter.syntax.assignments import assign
 from cvlint.interpreter.syntax.branches import Branch, control_marks, either, note_stop, nothing
 from cvlint.libraries.tables.columns import OtherName, doubtful
+from cvlint.libraries.tables.walks import loop_steps
 
 
 def _varied(value: Value, marks: Marks) -> Value:
@@ -54,6 +66,7 @@ def _widen_counters(machine: Machine, checkpoint: Checkpoint, loop: Loop) -> Non
 def _run_iteration(machine: Machine, loop: Loop, number: int, body: Branch) -> Exit | None:
     outer, machine.iterations = machine.iterations, (*machine.iterations, Iteration(loop, number))
     checkpoint = machine.heap.checkpoint()
+    loop.walk.began_at = tick()
     machine.steps += 1
     control = machine.control
     leaving = body()
@@ -71,6 +84,7 @@ def _loop_over(machine: Machine, node: cst.CSTNode, source: Value, items: Items)
     first = items.values[0]
     parts = first.items.values if isinstance(first, Seq) else (first,)
     loop.rows = next((p.table for p in parts if isinstance(p, Rows) and p.table.is_item), None)
+    loop.walk.steps = merge(loop_steps(source), loop_steps(Rows(loop.rows)) if loop.rows else ())
     if isinstance(source, RangeSeq):
         loop.values = source.numbers
     elif items.complete:
@@ -93,7 +107,8 @@ def for_each(
     start = machine.heap.checkpoint()
 
     def step() -> Exit | None:
-        assign(machine, node.target, _varied(values[number], varied))
+        loop.walk.item = _varied(values[number], varied)
+        assign(machine, node.target, loop.walk.item)
         return body()
 
     trace = machine.trace
@@ -112,7 +127,9 @@ def for_each(
         if leaving not in (None, Exit.CONTINUE):
             return leaving, items
         is_idle = last == 1 and not loop.unrolled and machine.activity == activity
-        if number == last or (is_idle and _are_alike(*values) and not _collects(machine, start)):
+        if number == last or (
+            is_idle and _are_alike(*values) and not _collects(machine, loop, start)
+        ):
             return None, items
         if machine.is_out_of_budget:
             _cut_short(machine, loop, start)
@@ -136,10 +153,12 @@ def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
             heap.set(owner, "table", doubtful(owner.table))
 
 
-def _collects(machine: Machine, start: Checkpoint) -> bool:
+def _collects(machine: Machine, loop: Loop, start: Checkpoint) -> bool:
     """Whether the loop fills a container, which needs two samples to stand for many items."""
     changes = machine.heap.replaced_since(start).values()
-    return any(isinstance(owner, Seq | Dict | Rows) for owner, *_ in changes)
+    return bool(loop.walk.collected) or any(
+        isinstance(owner, Seq | Dict | Rows) for owner, *_ in changes
+    )
 
 
 def _are_alike(first: Value, second: Value) -> bool:
@@ -169,7 +188,7 @@ def while_statement(machine: Machine, node: cst.While) -> Exit | None:
     for number in range(3):
         condition = machine.evaluate(node.test)
         note_stop(control_marks(condition))
-        is_idle = machine.activity == activity and not _collects(machine, start)
+        is_idle = machine.activity == activity and not _collects(machine, loop, start)
         is_over = number == 2 or (number and (machine.is_out_of_budget or is_idle))
         if is_over or truth(condition) is False:
             break
@@ -213,7 +232,7 @@ def list_comprehension(
     source = _in_own_scope(
         machine,
         node.for_in,
-        lambda: extend(machine, result, Items.of([machine.evaluate(node.elt)])),
+        lambda: add_item(machine, result, machine.evaluate(node.elt), machine.site(node)),
     )
     if not (node.for_in.ifs or node.for_in.inner_for_in):
         result.items = result.items._replace(length=source.length, split=source.split)

@@ -34,6 +34,7 @@ def filled(call: Call) -> Value:
     table = synthetic_table(call, None if kind != call.short_name else call.get(0, "shape"), column)
     if isinstance(table.rows, Origin):
         table.rows.is_tensor = call.name.startswith("torch.")
+        table.rows.fill = call.get(1, "fill_value") if kind == "full" else None
     return Rows(table)
 
 
@@ -42,9 +43,11 @@ def filled(call: Call) -> Value:
 def arange(call: Call) -> Value:
     numbers = [constant(value) for value in call.args]
     start, stop, step = ([0, *numbers, 1] if len(numbers) == 1 else [*numbers, 1, 1, 1])[:3]
-    size, samples = None, ()
-    if all(isinstance(n, int | float) for n in (start, stop, step)) and step:
-        size, samples = max(0, int(-((start - stop) // step))), (start, start + step)  # type: ignore[assignment]
+    size = None
+    samples: tuple[float, ...] = ()
+    if isinstance(start, int | float) and isinstance(step, int | float) and step:
+        samples = (start, start + step)
+        size = max(0, int(-((start - stop) // step))) if isinstance(stop, int | float) else None
     table = synthetic_table(call, Const(size), Column(object(), samples=samples, distinct=size))
     return Rows(table._replace(form=Form.INDEX))
 

@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 from cvlint.data.column_names import looks_like_entity
+from cvlint.domain.overlap import opposite_parts
 from cvlint.domain.rowsets import ClassRows, Origin, Range, Subset
 from cvlint.domain.table import Column, EntityColumn, Form, Table, unknown_table
-from cvlint.domain.taint import Prediction, Statistic, Step, StepKind, having, only
+from cvlint.domain.taint import (
+    Marks,
+    Prediction,
+    Statistic,
+    Step,
+    StepKind,
+    having,
+    only,
+    without_steps,
+)
 from cvlint.domain.values import (
     Const,
     Dict,
@@ -22,10 +32,12 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.pandas.row_methods import SAME_SHARE, resampling
 from cvlint.libraries.scores.results import ScoreSeries, as_records
 from cvlint.libraries.tables import columns
-from cvlint.libraries.tables.conversion import as_table, holds_scores, some_table
+from cvlint.libraries.tables.collecting import accumulate, repeated_item, with_loop_steps
+from cvlint.libraries.tables.conversion import as_table, holds_scores, known_tables, some_table
 from cvlint.libraries.tables.methods import table_method
-from cvlint.libraries.tables.stacking import side_by_side, stack
+from cvlint.libraries.tables.stacking import are_test_folds, gather, side_by_side, stack
 from cvlint.libraries.tables.statistics import learned_steps, rankings_in
+from cvlint.libraries.tables.walks import loop_steps
 from cvlint.source.site import Site
 
 
@@ -57,6 +69,11 @@ def data_frame(call: Call) -> Value:
     if data is not None and holds_results(data):
         return as_records(data, names) if holds_scores(data) else Unknown(marks_of(data))
     table = as_table(data, call.site)
+    given = known_tables(data) if isinstance(data, Dict) else []
+    if any(opposite_parts(given[0].rows, other.rows) for other in given[1:]):
+        # A sheet of both sides of a split is there to be trained and tested on.
+        for side in reversed(given):
+            call.state.note_use(call.site, side)
     if table is None:
         return Rows(Table(Origin(call.site, synthetic=True), {}, form=Form.FRAME))
     if names is not None:
@@ -106,8 +123,20 @@ def concatenate(call: Call) -> Value:
         return Rows(side_by_side(tables))
     if name == "stack" or not parts.items.complete:
         collected = some_table(parts, call.site)
-        return Rows(collected if name == "stack" else _without_counts(collected))
-    return Rows(_stack_rows(tables, call))
+        if name == "stack":
+            return Rows(collected)
+        joined = _without_counts(collected)
+        if not parts.runs and (again := _repeated_class(given)):
+            joined = joined.with_row_marks(_copying(call, again))
+    else:
+        joined = _stack_rows(tables, call)
+    # These also take one label for each source, which makes no groups.
+    takes_scalars = name in ("append", "hstack", "vstack", "r_")
+    are_blocks = not takes_scalars or any(map(repeated_item, given))
+    of_blocks = without_steps(parts.block_marks, *(() if are_blocks else (StepKind.GROUP,)))
+    result = Rows(with_loop_steps(joined, (*loop_steps(parts), *of_blocks)))
+    accumulate(call.state, call.site, result, given, takes_scalars)
+    return result
 
 
 def _without_counts(table: Table) -> Table:
@@ -119,8 +148,9 @@ def _thinned_class(tables: list[Table]) -> ClassRows | None:
     whole = {table.rows.column for table in tables if isinstance(table.rows, ClassRows)}
     for table in tables:
         rows, of_class = table.rows, table.rows.one_class
+        is_drawn = table.order and table.order.permutation and rows.parent is of_class
         is_picked = isinstance(rows, Range) or (
-            type(rows) is Subset and rows.key is not rows and not rows.test
+            type(rows) is Subset and (is_drawn or rows.key is not rows) and not rows.test
         )
         if (
             is_picked
@@ -135,6 +165,8 @@ def _thinned_class(tables: list[Table]) -> ClassRows | None:
 def _stack_rows(tables: list[Table], call: Call) -> Table:
     stacked = stack(tables, call.site)
     if having(stacked.marks, Prediction):
+        if are_test_folds(tables):
+            return gather(tables, call.site)
         # Several predictions of the same rows are still those rows.
         is_repeat = len({table.rows.key for table in tables}) == 1
         return stacked._replace(rows=tables[0].rows) if is_repeat else stacked
@@ -151,6 +183,9 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
     if thinned := _thinned_class(tables):
         step = Step(StepKind.RESAMPLE, call.short_name, call.site, thinned, minor=True)
         return stacked.with_row_marks((step,))
+    if any(loop.walk.moving_cuts for loop, _ in call.state.iterations):
+        # Slices along another axis have the same rows, yet are no copies.
+        return stacked
     for table in tables:
         others = [other for other in tables if other is not table]
         if table.is_synthetic or table.rows.size == 0:
@@ -162,9 +197,19 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
         if not within or table.steps(StepKind.RESAMPLE):
             continue
         if not (isinstance(table.rows, Subset) and table.rows.opaque):
-            copying = Step(StepKind.COPY, call.short_name, call.site, table.rows)
-            return stacked.with_row_marks((*resampling(call, table, Const(1)), copying))
+            return stacked.with_row_marks(_copying(call, table))
     return stacked
+
+
+def _copying(call: Call, table: Table) -> Marks:
+    step = Step(StepKind.COPY, call.short_name, call.site, table.rows)
+    return (*resampling(call, table, Const(1)), step)
+
+
+def _repeated_class(parts: list[Value]) -> Table | None:
+    """The rows of one class that a long list, such as `[rare] * 50`, holds again and again."""
+    tables = (part.table for part in parts if isinstance(part, Rows) and parts.count(part) > 1)
+    return next((table for table in tables if table.rows.one_class), None)
 
 
 @table_method("append vstack")

@@ -7,8 +7,8 @@ from collections.abc import Hashable
 
 from cvlint.data.view import DropMissing, Name, Reorder
 from cvlint.domain.models import is_generator
-from cvlint.domain.rowsets import Subset
-from cvlint.domain.table import Arrangement, Order, Table
+from cvlint.domain.rowsets import Origin, Subset
+from cvlint.domain.table import Arrangement, Column, Form, Order, Table, vector
 from cvlint.domain.taint import Marks, Statistic, Step, StepKind, only
 from cvlint.domain.values import (
     NONE,
@@ -29,12 +29,14 @@ from cvlint.domain.values import (
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.sklearn.splitters import part_of
 from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.collecting import UNSORTED
 from cvlint.libraries.tables.conversion import as_table, some_table
 from cvlint.libraries.tables.hand_splits import random_part
 from cvlint.libraries.tables.indexing import some_rows, take, take_by, without_copies
 from cvlint.libraries.tables.masks import compare
 from cvlint.libraries.tables.methods import store, table_method
-from cvlint.libraries.tables.offsets import is_share_of
+from cvlint.libraries.tables.offsets import Offset, is_share_of
+from cvlint.libraries.tables.walks import loop_steps
 
 SAME_SHARE = "a share of"
 COMPARISON = re.compile(
@@ -51,26 +53,23 @@ def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
     return table._replace(order=order).then(Reorder())
 
 
-def resampling(call: Call, table: Table, count: Value | None) -> Marks:
+def resampling(call: Call, table: Table, count: Value | None, copies: bool = False) -> Marks:
     """A resampling step for a draw from one class, which counts if that column is the label."""
-    rows, grouping = table.rows.one_class, call.state.grouping
-    if count and is_share_of(count, table.rows):
-        return ()
-    if grouping or (rows and not (rows.test and isinstance(rows.test.operand, int | float | str))):
+    rows, grouping, share = table.rows.one_class, call.state.grouping, call.get(None, "frac")
+    is_named = rows and rows.test and isinstance(rows.test.operand, int | float | str)
+    is_for_each = grouping or (rows and (not is_named or (share and call.state.iterations)))
+    is_share = count is not None and is_share_of(count, table.rows)
+    if is_for_each:
         # Sampling every class rebalances them only if each gets the same count.
         is_same = isinstance(count, Const | Description) or (count and only(count.marks, Statistic))
-        if not is_same or len(grouping) > 1:
+        if is_share or not (is_same or (count and copies)) or len(grouping) > 1:
             return ()
-    share = call.constant(None, "frac")
-    name = f"{SAME_SHARE} {share}" if isinstance(share, float) else call.short_name
+    elif is_share and not (copies and isinstance(count, Offset)):
+        return ()
+    name = f"{SAME_SHARE} {constant(share)}" if share or is_share else call.short_name
     if grouping:
         return (Step(StepKind.RESAMPLE, name, call.site, table.rows, grouping),)
-    is_for_each = rows and share and call.state.iterations
-    return (
-        (Step(StepKind.RESAMPLE, name, call.site, rows, (rows.column,)),)
-        if rows and not is_for_each
-        else ()
-    )
+    return (Step(StepKind.RESAMPLE, name, call.site, rows, (rows.column,)),) if rows else ()
 
 
 def _subset_names(call: Call, position: int | None) -> tuple[Name, ...] | None:
@@ -160,7 +159,9 @@ def sample(call: Call, table: Table) -> Table | Value:
     drawn = shuffled(some_rows(table, Subset(table.rows)), call, seed)
     if "shuffle" in call.keywords and not call.flag(None, "shuffle", False):
         drawn = drawn._replace(order=None)
-    drawn = drawn.with_row_marks(resampling(call, table, call.get(0, "n", "n_samples")))
+    drawn = drawn.with_row_marks(
+        resampling(call, table, call.get(0, "n", "n_samples"), bool(replaces))
+    )
     if replaces:
         return drawn.with_row_marks((Step(StepKind.COPY, call.name, call.site, table.rows),))
     return drawn
@@ -197,10 +198,19 @@ def shuffle_in_place(call: Call) -> Value:
     # Code often reseeds before each shuffle to keep two arrays aligned.
     seed = Const("global") if call.state.globally_seeded else None
     if isinstance(target, Seq):
+        values = target.items.values
+        if loop_steps(target):
+            values = (Rows(some_table(target, call.site)._replace(is_item=True)),)
+        elif not target.items.complete and list(map(constant, values)) == [0, 1]:
+            # Numbers from a long range, which are the positions of some rows.
+            some = Subset(Origin(call.site, synthetic=True))
+            positions = vector(some, Column(object()), Form.INDEX)
+            values = (Rows(positions._replace(is_item=True)),)
         items = tuple(
             Rows(shuffled(item.table, call, seed)) if isinstance(item, Rows) else item
-            for item in target.items.values
+            for item in values
         )
+        call.state.heap.set(target, "runs", (UNSORTED,))
         call.state.heap.set(target, "items", Items(items, complete=False))
     elif table := as_table(target, call.site):
         store(call.on(call.first(), "shuffle"), shuffled(table, call, seed))
@@ -213,7 +223,7 @@ def repeat(call: Call, table: Table) -> Table | Value:
         rows = Subset(table.rows, most=True)
         step = Step(StepKind.COPY, call.name, call.site, table.rows)
         if call.constant(1, "axis") in (None, 0) and not isinstance(call.first(), Seq):
-            return some_rows(table, rows).with_row_marks((step,))
+            return some_rows(table, rows).with_row_marks((*resampling(call, table, Const(1)), step))
     return table._replace(view=None)
 
 

@@ -45,4 +45,5 @@ def presume_scores(state: State) -> None:
 
 def _presumed_fit(split: Split, site: Site, features: Table) -> Fit:
     labels = split.arrays[1] if len(split.arrays) == 2 and split.arrays[1].single else None
+    labels = labels or split.labels
     return Fit(site, Model("", None), features, labels and part_of(labels, split, False, 0), ())

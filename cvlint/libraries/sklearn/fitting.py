@@ -259,6 +259,7 @@ def make_score(
         test = test._replace(rows=Subset(test.rows, opaque=True))
     marks = only(merge(fit.marks if fit else (), predicted.marks), Winner, Varied)
     score = Score(call.site, prediction, test, truth, metric, call.state.iterations, marks)
+    score.predicted = predicted
     if prediction.is_training:
         score.purpose = Purpose.TRAINING
     if fit and (side := _test_side(fit.features.rows, test.rows)):

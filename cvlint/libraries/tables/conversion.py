@@ -40,7 +40,16 @@ from cvlint.domain.values import (
     marks_of,
     resolved,
 )
-from cvlint.libraries.tables.stacking import are_aligned, constant_rows, gather, side_by_side, stack
+from cvlint.libraries.tables.collecting import with_loop_steps
+from cvlint.libraries.tables.stacking import (
+    are_aligned,
+    constant_rows,
+    gather,
+    in_class_order,
+    side_by_side,
+    stack,
+)
+from cvlint.libraries.tables.walks import loop_steps
 from cvlint.source.site import Site
 
 PART_PARAMETER = re.compile(r"(?<![a-z])(?:train|test|val|valid|validation)(?![a-z])")
@@ -131,7 +140,7 @@ def as_table(value: Value | None, site: Site) -> Table | None:
         return refine_to_rows(value, site).table
     if isinstance(value, Seq):
         if value.as_rows is None or value.as_rows[0] is not value.items:
-            table = _from_sequence(value, site)._replace(is_item=False)
+            table = _collected_rows(value, site)._replace(is_item=False)
             retain(value, "as_rows", (value.items, table))
             return table
         return value.as_rows[1]
@@ -199,6 +208,15 @@ def from_columns(entries: dict[Hashable, Value], site: Site) -> Table:
     )
 
 
+def _collected_rows(value: Seq, site: Site) -> Table:
+    """A list as rows, with what the loops that filled it did to them."""
+    table, steps = _from_sequence(value, site), loop_steps(value)
+    if steps:
+        rows = Origin(site, size=table.rows.size) if table.is_synthetic else table.rows
+        table = with_loop_steps(table, steps)._replace(rows=rows)
+    return in_class_order(table, value.runs, site)
+
+
 def _from_sequence(value: Seq, site: Site) -> Table:
     items = [resolved(item) for item in value.items.values]
     if items and value.items.complete and all(isinstance(item, Const) for item in items):
@@ -215,7 +233,8 @@ def _from_sequence(value: Seq, site: Site) -> Table:
     # Aligned tables are the inputs of one model. Others are pieces collected by a loop.
     if value.items.complete and are_aligned(tables):
         return side_by_side(tables)
-    return gather(tables, site)
+    is_sliding = any(step.kind is StepKind.WINDOW for step in having(value.marks, Step))
+    return gather(tables, site, is_sliding, value.items.complete)
 
 
 def as_column(value: Value, site: Site) -> Column:

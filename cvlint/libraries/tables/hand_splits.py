@@ -1,19 +1,33 @@
-"""Splits made without a splitter: by a random mask, a sample, a list of ids or `np.split`.
+"""Splits made by hand: a random mask, a sample, a list of ids, a fold column or `np.split`.
 
 Such a split enters the trace only once one side is fitted on and the other is scored.
 """
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 from cvlint.domain.events import Split, Via
+from cvlint.domain.heap import retain
 from cvlint.domain.models import Scheme, Splitter
 from cvlint.domain.row_tests import RowTest
 from cvlint.domain.rowsets import Part
 from cvlint.domain.table import Form, Table
-from cvlint.domain.values import NONE, Items, Rows, Seq, Slice, Unknown, Value, integer
+from cvlint.domain.taint import Varied, having
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Items,
+    Rows,
+    Seq,
+    Slice,
+    Unknown,
+    Value,
+    constant,
+    integer,
+)
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import some_table
@@ -21,6 +35,7 @@ from cvlint.libraries.tables.indexing import take
 from cvlint.source.site import Site
 
 MOST_CHUNKS = 10
+FOLD_NAME = re.compile(r"(k|cv)?_?fold(_?(id|idx|no|num))?", re.IGNORECASE)
 
 
 def random_part(state: State, site: Site, table: Table, share: float, seed: Value | None) -> Part:
@@ -30,6 +45,41 @@ def random_part(state: State, site: Site, table: Table, share: float, seed: Valu
     split = Split(site, splitter, Via.BY_HAND, table, iterations=state.iterations)
     split.globally_seeded = state.globally_seeded
     return Part(table.rows, table.order, split, share < 0.5, 0)
+
+
+def numbered_by_fold(table: Table, key: Value, number: Value) -> Table:
+    """`table.loc[test, "fold"] = number` in a loop over folds writes their split down."""
+    index, name = (
+        key.items.values[:2] if isinstance(key, Seq) and key.items.length == 2 else (key, NONE)
+    )
+    part = index.table.rows if isinstance(index, Rows) else None
+    if not (isinstance(part, Part) and part.is_test and isinstance(number, Const)):
+        return table
+    if not any(mark.loop.split is part.split for mark in having(number.marks, Varied)):
+        return table
+    if table.single:
+        return table.each(lambda column: column._replace(folds=part.split))
+    if (name := constant(name)) not in table.columns:
+        return table
+    return table._replace(
+        columns={**table.columns, name: table.columns[name]._replace(folds=part.split)}
+    )
+
+
+def fold_of(state: State, site: Site, numbers: Table, number: Value) -> Part | None:
+    """The rows that `numbers == number` picks, if these are the numbers of folds."""
+    split = numbers.column.folds
+    if split is None and FOLD_NAME.fullmatch(str(numbers.name)):
+        # The folds were dealt out elsewhere, so nothing is known of how.
+        splitter = Splitter("the fold column", site, Scheme.OTHER, None, None, None)
+        made = Split(site, splitter, Via.BY_HAND, numbers, iterations=state.iterations[:-1])
+        split = state.fold_columns.setdefault(numbers.column.identity, made)
+    fold = constant(number, 0)
+    if split is None or type(fold) is not int or fold < 0:
+        return None
+    for mark in having(number.marks, Varied)[-1:]:
+        retain(mark.loop, "split", mark.loop.split or split)
+    return Part(numbers.rows, numbers.order, split, True, fold)
 
 
 def membership(table: Table, members: Table) -> RowTest | None:

@@ -159,6 +159,9 @@ def take_by(table: Table, index: Table) -> Table:
     rows = Subset(table.rows, node) if is_gathered else table.rows
     for cut in reversed(cuts):
         rows = cut.under(rows)
+        if isinstance(rows, Part) and rows.parent is table.rows and _is_sorted(table):
+            # Labels that the splitter never saw are cut in their own order.
+            rows.order = rows.order if rows.order and rows.order.permutation else table.order
     if not is_gathered and all(isinstance(cut, Part) for cut in cuts):
         taken = table._replace(rows=rows)
     else:
@@ -166,6 +169,10 @@ def take_by(table: Table, index: Table) -> Table:
     if index.order is None or index.order.arrangement is not Arrangement.ORIGINAL:
         taken = taken._replace(order=index.order)
     return taken.with_row_marks(index.row_marks)
+
+
+def _is_sorted(table: Table) -> bool:
+    return table.order is not None and table.order.arrangement is Arrangement.SORTED
 
 
 def _filter(table: Table, mask: Table) -> Table:

@@ -21,7 +21,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call
 from cvlint.libraries.state import State
-from cvlint.libraries.tables.hand_splits import membership, random_part
+from cvlint.libraries.tables.hand_splits import fold_of, membership, random_part
 from cvlint.libraries.tables.methods import table_method
 from cvlint.libraries.tables.statistics import learned_steps, rankings_in
 from cvlint.source.site import Site
@@ -45,6 +45,8 @@ def compare(state: State, site: Site, table: Table, symbol: str, operand: Value)
         part = random_part(state, site, table, number if "<" in symbol else 1 - number, Unknown())
         return _asking(_mask(table, symbol, operand), RowTest(None, "in", part))
     masked = _mask(table, symbol, operand)
+    if symbol in ("==", "!=") and (fold := fold_of(state, site, table, operand)):
+        return _asking(masked, RowTest(None, "in", fold, symbol == "=="))
     masked = masked.marked(_limits(site, table, [operand]) if symbol in ORDERINGS else ())
     return _asking(masked, RowTest.of(table.column, symbol, key_of(operand)))
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from cvlint.data.view import Assign, Name, UnknownColumns, View
+from cvlint.domain.events import Loop
 from cvlint.domain.overlap import one_side
-from cvlint.domain.rowsets import Origin, Range, RowSet, Subset, Union
+from cvlint.domain.rowsets import FoldByFold, Origin, Part, Range, RowSet, Subset, Union
 from cvlint.domain.table import UNNAMED, Arrangement, Classes, Column, Order, Table, vector
 from cvlint.domain.taint import (
     MAYBE,
@@ -15,7 +17,6 @@ from cvlint.domain.taint import (
     Marks,
     Prediction,
     Statistic,
-    Step,
     StepKind,
     having,
     merge_all,
@@ -23,10 +24,9 @@ from cvlint.domain.taint import (
     without_steps,
 )
 from cvlint.domain.values import Const, Value, marks_of
-from cvlint.libraries.tables.offsets import distance
 from cvlint.source.site import Site
 
-REPEATING = (StepKind.COPY, StepKind.RESAMPLE, StepKind.WINDOW)
+REPEATING = (StepKind.GROUP, StepKind.COPY, StepKind.RESAMPLE, StepKind.WINDOW)
 
 
 def are_aligned(tables: list[Table]) -> bool:
@@ -34,11 +34,18 @@ def are_aligned(tables: list[Table]) -> bool:
     return len({each.key for each in rows}) == 1 or one_side(rows) is not None
 
 
-def gather(tables: list[Table], site: Site) -> Table:
+def are_test_folds(tables: list[Table]) -> bool:
+    """Whether these are the test rows of several folds of one split."""
+    parts = [table.rows for table in tables if isinstance(table.rows, Part) and table.rows.is_test]
+    is_one_split = len(parts) == len(tables) and len({(p.split, p.parent) for p in parts}) == 1
+    return is_one_split and len({part.fold for part in parts}) > 1
+
+
+def gather(
+    tables: list[Table], site: Site, is_sliding: bool = False, is_complete: bool = False
+) -> Table:
     """Rows that a loop collected one by one, or window by window."""
-    first = tables[0].with_row_marks(
-        tuple(s for t in tables[1:] for s in t.steps(StepKind.AUGMENT))
-    )
+    first = tables[0]
     parent = first.rows.parent
     are_same = all(table.rows.key == first.rows.key for table in tables)
     if are_same and all(having(t.marks, Prediction) and MAYBE not in t.marks for t in tables):
@@ -47,29 +54,35 @@ def gather(tables: list[Table], site: Site) -> Table:
     if parent is None or any(table.rows.parent is not parent for table in tables):
         if are_same:
             return first._replace(rows=Subset(first.rows), view=None)
-        return stack(tables, site)
-    gathered = first._replace(rows=Subset(parent), view=None)
+        stacked = stack(tables, site)
+        # The pieces may be only samples of those that a loop made.
+        stacked.rows.size = stacked.rows.size if is_complete else None
+        return stacked
+    part = first.rows.part
+    rows = FoldByFold(part) if part and are_test_folds(tables) else Subset(parent)
+    gathered = first._replace(rows=rows, view=None)
     gathered = gathered.marked(merge_all(table.marks for table in tables[1:]))
-    if len(tables) > 1 and _slides(first.rows, tables[1].rows):
-        assert isinstance(first.rows, Range)
-        step = Step(StepKind.WINDOW, "a sliding window", first.rows.site, parent)
-        return gathered._replace(order=first.rows.order).with_row_marks((step,))
+    if is_sliding and isinstance(first.rows, Range):
+        return gathered._replace(order=first.rows.order)
     return gathered
 
 
-def _slides(first: RowSet, second: RowSet) -> bool:
-    if not (isinstance(first, Range) and isinstance(second, Range)):
-        return False
-    stride, width = distance(first.start, second.start), distance(first.start, first.stop)
-    if not stride or first.stop is None:
-        return False
-    return stride == 1 if width is None else 0 < stride < width
+def in_class_order(labels: Table, runs: Sequence[tuple[Hashable, Hashable]], site: Site) -> Table:
+    """Labels are sorted when each loop that collected them kept to one class."""
+    classes = [block for _, block in runs]
+    if None in classes or len(dict(runs)) < len(runs) or not _are_grouped(classes):
+        return labels
+    site = next((loop.site for loop, _ in runs if isinstance(loop, Loop)), site)
+    cause = "the labels are collected one class after another"
+    return labels._replace(order=Order(Arrangement.SORTED, site, labels.column, None, cause))
 
 
 def constant_rows(value: Value, size: int | None, site: Site) -> Table:
     samples = (value.value,) if isinstance(value, Const) and not value.is_sample else ()
     column = Column(object(), without(marks_of(value), Statistic), samples=samples)
-    return vector(Origin(site, size=size, synthetic=True), column)
+    rows = Origin(site, size=size, synthetic=True)
+    rows.fill = value
+    return vector(rows, column)
 
 
 def stack(tables: list[Table], site: Site) -> Table:
@@ -110,9 +123,11 @@ def _merged_rest(tables: list[Table]) -> Column | None:
 
 
 def _in_blocks(parts: list[Column]) -> bool:
-    if not all(len(part.samples) == 1 for part in parts):
-        return False
-    values = [part.samples[0] for part in parts]
+    are_constant = all(len(part.samples) == 1 for part in parts)
+    return are_constant and _are_grouped([part.samples[0] for part in parts])
+
+
+def _are_grouped(values: Sequence[Hashable]) -> bool:
     changes = sum(a != b for a, b in pairwise(values))
     return changes > 0 and changes == len(set(values)) - 1
 

@@ -7,8 +7,8 @@ most of all for flexible models such as forests and nearest neighbours.
 
 ## What is reported
 
-Rows that are copied, augmented or cut into overlapping windows before a shuffled split, and a data
-file in which a tenth or more of the rows are copies, counted on the columns in use.
+Rows that are copied, augmented or cut into overlapping windows or patches before a shuffled split,
+and a data file in which a tenth or more of the rows are copies, counted on the columns in use.
 
 Left alone: copies made from the training rows only, `drop_duplicates` before the split, and tables
 of a few discrete columns, where equal rows are natural.

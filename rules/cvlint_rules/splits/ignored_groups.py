@@ -13,8 +13,12 @@ has a name such as `subject` or `tail_number` and other columns are constant wit
 includes a search inside a split by groups, and `TimeSeriesSplit` on rows that are not in
 time order.
 
-Left alone: unique ids, ordinary categories, rows aggregated to one per entity, group splitters, and
-a forecast that is split by time.
+A loop that makes several rows from each source gives groups too. That is advice unless the loop
+names its source as an entity, as `for patient in ...` does, and the labels cannot be mere numbers
+for the sources.
+
+Left alone: a loop over classes, unique ids, ordinary categories, rows aggregated to one per entity,
+group splitters, and a forecast that is split by time.
 
 ## Example
 

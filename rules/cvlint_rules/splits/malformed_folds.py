@@ -12,6 +12,8 @@ rows that it has seen, or learns from labels that belong to other rows.
 - Training and test slices that overlap. A `.loc` slice includes both of its ends.
 - Features and labels that are shuffled or split separately, out of step.
 - Fold positions of a shuffled training part that are used on the whole data set.
+- Predictions of shuffled or stratified folds that are joined end to end, and compared with the
+  labels by position.
 - Repeats that all produce the same folds.
 
 Left alone: unusual names that are used consistently, and separate calls that share an integer seed.

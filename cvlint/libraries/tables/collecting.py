@@ -1,0 +1,313 @@
+"""Rows made in a loop come from what the loop walks.
+
+Every way to collect rows asks `steps_of_loops`: a list, a generator, a buffer, or an array that is
+joined to itself. Overlapping slices give windows, the same item again gives copies, and several
+items for each source give groups. The answer is steps, which travel through unknown code too.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Sequence
+
+import libcst as cst
+
+from cvlint.domain.events import Iteration, Loop
+from cvlint.domain.heap import retain
+from cvlint.domain.models import Model
+from cvlint.domain.rowsets import ClassRows, Origin, Subset, Union
+from cvlint.domain.table import Arrangement, Form, Order, Table
+from cvlint.domain.taint import (
+    Marks,
+    Measured,
+    Prediction,
+    Step,
+    StepKind,
+    Winner,
+    having,
+    merge,
+    merge_all,
+    only,
+)
+from cvlint.domain.values import (
+    NONE,
+    Const,
+    Dict,
+    Items,
+    Mutable,
+    OneOf,
+    Rows,
+    Seq,
+    Slice,
+    Unknown,
+    Value,
+    contents,
+    key_of,
+    marks_of,
+    resolved,
+)
+from cvlint.libraries.state import State
+from cvlint.libraries.tables.walks import (
+    entity_of,
+    head_names,
+    held_before,
+    is_class_of,
+    is_counter,
+    is_item_of,
+    is_named_as_class,
+    varies,
+)
+from cvlint.source.site import Site
+
+# Among the `runs` of a list: its labels are in no known order.
+UNSORTED = (None, None)
+IN_RUNS = "the labels are filled in one class after another"
+IS_ENTITY = "each pass of this loop reads one entity, of which new ones will be met"
+
+
+def loops_since(state: State, time: int) -> list[Iteration]:
+    """The running loops that began after a container was made, outermost first."""
+    return [each for each in state.iterations if each.loop.created_at > time]
+
+
+def is_data(value: Value) -> bool:
+    """Whether a value may be a row, as opposed to a model or a result."""
+    is_model = any(isinstance(item, Model) for item in contents(value))
+    return not (is_model or only(marks_of(value), Measured, Prediction, Winner))
+
+
+def steps_of_loops(
+    loops: Sequence[Iteration], value: Value, into: Hashable, site: Site, at: int | None = None
+) -> Marks:
+    """What holds for a container's rows, given that these loops put a value `at` one position."""
+    if not loops or not is_data(value):
+        return ()
+    steps = [loop.walk.steps for loop, _ in loops]
+    inner, number = loops[-1]
+    before = inner.walk.collected.get(into)
+    for loop, _ in loops[:-1]:
+        loop.walk.collected.setdefault(into, (-1, None, value))
+    inner.walk.collected[into] = (number, at, value)
+    is_next = before and at and before[:2] == (number, at - 1)
+    if before and is_next and before[2] is value and not isinstance(value, Const):
+        steps.append((_step(inner, StepKind.AUGMENT, site),))
+    # It takes two passes to see whether the value changes, unless one item stands for all.
+    if len(loops) > 1 and (inner.rows or number):
+        changes = varies(value, inner) or bool(before and key_of(before[2]) != key_of(value))
+        outer = loops[-2].loop
+        if not changes and _makes_versions(inner, outer, value):
+            steps.append((_step(outer, StepKind.AUGMENT, site),))
+        for loop, _ in loops[:-1]:
+            is_cut_up = bool(inner.walk.moving_cuts & loop.walk.new_sources)
+            steps.append(_groups(loop, value, is_cut_up, is_per_source=not changes))
+    return merge_all(steps)
+
+
+def steps_of_blocks(loops: Sequence[Iteration], block: Value) -> Marks:
+    """The same for a value that is several rows, once it is joined to those of the other passes."""
+    if not loops or not is_data(block):
+        return ()
+    label = repeated_item(block)
+    if isinstance(block, Rows) and block.table.rows.size == 1:
+        return ()
+    if isinstance(block, Rows) and block.table.form is Form.FRAME and not _is_whole(block.table):
+        return ()
+    groups = (_groups(loop, label or block, False, label is not None) for loop, _ in loops)
+    return merge_all([*(loop.walk.steps for loop, _ in loops), *groups])
+
+
+def repeated_item(block: Value) -> Value | None:
+    """`label` for `[label] * n` or `np.full(n, label)`."""
+    if isinstance(block, Seq) and len(set(block.items.values)) == 1 and not block.runs:
+        return block.items.values[0]
+    if isinstance(block, Rows) and isinstance(block.table.rows, Origin):
+        return block.table.rows.fill
+    return None
+
+
+def _is_whole(frame: Table) -> bool:
+    """Whether a frame is a file or a group, and not one row of features."""
+    return any(
+        isinstance(node, ClassRows) or (isinstance(node, Origin) and node.name)
+        for node in frame.rows.lineage()
+    )
+
+
+def _step(loop: Loop, kind: StepKind, site: Site, name: str = "a loop") -> Step:
+    """One step for all the passes and containers of a loop."""
+    return loop.walk.made.setdefault((kind, site.assumption), Step(kind, name, site, loop=loop))
+
+
+def _makes_versions(inner: Loop, outer: Loop, label: Value) -> bool:
+    """Whether the inner loop makes versions of one labelled row, as augmentation does."""
+    is_row = isinstance(label, Rows) and label.table.is_item and label.table.single
+    is_paired = isinstance(outer.walk.item, Seq) and isinstance(label, Unknown)
+    if not (is_row or (is_paired and is_item_of(label, outer))):
+        return False
+    if inner.rows:
+        versions = inner.rows.rows
+        is_stacked = isinstance(versions, Union) and outer.rows is not None
+        return is_stacked and versions.is_made_of(outer.rows.rows)  # type: ignore[attr-defined,union-attr]
+    return head_names(inner)[:1] == ["_"] and not is_named_as_class(outer)
+
+
+def _groups(loop: Loop, value: Value, is_cut_up: bool, is_per_source: bool) -> Marks:
+    """A class is never a group, so the labels of a class do not get the step of its loop."""
+    entity = entity_of(loop)
+    if loop.count == 1 or loop.split or not (entity or is_cut_up):
+        return ()
+    if is_class_of(value, loop) or (is_per_source and not entity):
+        return ()
+    is_sure = entity and not (is_per_source and _may_number(value, loop))
+    site = loop.site if is_sure else loop.site.assuming(IS_ENTITY)
+    return (_step(loop, StepKind.GROUP, site, entity or "source"),)
+
+
+def _may_number(label: Value, loop: Loop) -> bool:
+    """Whether one label for each entity may only say which entity it is."""
+    return not (isinstance(label, Rows) or is_item_of(label, loop))
+
+
+def block_of(loops: Sequence[Iteration], label: Value, is_repeated: bool) -> Hashable:
+    """Equal for the labels of one class, where the loops build them class by class. Else None."""
+    if not is_repeated and (not loops or varies(label, loops[-1].loop)):
+        return None
+    if any(entity_of(loop) for loop, _ in loops):
+        return None
+    if isinstance(label, Const):
+        return ("label", label.value) if isinstance(label.value, int | float | str) else None
+    is_outer = len(loops) > (not is_repeated)
+    return loops[0] if is_outer and is_class_of(label, loops[0].loop) else None
+
+
+def as_collected(value: Value, loops: Sequence[Iteration]) -> tuple[Value, Marks]:
+    """A value as one row of a container, and the steps that it has as a block of rows."""
+    inner, value = loops[-1].loop, resolved(value)
+    own = value.table.row_marks if isinstance(value, Rows) else value.marks
+    as_block = () if isinstance(value, Unknown) else _nested(own, inner)
+    value = _as_one_row(value, inner)
+    if inner.rows and _is_blank(value):
+        return Unknown((), (inner.rows,)), as_block
+    root = value.table.rows if isinstance(value, Rows) else None
+    if isinstance(value, Rows) and isinstance(root, Origin) and root.created_at > inner.created_at:
+        # Scaling an item that was loaded in this pass leaks nothing across items.
+        scalings = [s for s in value.table.steps(StepKind.SCALE) if s.seen is root and not s.fit]
+        table = value.table.unmarked(scalings) if scalings else value.table
+        if inner.rows and inner.rows.rows.part and not (root.is_synthetic or root.file):
+            # The files of one side of a split hold the rows of that side.
+            table = table._replace(rows=Subset(inner.rows.rows, opaque=True))
+        value = value if table is value.table else Rows(table)
+    return value, as_block
+
+
+def _nested(marks: Marks, outer: Loop) -> Marks:
+    """The steps of the loops that ran inside a pass of this one."""
+    steps = having(marks, Step)
+    return tuple(step for step in steps if step.loop and step.loop.created_at > outer.created_at)
+
+
+def _as_one_row(value: Value, loop: Loop, depth: int = 0) -> Value:
+    """Frames that are summed up into one row are not rows themselves."""
+    value = resolved(value)
+    marks = marks_of(value)
+    tables = [v.table for v in contents(value) if isinstance(v, Rows)]
+    tables += [table for v in contents(value) if isinstance(v, Unknown) for table in v.sources]
+    nested = _nested(merge_all([marks, *(table.marks for table in tables)]), loop)
+    if not (nested and is_data(value)):
+        return value
+    if isinstance(value, Rows):
+        return Rows(_without(value.table, nested))
+    if isinstance(value, Seq) and depth < 2:
+        values = tuple(_as_one_row(each, loop, depth + 1) for each in value.items.values)
+        return Seq(value.items._replace(values=values), value.is_tuple)
+    if type(value) is Dict and depth < 2:
+        entries = {key: _as_one_row(each, loop, depth + 1) for key, each in value.entries.items()}
+        return Dict(entries, value.complete)
+    sources = tuple(_without(table, nested) for table in tables)
+    return Unknown(tuple(mark for mark in marks if mark not in nested), sources)
+
+
+def _without(table: Table, steps: Marks) -> Table:
+    kept = tuple(mark for mark in table.row_marks if mark not in steps)
+    return table.unmarked(steps)._replace(row_marks=kept) if steps else table
+
+
+def _is_blank(value: Value) -> bool:
+    """Whether nothing says which rows a value comes from."""
+    is_empty = isinstance(value, Unknown | OneOf) or (type(value) is Dict and not value.complete)
+    is_blank = (isinstance(value, Rows) and value.table.is_synthetic) or (
+        is_empty and all(isinstance(v, Unknown) and not v.sources for v in contents(value))
+    )
+    return is_blank and not marks_of(value)
+
+
+def accumulate(
+    state: State,
+    site: Site,
+    joined: Rows | Seq,
+    parts: Sequence[Value],
+    takes_scalars: bool = False,
+) -> None:
+    """Gives the result of `rows = join(rows, block)` in a loop the steps of that loop."""
+    if len(parts) != 2 or not isinstance(old := parts[0], Mutable) or not state.iterations:
+        return
+    loops = [each for each in state.iterations if each.loop.walk.began_at > old.created_at]
+    if not (loops and _is_assigned_to_operand(site)):
+        return
+    # It is the same container as before, so the next pass finds the same loops.
+    retain(joined, "created_at", old.created_at)
+    block = parts[1]
+    if isinstance(block, Seq) and block.items.length == 1:
+        steps = steps_of_loops(loops, block.items.values[0], site, site)
+    else:
+        steps = steps_of_loops(loops, block, site, site)
+        if not takes_scalars or repeated_item(block):
+            steps = merge(steps, steps_of_blocks(loops[-1:], block))
+    if isinstance(joined, Rows):
+        summed_up = _nested(joined.table.column.marks, loops[-1].loop)
+        retain(joined, "table", with_loop_steps(joined.table.unmarked(summed_up), steps))
+    else:
+        values = tuple(_as_one_row(value, loops[-1].loop) for value in joined.items.values)
+        is_whole = all(loop.unrolled for loop, _ in loops)
+        items = joined.items._replace(values=values) if is_whole else Items(values, complete=False)
+        retain(joined, "items", items)
+        retain(joined, "marks", merge(joined.marks, steps))
+
+
+def after_write(
+    state: State, buffer: Rows, table: Table, key: Value, value: Value, site: Site
+) -> Table:
+    """A buffer's table after a write, with what the write shows of its rows."""
+    root, loops = buffer.table.rows.root, loops_since(state, buffer.created_at)
+    row = key.items.values[0] if isinstance(key, Seq) and key.items.values else key
+    if table.form is Form.FRAME or not (root.is_synthetic or buffer.pieces):
+        return table
+    if table.order and table.order.cause == IN_RUNS:
+        table = table._replace(order=None)
+    if isinstance(row, Slice):
+        is_run = row.step is NONE and row.start is not row.stop and isinstance(value, Const)
+        is_class = not loops or (len(loops) == 1 and is_class_of(value, loops[0].loop))
+        if is_run and is_class and root.is_synthetic and table.single and not state.control:
+            order = Order(Arrangement.SORTED, site, table.column, None, IN_RUNS)
+            return table._replace(order=order)
+    # In `buffer[subject, window] = ...` the row stays the same, so the windows are not the rows.
+    elif loops:
+        at = row.value if isinstance(row, Const) and is_counter(row) else None
+        steps, key_now = steps_of_loops(loops, value, buffer, site, at), key_of(row)
+        if varies(row, loops[-1].loop) or held_before(loops[-1], site, key_now) != key_now:
+            return with_loop_steps(_without(table, _nested(table.marks, loops[-1].loop)), steps)
+    return table
+
+
+def with_loop_steps(table: Table, steps: Marks) -> Table:
+    return table.unmarked(steps).with_row_marks(steps) if steps else table
+
+
+def _is_assigned_to_operand(site: Site) -> bool:
+    parent = site.parent
+    while parent and isinstance(parent.node, cst.IfExp):
+        parent = parent.parent
+    if not (parent and isinstance(parent.node, cst.Assign)):
+        return False
+    target = re.escape(site.at(parent.node.targets[0].target).code)
+    return bool(re.search(rf"(^|[(\[])\s*{target}\s*[,+.]", site.code))
