@@ -50,7 +50,7 @@ class Discovery:
         found: set[Path] = set()
         for path in filter(self.takes, map(absolute, paths)):
             with self._recording_failures(path):
-                found.update(self._walk(path) if os.path.isdir(path) else [path])
+                found.update(self.walk(path) if os.path.isdir(path) else [path])
         # A file and a link to it are one file, known by its own name.
         links_last = sorted(found, key=lambda path: (os.path.islink(path), path), reverse=True)
         return sorted({os.path.realpath(path): path for path in links_last}.values())
@@ -69,7 +69,7 @@ class Discovery:
         except ConfigError as error:
             self.failures.append(Failure(None, str(error)))
 
-    def _walk(self, top: Path) -> Iterator[Path]:
+    def walk(self, top: Path, suffixes: tuple[str, ...] = SUFFIXES) -> Iterator[Path]:
         config = self._configs.of(top)
         obey_exclude = top == config.base or not config.excludes(top, is_folder=True)
         files = [(config.root, config.root / ".git" / "info" / "exclude")]
@@ -95,7 +95,7 @@ class Discovery:
                     ignores = [*ignores, *self._read_ignore(folder, folder / ".gitignore")]
                 if not names.isdisjoint(CONFIG_NAMES):
                     config = self._configs.of(folder)
-                for path, is_folder in _candidates(folder, entries):
+                for path, is_folder in _candidates(folder, entries, suffixes):
                     verdicts = (ignore.verdict(path, is_folder) for ignore in reversed(ignores))
                     if next((verdict for verdict in verdicts if verdict is not None), False):
                         continue
@@ -127,10 +127,12 @@ def _compile_as_git_does(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return compile_patterns(tuple(valid))
 
 
-def _candidates(folder: Path, entries: list[os.DirEntry[str]]) -> Iterator[tuple[Path, bool]]:
+def _candidates(
+    folder: Path, entries: list[os.DirEntry[str]], suffixes: tuple[str, ...]
+) -> Iterator[tuple[Path, bool]]:
     for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             if entry.name not in SKIPPED_FOLDERS:
                 yield folder / entry.name, True
-        elif entry.name.endswith(SUFFIXES) and not entry.name.startswith(_ATTRIBUTES_PREFIX):
+        elif entry.name.endswith(suffixes) and not entry.name.startswith(_ATTRIBUTES_PREFIX):
             yield folder / entry.name, False

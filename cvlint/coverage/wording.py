@@ -61,6 +61,10 @@ _WORDING = {
         "the data file gives no counts: {}",
         "run `cvlint snapshot` where the file is, or name a local copy in a `data` entry",
     ),
+    LossCause.BROKEN_LINK: (
+        "the stage that writes this file was not followed: {}",
+        "check by hand what that stage does to the rows before it saves them",
+    ),
     LossCause.UNREPLAYABLE_STEP: (
         "the step `{}` cannot be replayed on the data, so the rows are not counted",
         "save the table after this step and evaluate on that file, or " + _DECLARE,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -79,18 +80,26 @@ class Counts(NamedTuple):
 
 
 def _before_splits(rows: RowSet) -> RowSet:
-    return next(node for node in rows.lineage() if not isinstance(node, Part))
+    return next(node for node in rows.lineage() if node.stored or not isinstance(node, Part))
 
 
 def _trail(rows: RowSet) -> list[Site]:
-    root = rows.root
-    return [root.site] if isinstance(root, Origin) and root.site else []
+    origin = origin_of(rows)
+    return [origin.site] if origin and origin.site else []
+
+
+def origin_of(rows: RowSet) -> Origin | None:
+    """Where the rows that the evidence counts were loaded or made."""
+    counted = rows.counted
+    origin = counted.stored.read if counted.stored else counted
+    return origin if isinstance(origin, Origin) else None
 
 
 def share_of(rows: RowSet) -> float | None:
     """The share of the original rows that is left after the splits."""
     shares = []
-    for part in rows.parts:
+    cuts = takewhile(lambda node: not node.stored, rows.lineage())
+    for part in (node for node in cuts if isinstance(node, Part)):
         tested = part.split.splitter.tested_share(None)
         if tested is None:
             return None
@@ -119,12 +128,12 @@ def rows_in(trace: EventLog, table: Table) -> int | None:
 
 def counts_of(trace: EventLog, labels: Table) -> Counts | None:
     """The label counts of a table before any split."""
-    column, root = labels.column, labels.rows.root
+    column, origin = labels.column, origin_of(labels.rows)
     if column.classes:
         known = column.classes
         return Counts(known.counts, known.site, known.source, is_exact=not known.approximate)
     found = labels.view and trace.evidence.class_counts(labels.view)
-    site = root.site if isinstance(root, Origin) else None
+    site = origin.site if origin else None
     for shown_at, trail, shown in () if found else _shown(trace, labels, "classes"):
         if _is_same_column(shown, labels):
             site, found = shown_at, outputs.saved_class_counts(shown_at, trail)

@@ -27,6 +27,8 @@ class LossCause(StrEnum):
     UNKNOWN_OVERLAP = "unknown-overlap"
     UNNAMED_FILE = "unnamed-file"
     MISSING_FILE = "missing-file"
+    # A file whose writer was not followed. The loss's name says why.
+    BROKEN_LINK = "broken-link"
     # A step that cannot be replayed on the data file.
     UNREPLAYABLE_STEP = "unreplayable-step"
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.domain.values import Value, tick
 
 if TYPE_CHECKING:
-    from cvlint.data.view import DataFile
+    from cvlint.data.view import DataFile, View
     from cvlint.domain.events import Split
     from cvlint.domain.loss import Loss
     from cvlint.domain.row_tests import RowTest
@@ -18,6 +18,14 @@ if TYPE_CHECKING:
 
 
 MOST_BESIDE = 8
+
+
+class StoredRows(NamedTuple):
+    """Rows were saved and read back, and the evidence about them comes from that file."""
+
+    read: Origin
+    # The view of the table that was saved.
+    view: View | None
 
 
 class RowSet:
@@ -29,6 +37,7 @@ class RowSet:
     beside: tuple[RowSet, ...] = ()
     # Set where the rows came out of an unknown value, so that their lineage has a gap here.
     loss: Loss | None = None
+    stored: StoredRows | None = None
 
     def __init__(self, key: Hashable = None) -> None:
         self.key: Hashable = key or self
@@ -46,6 +55,16 @@ class RowSet:
         while node.parent:
             node = node.parent
         return node
+
+    @property
+    def counted(self) -> RowSet:
+        """The rows that the evidence counts: those that were last read from a file."""
+        return next((node for node in self.lineage() if node.stored), None) or self.root
+
+    def read_back(self, stored: StoredRows) -> RowSet:
+        twin = copy(self)
+        twin.stored = stored
+        return twin
 
     @property
     def part(self) -> Part | None:

@@ -8,12 +8,12 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from cvlint.data.view import DataFile, View
-from cvlint.domain.counts import Counts, counts_of, rows_in, share_of
+from cvlint.domain.counts import Counts, counts_of, origin_of, rows_in, share_of
 from cvlint.domain.event_log import EventLog
 from cvlint.domain.events import Purpose, Score, Split, Via
 from cvlint.domain.models import Splitter
 from cvlint.domain.overlap import shares_rows
-from cvlint.domain.rowsets import Origin, Range, RowSet, Side
+from cvlint.domain.rowsets import Range, RowSet, Side
 from cvlint.domain.table import Arrangement, Order, Table
 
 if TYPE_CHECKING:
@@ -83,13 +83,13 @@ class Evaluation:
     @property
     def source(self) -> Site | None:
         """Where the rows were loaded or made."""
-        root = self.rows.root
-        return root.site if isinstance(root, Origin) else None
+        origin = origin_of(self.rows)
+        return origin.site if origin else None
 
     @property
     def data_file(self) -> DataFile | None:
-        root = self.rows.root
-        return root.file if isinstance(root, Origin) else None
+        origin = origin_of(self.rows)
+        return origin.file if origin else None
 
     @cached_property
     def features(self) -> Table:
@@ -107,6 +107,10 @@ class Evaluation:
             # Rows were dropped or added after the split, so no count holds for the whole.
             return part._replace(view=None, order=self.side.order)
         view = part.view
+        if cut.stored and view:
+            # The file holds only this side, so the whole is counted where it was cut.
+            saved = cut.stored.view
+            view = saved and View(saved.file, saved.operations + view.operations)
         if isinstance(cut, Range) and view:
             before, after = view.operations[: cut.step], view.operations[cut.step + 1 :]
             view = View(view.file, before + after) if cut.step >= 0 else None

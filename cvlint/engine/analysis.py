@@ -14,16 +14,16 @@ from cvlint.data.reading.locating import file_name
 from cvlint.domain.rowsets import Origin
 from cvlint.domain.trace import Evaluation, Trace
 from cvlint.engine import notices
-from cvlint.engine.filtering import diagnostics_of, run_rules
+from cvlint.engine.filtering import diagnostics_of
 from cvlint.engine.ignores import Ignores
 from cvlint.engine.results import Analysis
 from cvlint.engine.rule import Rule
 from cvlint.engine.selection import codes, levels, selected_rules
+from cvlint.engine.stages.graph import StageGraph
+from cvlint.engine.stages.mistakes import mistakes_in
 from cvlint.engine.vetting import Vetting
 from cvlint.errors import ConfigError
 from cvlint.findings import Diagnostic, Finding, Note
-from cvlint.interpreter.interpret import interpret
-from cvlint.project.modules import Modules
 from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Document
 from cvlint.source.span import Position, Span
@@ -34,28 +34,36 @@ _MEND_THE_FILE = "check the file, and the call that reads it"
 
 
 def analyze_document(
-    document: Document,
-    config: Config,
-    modules: Modules,
-    evidence_for: Callable[[Document], Evidence],
-    neighbours: Callable[[], Neighbours],
+    document: Document, graph: StageGraph, neighbours: Callable[[], Neighbours]
 ) -> Analysis:
-    rules, evidence = selected_rules(config), evidence_for(document)
-    trace = interpret(document, modules, evidence, config.max_fits)
-    findings = run_rules(rules, trace)
+    config = graph.config_for(document.path)
+    rules = selected_rules(config)
+    stage = graph.checked(document)
+    trace, evidence = stage.trace, stage.trace.evidence
+    mistakes = mistakes_in(stage, graph, rules)
+    findings = list(mistakes.own)
     # After the rules, which find out whether a file that is there can also be read.
     missing = list(_missing_data(trace, evidence))
     _check_declarations(trace, evidence, config)
     if config.overrides.require_data:
         findings += [(notices.MISSING_DATA, it) for it in (*missing, *_uncounted_data(trace))]
-    set_levels = levels(config)
-    findings = [
-        (rule._replace(level=set_levels.get(rule.code, rule.level)), it) for rule, it in findings
-    ]
 
     ignores = Ignores(document)
     ignored_in = cache(partial(_per_file_ignores, config))
     active = {rule.code for rule in rules} - ignored_in(document)
+
+    for other, rule, finding in mistakes.borrowed:
+        # A comment where the other stage would show it counts too.
+        shown_there = diagnostics_of([(rule, finding)], other.path)
+        is_ignored = any(
+            ignores.silence(rule.code, it.span, other.document) for it, _ in shown_there
+        )
+        if not is_ignored and rule.code not in ignored_in(other.document):
+            findings.append((rule, finding))
+    set_levels = levels(config)
+    findings = [
+        (rule._replace(level=set_levels.get(rule.code, rule.level)), it) for rule, it in findings
+    ]
 
     def is_wanted(diagnostic: Diagnostic, origin_document: Document) -> bool:
         code, span = diagnostic.code, diagnostic.span
@@ -67,7 +75,7 @@ def analyze_document(
     def at_its_level(notice: Diagnostic) -> Diagnostic:
         return notice._replace(level=set_levels.get(notice.code, notice.level))
 
-    vetting = Vetting(trace, rules, modules, evidence_for, neighbours)
+    vetting = Vetting(stage, rules, graph.modules, graph.evidence_for, neighbours)
     kept: dict[tuple[str, Span], Diagnostic] = {}
     for each, finding in diagnostics_of(findings, document.path):
         if is_wanted(each, finding.at.chunk.document) and (each.code, each.span) not in kept:
@@ -80,10 +88,11 @@ def analyze_document(
     if notices.UNUSED_IGNORE.code in active:
         lacks_data = bool(missing or evidence.unavailable or evidence.pending)
         shown += map(at_its_level, ignores.complaints(active, _undecided(rules, trace, lacks_data)))
+    stage.note_data()
     return Analysis(
         document,
         sorted(shown, key=lambda each: (each.span.cell or 0, each.span.start, each.code)),
-        {*trace.imported, *evidence.dependencies},
+        (graph.dependencies - {document.path}) | trace.imported,
         trace,
         evidence,
         len(trace.evaluations),
@@ -91,6 +100,8 @@ def analyze_document(
         ignores.used_in_imports(),
         vetting,
         cache(lambda: on_large_stack(lambda: coverage_of(trace))),
+        stage,
+        tuple(mistakes.related),
     )
 
 

@@ -10,13 +10,17 @@ from pathlib import Path
 from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
 from cvlint.libraries.names import PARTLY_KNOWN, TRIGGER_WORDS
 from cvlint.project.imports import imported_names
+from cvlint.project.index import code_of
+from cvlint.project.mentions import Access, access_in
 from cvlint.project.modules import Modules
+from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Cell, Document
 
 _OTHER_WORDS = {name.partition(".")[0] for name in UNMODELLED_LIBRARIES} - TRIGGER_WORDS
 # An ignore comment is worth a look too, since it may be unused.
 _WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, *_OTHER_WORDS, "cvlint"))
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+_TABLES = re.compile(r"pandas|polars|numpy")
 
 
 class Prefilter:
@@ -54,6 +58,21 @@ class Prefilter:
             seen.update(new)
             pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
         return False
+
+
+def may_be_a_stage(document: Document, neighbours: Neighbours) -> bool:
+    """Whether code that names no modelling library may prepare or score rows for code that does."""
+    text = code_of(document)
+    if not _TABLES.search(text):
+        return False
+    access = access_in(text)
+    if Access.WRITE in access or (access and "predict" in text):
+        return neighbours.any_code(_names_a_library)
+    return "def " in text and neighbours.any_code(_names_a_library, importing=document.path)
+
+
+def _names_a_library(text: str) -> bool:
+    return _has_trigger(Document.script(Path(), text))
 
 
 def _has_trigger(document: Document) -> bool:

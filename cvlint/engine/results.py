@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cvlint.config.data_settings import DataEntry
     from cvlint.data.evidence import Evidence
     from cvlint.domain.trace import Trace
+    from cvlint.engine.stages.stage import Stage
     from cvlint.engine.vetting import Vetting
 
 
@@ -23,7 +24,7 @@ class Analysis(NamedTuple):
     document: Document
     # In order of place.
     diagnostics: list[Diagnostic]
-    # The configuration, data files and modules whose change would call for a new analysis.
+    # The configuration, data files, modules and stages whose change calls for a new analysis.
     dependencies: set[Path]
     # Both are None for a file that was skipped unparsed.
     trace: Trace | None = None
@@ -35,6 +36,16 @@ class Analysis(NamedTuple):
     imported_ignores: frozenset[Span] = frozenset()
     vetting: Vetting | None = None
     find_coverage: Callable[[], Coverage] = Coverage
+    # Its run, with the files that it reads and writes and the stages before it.
+    stage: Stage | None = None
+    # The entry points that call it, and the stages that read what it saves.
+    related: tuple[Stage, ...] = ()
+
+    @property
+    def is_part_of_modelling(self) -> bool:
+        """Whether a stage that is joined to it splits rows, or fits or scores a model."""
+        stages = (*self.stage.earlier, *self.related) if self.stage else ()
+        return any(each.trace.splits or each.trace.fits or each.trace.scores for each in stages)
 
     @property
     def coverage(self) -> Coverage:

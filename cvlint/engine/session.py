@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cvlint.config.settings import Config, Configs, Overrides
-from cvlint.engine.prefilter import Prefilter
+from cvlint.engine.prefilter import may_be_a_stage
+from cvlint.engine.project import Project
 from cvlint.engine.results import Analysis
 from cvlint.errors import ConfigError
-from cvlint.project.modules import Modules
 from cvlint.source.document import Document
 
 if TYPE_CHECKING:
     from cvlint.data.cache import DataCache
+    from cvlint.data.evidence import Evidence
     from cvlint.data.snapshot.file import Snapshot
-    from cvlint.project.neighbours import Neighbours
+    from cvlint.engine.stages.graph import KeptStages, StageGraph
 
 
 class Session:
@@ -32,13 +33,13 @@ class Session:
         overrides: Overrides | None = None,
         on_data_ready: Callable[[Path], None] | None = None,
     ) -> None:
-        # Unsaved text, which counts instead of the file when another file imports it.
+        # Unsaved text, which counts instead of the file when it bears on another file.
         self.open_documents: dict[Path, Document] = {}
         self.overrides = overrides or Overrides()
         self.configs = Configs(self.overrides)
         self._on_data_ready = on_data_ready
-        self._prefilters: dict[Path, Prefilter] = {}
-        self._neighbours: dict[Path, Neighbours] = {}
+        self._projects: dict[Path, Project] = {}
+        self._kept_stages: KeptStages | None = None
         self._snapshots: dict[Path, Snapshot | None] = {}
 
     def config_for(self, path: Path) -> Config:
@@ -51,33 +52,36 @@ class Session:
 
     def needs_analysis(self, document: Document) -> bool:
         """False for a file without machine-learning code. Nothing is parsed."""
-        return self._prefilter(self.config_for(document.path).root).needs_analysis(document, set())
+        return self._project(self.config_for(document.path).root).prefilter.needs_analysis(
+            document, set()
+        )
 
     def analyze(self, document: Document) -> Analysis:
         config = self.config_for(document.path)
-        prefilter = self._prefilter(config.root)
+        project = self._project(config.root)
         dependencies = set(config.candidates)
-        if not prefilter.needs_analysis(document, dependencies):
-            return Analysis(document, [], dependencies)
+        with project.showing(document):
+            is_modelling = project.prefilter.needs_analysis(document, dependencies)
+            if not (is_modelling or may_be_a_stage(document, project.neighbours)):
+                return Analysis(document, [], dependencies)
 
-        # Only now: these bring in libcst and the rules.
-        from cvlint.data.evidence import Evidence
-        from cvlint.data.snapshot.file import SNAPSHOT_NAME
-        from cvlint.engine.analysis import analyze_document
-        from cvlint.source.stack import on_large_stack
+            # Only now: these bring in libcst and the rules.
+            from cvlint.data.snapshot.file import SNAPSHOT_NAME
+            from cvlint.engine.analysis import analyze_document
+            from cvlint.source.stack import on_large_stack
 
-        snapshot = self._snapshot(config.root)
-        analysis = on_large_stack(
-            lambda: analyze_document(
-                document,
-                config,
-                prefilter.modules,
-                lambda each: Evidence(each, config.data, self.data_cache, snapshot),
-                partial(self._neighbours_of, document, prefilter.modules),
-            )
-        )
+            graph, for_fixes = self._graph(project), partial(project.neighbours_now, document)
+            analysis = on_large_stack(lambda: analyze_document(document, graph, for_fixes))
         analysis.dependencies.update(dependencies, [config.root / SNAPSHOT_NAME])
+        if not (is_modelling or analysis.is_part_of_modelling):
+            return Analysis(document, [], analysis.dependencies)
         return analysis
+
+    def stages(self, folder: Path) -> StageGraph:
+        """The stages of the project that holds a folder, as they are now."""
+        project = self._project(self.configs.of(folder).root)
+        project.index.overlay(dict(self.open_documents))
+        return self._graph(project)
 
     def fix(self, document: Document, unsafe: bool = False) -> Document:
         """The document after every safe fix, or every fix. Nothing is written."""
@@ -88,8 +92,9 @@ class Session:
     def forget(self, path: Path) -> None:
         """Drops what was learnt from a file that was changed, created or deleted."""
         self.configs.forget()
-        self._prefilters.clear()
-        self._neighbours.clear()
+        self._kept_stages = None
+        for project in self._projects.values():
+            project.forget()
         self._snapshots.pop(path.parent, None)
         self.data_cache.forget(path)
 
@@ -99,18 +104,24 @@ class Session:
 
         return DataCache(self._on_data_ready)
 
-    def _prefilter(self, root: Path) -> Prefilter:
-        if root not in self._prefilters:
-            self._prefilters[root] = Prefilter(Modules(root, self.open_documents))
-        return self._prefilters[root]
+    def _project(self, root: Path) -> Project:
+        if root not in self._projects:
+            self._projects[root] = Project(root, self.open_documents)
+        return self._projects[root]
 
-    def _neighbours_of(self, document: Document, modules: Modules) -> Neighbours:
-        from cvlint.project.neighbours import Neighbours
+    def _graph(self, project: Project) -> StageGraph:
+        from cvlint.engine.stages.graph import KeptStages, StageGraph
 
-        # While a document is open in an editor, any other file may change unannounced.
-        if document.stored is None or modules.root not in self._neighbours:
-            self._neighbours[modules.root] = Neighbours(modules)
-        return self._neighbours[modules.root]
+        kept = self._kept_stages = self._kept_stages or KeptStages()
+        return StageGraph(
+            project.modules, project.neighbours, kept, self.config_for, self._evidence
+        )
+
+    def _evidence(self, document: Document) -> Evidence:
+        from cvlint.data.evidence import Evidence
+
+        config = self.config_for(document.path)
+        return Evidence(document, config.data, self.data_cache, self._snapshot(config.root))
 
     def _snapshot(self, root: Path) -> Snapshot | None:
         from cvlint.data.snapshot.file import SNAPSHOT_NAME, SnapshotError, read_snapshot

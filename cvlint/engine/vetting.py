@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cvlint.data.evidence import Evidence
     from cvlint.domain.trace import Trace
     from cvlint.domain.uses import Uses
+    from cvlint.engine.stages.stage import Stage
     from cvlint.fix.safety.gate import Gate, Verdict
     from cvlint.project.modules import Modules
     from cvlint.project.neighbours import Neighbours
@@ -27,13 +28,14 @@ if TYPE_CHECKING:
 class Vetting:
     def __init__(
         self,
-        trace: Trace,
+        stage: Stage,
         selected: Sequence[Rule],
         modules: Modules,
         evidence_for: Callable[[Document], Evidence],
         neighbours: Callable[[], Neighbours],
     ) -> None:
-        self._trace = trace
+        self._stage = stage
+        self._trace = stage.trace
         self._selected = selected
         self._modules = modules
         self._evidence_for = evidence_for
@@ -70,6 +72,7 @@ class Vetting:
 
         trace = Trace(document, self._evidence_for(document), self._trace.max_fits)
         interpreter = RecordingInterpreter(trace, self._modules)
+        interpreter.disk.earlier = self._stage.read_again
         return interpreter.run(), interpreter.record
 
     def mistakes(self, trace: Trace) -> Counter[tuple[str, Level]]:

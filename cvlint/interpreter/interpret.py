@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from cvlint.data.evidence import Evidence
 from cvlint.domain.heap import materialize
 from cvlint.domain.join import join_all
 from cvlint.domain.trace import Trace
@@ -53,12 +52,6 @@ INHERITED = ("fit", "fit_transform", "predict", "predict_proba", "score")
 KEPT_WHEN_BROKEN = (Function, Class, Module, LazyImport, External)
 
 
-def interpret(
-    document: Document, modules: Modules, evidence: Evidence, max_fits: int | None = None
-) -> Trace:
-    return Interpreter(Trace(document, evidence, max_fits), modules).run()
-
-
 class Interpreter(Machine):
     def __init__(self, trace: Trace, modules: Modules) -> None:
         super().__init__(trace, modules)
@@ -67,6 +60,7 @@ class Interpreter(Machine):
     def run(self) -> Trace:
         if self.trace.document.chunks:
             self.run_document(self.trace.document, Scope(), None)
+            self.disk.publish()
             run_uncalled(self)
             presume_scores(self)
         return self.trace

@@ -12,7 +12,8 @@ from cvlint.domain.heap import Heap
 from cvlint.domain.table import Table
 from cvlint.domain.taint import Marks, Prediction
 from cvlint.domain.trace import Trace
-from cvlint.domain.values import Dict, Items, Value
+from cvlint.domain.values import Items, Value
+from cvlint.libraries.io.disk import Disk
 from cvlint.source.folders import ImportPath, folders_up_to
 from cvlint.source.site import Site
 
@@ -37,7 +38,7 @@ class State(ABC):
         # The identities of the columns that the current rows are grouped by.
         self.grouping: tuple[Hashable, ...] = ()
         # Models, weights and rows that the program has saved, by path.
-        self.saved = Dict({})
+        self.disk = Disk()
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
         self.import_path = ImportPath()

@@ -9,6 +9,7 @@ _BEFORE_IMPORT = re.compile(
     r"(?:^|[;:>\ufeff]|%time\b)\s*(?:from\b\s*([\w. \t]+?)[\s\\]*)?\Z", re.MULTILINE
 )
 _RUN = re.compile(r"run[ \t]+(.+)")
+_RUN_FILE = re.compile(r"(?:%run\s|\brun_path\(|\bexec\()[^\n]{0,200}?([\w-]+\.(?:py|ipynb))\b")
 _DOTTED = re.compile(r"[\w.]+")
 _NOT_A_NAME = re.compile(r"#.*|\bas\s+\w+")
 
@@ -34,3 +35,8 @@ def imported_names(text: str) -> Iterator[str]:
 
             if module := run_module(found[1]):
                 yield module
+
+
+def scripts_run(text: str) -> frozenset[str]:
+    """The names of the files that it runs for their variables."""
+    return frozenset(_RUN_FILE.findall(text))

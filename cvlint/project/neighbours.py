@@ -1,108 +1,207 @@
-"""What the project's other files import, name and split, found by a text scan."""
+"""Which other files may import, call, write or read something, judged by their text alone."""
 
 from __future__ import annotations
 
+import posixpath
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, TypeVar
 
-from cvlint.config.discovery import Discovery
-from cvlint.config.settings import Configs, Overrides
-from cvlint.libraries.names import KNOWN_LIBRARIES
-from cvlint.libraries.sklearn.splitters import SPLITTERS
-from cvlint.project.imports import imported_names
+from cvlint.libraries.io.places import fits
+from cvlint.project.imports import scripts_run
+from cvlint.project.index import Index, Scanned
+from cvlint.project.mentions import Access, last_word, mention_of
 from cvlint.project.modules import Modules
 from cvlint.source.document import Document
-from cvlint.source.span import with_line_feeds
 
-# The name of a `SplitCall` that only seeds a shuffle.
-SHUFFLE = "shuffle"
+T = TypeVar("T")
 
-_SPLITTING = "|".join(["train_test_split", *SPLITTERS])
-_ARGUMENTS = r"\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
-_ALIAS = re.compile(rf"\b({_SPLITTING})\s+as\s+(\w+)")
-_SEEDED_SHUFFLE = re.compile(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
-_FILE_NAME = re.compile(r"""["'/\\]([^"'/\\\n]++)(?=["'])""")
-_RUN = re.compile(r"(?:%run\s|\brun_path\(|\bexec\()[^\n]{0,200}?([\w-]+\.(?:py|ipynb))\b")
-_KEYWORD = re.compile(r"(\w+)\s*=\s*([^,\s)]+)")
-
-
-class SplitCall(NamedTuple):
-    name: str
-    # Each as its text, up to the first comma or space.
-    keywords: dict[str, str]
-
-
-class _Summary(NamedTuple):
-    imported: frozenset[str]
-    split_calls: list[SplitCall]
-    file_names: frozenset[str]
-    scripts_run: frozenset[str]
-
-
-def split_calls(text: str) -> list[SplitCall]:
-    names = {alias: name for name, alias in _ALIAS.findall(text)}
-    names |= {"sample": SHUFFLE, "shuffle": SHUFFLE}
-    found = re.finditer(rf"\b({'|'.join([_SPLITTING, *names])}){_ARGUMENTS}", text)
-    calls = [SplitCall(names.get(e[1]) or e[1], dict(_KEYWORD.findall(e[2]))) for e in found]
-    seeds = _SEEDED_SHUFFLE.findall(text) if re.search(r"permutation\(|shuffle\(", text) else []
-    return calls + [SplitCall(SHUFFLE, {"random_state": seed}) for seed in seeds]
-
-
-def scripts_run(text: str) -> frozenset[str]:
-    """The names of the files that it runs for their variables."""
-    return frozenset(_RUN.findall(text))
-
-
-def code_of(document: Document) -> str:
-    return with_line_feeds("\n".join(cell.text for cell in document.cells))
+_TEST_FILE = re.compile(r"test_.*|.*_tests?|conftest")
+_UNIT_TEST = re.compile(
+    r"^\s*(?:def test_?\w*\((?:self|\)|tmp_)|(?:import|from) (?:pytest|unittest))", re.M
+)
+# NumPy adds these to a name that lacks them.
+_IMPLIED_SUFFIXES = (".npy", ".npz")
 
 
 class Neighbours:
-    """Reads the project once, when it is first asked. An excluded file counts too."""
+    """An answer may name too many files. Excluded files count too."""
 
-    def __init__(self, modules: Modules) -> None:
+    def __init__(self, modules: Modules, index: Index) -> None:
+        self.index = index
         self._modules = modules
-        self._summaries: dict[Path, _Summary] | None = None
-
-    def importers_of(self, path: Path) -> Iterator[Document]:
-        name = path.parent.name if path.stem == "__init__" else path.stem
-        for other, summary in self._others(path):
-            is_imported = path.suffix == ".py" and name in summary.imported
-            if path.name in summary.scripts_run and (document := self._modules.load(other)):
-                yield document
-            elif is_imported and (document := self._modules.load(other)):
-                found = self._modules.imports(document, from_memory=True)
-                # A name that resolves to no file may be reached through `sys.path`.
-                if path in found or not any(each.stem == name for each in found):
-                    yield document
-
-    def splitting(self, path: Path) -> Iterator[tuple[Path, list[SplitCall]]]:
-        return ((other, summary.split_calls) for other, summary in self._others(path))
-
-    def naming(self, file_name: str, path: Path) -> Iterator[Path]:
-        return (other for other, each in self._others(path) if file_name in each.file_names)
+        self._version = -1
+        self._answers: dict[object, Any] = {}
+        # By file: the text that was searched, and what was found in it.
+        self._found: dict[Path, tuple[Scanned, dict[object, Any]]] = {}
 
     def load(self, path: Path) -> Document | None:
         return self._modules.load(path)
 
-    def _others(self, path: Path) -> Iterator[tuple[Path, _Summary]]:
-        if self._summaries is None:
-            files = Discovery(Configs(Overrides(isolated=True))).files([self._modules.root])
-            documents = filter(None, map(self._modules.load, files))
-            self._summaries = {each.path: _summarize(code_of(each)) for each in documents}
-        return (each for each in self._summaries.items() if each[0] != path)
+    def importers_of(self, path: Path) -> Iterator[Document]:
+        running = (other for other, names in self.search(scripts_run, path) if path.name in names)
+        return filter(None, map(self.load, dict.fromkeys([*self._importers(path), *running])))
+
+    def search(self, find: Callable[[str], T], path: Path) -> Iterator[tuple[Path, T]]:
+        """What a function finds in the code of each file but one."""
+        for file in self.index.files.values():
+            if file.path != path and not file.is_settings:
+                yield file.path, self._in_text(file, find)
+
+    def any_code(self, test: Callable[[str], bool], importing: Path | None = None) -> bool:
+        """Whether any code passes a test, or any that imports a module, directly or not."""
+        files = self.index.files
+        among = self.dependents(importing) if importing else files
+        code = (files[path] for path in among if not files[path].is_settings)
+        return self._once((test, importing), lambda: any(self._in_text(it, test) for it in code))
+
+    def naming(self, name: str, path: Path) -> list[Path]:
+        """The code, apart from one file, that spells a file's name."""
+        found = self.index.naming(last_word(name)) if "." in name else []
+        return [each.path for each in found if each.path != path and not each.is_settings]
+
+    def dependents(self, path: Path) -> list[Path]:
+        """The files that import a module, directly or not, nearest first."""
+        return self._once(("dependents", path), lambda: _reached(path, self._importers))
+
+    def entry_points(self, path: Path) -> list[Path]:
+        """The scripts and notebooks that may run a module's code. Unit tests are left out."""
+        files = self.index.files
+        return [
+            each
+            for each in self.dependents(path)
+            if not _is_unit_test(files[each]) and (files[each].is_runnable or self._is_script(each))
+        ]
+
+    def users_of_settings(self, path: Path) -> list[Path]:
+        """The code that names a settings file, with or without its suffix."""
+        named = [*self.index.naming(path.name), *self.index.naming(path.stem)]
+        return sorted({each.path for each in named if not each.is_settings})
+
+    def accessing(self, name: str, access: Access) -> list[Path]:
+        """The files that, when they are run, may read or write a file of this name."""
+        return self._once((name, access), lambda: self._accessing(name, access))
+
+    def _accessing(self, name: str, access: Access) -> list[Path]:
+        holders: set[Path] = set()
+        for word, file in self._spellings(name):
+            holders.update(self._holders(word, file, access))
+        runners = {each for path in holders for each in (path, *self.entry_points(path))}
+        return sorted(path for path in runners if not _is_unit_test(self.index.files[path]))
+
+    def _spellings(self, name: str) -> Iterator[tuple[str, Scanned]]:
+        stem, suffix = posixpath.splitext(name)
+        words = [last_word(name), *([last_word(stem)] if suffix in _IMPLIED_SUFFIXES else [])]
+        if "*" in name:
+            every = self._once(
+                "names", lambda: {n for f in self.index.files.values() for n in f.names}
+            )
+            words = sorted(word for word in every if word.endswith(suffix) and fits(name, word))
+        for word in words:
+            yield from ((word, file) for file in self.index.naming(word))
+        for word, pattern in self.index.patterns.items():
+            if fits(pattern, name) or fits(name, pattern):
+                # What fills the gap is spelt in the same file, or in a settings file.
+                gap = name[pattern.index("*") : len(name) - len(pattern.rpartition("*")[2])]
+                spelt = re.findall(r"[^\W\d_]+", gap) if "*" not in name else []
+                is_setting = any(each.is_settings for each in self.index.naming(gap))
+                for file in self.index.naming(word):
+                    if is_setting or all(each in file.text for each in spelt):
+                        yield word, file
+
+    def _holders(self, word: str, file: Scanned, access: Access) -> Iterator[Path]:
+        """The files that use a name as asked: this one, or those that get the name from it."""
+        pending, seen = [(word, file)], {(word, file.path)}
+        for word, file in pending:
+            mention = self._in_text(file, mention_of, word, file.is_settings)
+            is_possible = mention.is_passed_on or (mention.aliases and not mention.access)
+            if access & mention.access or (is_possible and self._can(file.path, access)):
+                yield file.path
+            if not mention.aliases:
+                continue
+            for other in self._receivers(file):
+                for alias in mention.aliases:
+                    if alias in other.text and (alias, other.path) not in seen:
+                        seen.add((alias, other.path))
+                        pending.append((alias, other))
+
+    def _receivers(self, file: Scanned) -> Iterable[Scanned]:
+        """The files that may see a file's variables or keys."""
+        files = self.index.files
+        if not file.is_settings:
+            return [files[path] for path in self.dependents(file.path)]
+
+        def find() -> set[Path]:
+            users = self.users_of_settings(file.path)
+            above = {each for path in users for each in (path, *self.dependents(path))}
+            return {each for path in above for each in (path, *self._imported(path))}
+
+        return [files[path] for path in self._once(("receivers", file.path), find) if path in files]
+
+    def _can(self, path: Path, access: Access) -> bool:
+        files = self.index.files
+        reached = (files.get(each) for each in (path, *self._imported(path)))
+        return any(file and access & file.access for file in reached)
+
+    def _is_script(self, path: Path) -> bool:
+        files = self.index.files
+        importers = self._importers(path)
+        return path.stem != "__init__" and all(_is_unit_test(files[each]) for each in importers)
+
+    def _imported(self, path: Path) -> list[Path]:
+        return self._once(("imported", path), lambda: _reached(path, self._imports))
+
+    def _imports(self, path: Path) -> list[Path]:
+        file = self.index.files.get(path)
+        return self._in_text(file, self._resolve, path) if file and file.imported else []
+
+    def _resolve(self, path: Path, text: str) -> list[Path]:
+        return self._modules.imports(Document.script(path, text), from_memory=True)
+
+    def _importers(self, path: Path) -> list[Path]:
+        def find() -> Iterator[Path]:
+            name = path.parent.name if path.stem == "__init__" else path.stem
+            for other in self.index.importing(name) if path.suffix == ".py" else ():
+                found = self._imports(other.path)
+                # A name that resolves to no file may be reached through `sys.path`.
+                is_importer = path in found or not any(each.stem == name for each in found)
+                if is_importer and other.path != path:
+                    yield other.path
+
+        return self._once(("importers", path), lambda: list(find()))
+
+    def _once(self, key: object, find: Callable[[], T]) -> T:
+        """An answer that holds until any text changes."""
+        if self.index.files is not None and self._version != self.index.version:
+            self._version, self._answers = self.index.version, {}
+        if key not in self._answers:
+            self._answers[key] = find()
+        answer: T = self._answers[key]
+        return answer
+
+    def _in_text(self, file: Scanned, find: Callable[..., T], *arguments: object) -> T:
+        """An answer that holds until this text changes. The text is the last argument."""
+        searched, found = self._found.get(file.path, (None, {}))
+        if searched is not file:
+            found = {}
+            self._found[file.path] = file, found
+        if (find, arguments) not in found:
+            found[find, arguments] = find(*arguments, file.text)
+        answer: T = found[find, arguments]
+        return answer
 
 
-def _summarize(text: str) -> _Summary:
-    names = [name.lstrip(".").split(".") for name in imported_names(text)]
-    own = (parts for parts in names if not _is_library(parts[0]))
-    imported = frozenset(part for parts in own for part in parts)
-    files = frozenset(name for name in _FILE_NAME.findall(text) if "." in name)
-    return _Summary(imported, split_calls(text), files, scripts_run(text))
+def _reached(start: Path, following: Callable[[Path], list[Path]]) -> list[Path]:
+    order, seen = [start], {start}
+    for path in order:
+        new = [each for each in following(path) if each not in seen]
+        seen.update(new)
+        order += new
+    return order[1:]
 
 
-def _is_library(name: str) -> bool:
-    return name in KNOWN_LIBRARIES or name in sys.stdlib_module_names
+def _is_unit_test(file: Scanned) -> bool:
+    """`test_model.py` is as often the script that scores the test rows."""
+    is_named_so = _TEST_FILE.fullmatch(file.path.stem) or file.path.parent.name == "tests"
+    return bool(is_named_so and (file.path.parent.name == "tests" or _UNIT_TEST.search(file.text)))

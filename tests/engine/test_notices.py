@@ -21,14 +21,14 @@ def test_prose_gets_one_notice_that_counts_the_rest(toy):
 
 
 def test_a_spent_budget_is_said(toy, monkeypatch):
-    from cvlint.engine import analysis
+    from cvlint.interpreter.interpret import Interpreter
 
-    def spending(*arguments, interpret=analysis.interpret):
-        trace = interpret(*arguments)
+    def spending(interpreter, run=Interpreter.run):
+        trace = run(interpreter)
         trace.out_of_budget = True
         return trace
 
-    monkeypatch.setattr(analysis, "interpret", spending)
+    monkeypatch.setattr(Interpreter, "run", spending)
     toy.write("a.py", HEADER + "x = 1  # cvlint: ignore[TOY101]\n")
     assert toy.found() == ["a.py:1 CV001"]
 

@@ -17,14 +17,10 @@ from cvlint.fix.safety.escapes import changed_variables
 from cvlint.fix.safety.fingerprints import shape_of
 from cvlint.fix.safety.hazard import Hazard
 from cvlint.fix.safety.verbs import is_saving
-from cvlint.project.neighbours import (
-    SHUFFLE,
-    Neighbours,
-    SplitCall,
-    code_of,
-    scripts_run,
-    split_calls,
-)
+from cvlint.project.imports import scripts_run
+from cvlint.project.index import code_of
+from cvlint.project.neighbours import Neighbours
+from cvlint.project.split_calls import SHUFFLE, SplitCall, split_calls
 
 _SETTINGS = ("random_state", "test_size", "train_size", "n_splits", "shuffle")
 _DEFINITIONS = (cst.FunctionDef, cst.ClassDef)
@@ -82,7 +78,7 @@ def _more_demanding_definitions(change: Change) -> Iterator[str]:
 def repeated_elsewhere(change: Change, neighbours: Neighbours) -> Iterator[Hazard]:
     for split in {each.splitter.site: each for each in change.repeatable_splits}.values():
         own = _as_written(split)
-        for path, calls in neighbours.splitting(change.after.document.path):
+        for path, calls in neighbours.search(split_calls, change.after.document.path):
             if any(_may_be_twins(own, call) for call in calls):
                 links = _file_names(_saves(change)) | _sources(change, split)
             elif any(_shuffles_alike(own, call) for call in calls):

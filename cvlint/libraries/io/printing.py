@@ -100,9 +100,6 @@ def draw(call: Call) -> Value:
 @function("IPython", "display display_html display_markdown")
 @function("pprint", "pprint pp")
 @function("rich", "print")
-@function("json", "dump")
-@function("yaml", "dump safe_dump")
-@function("numpy", "savetxt")
 def show(call: Call) -> Value:
     named = {key: value for key, value in call.keywords.items() if marks_of(value)}
     report(call.state, call.site, [*call.args, Dict({**named})] if named else call.args)

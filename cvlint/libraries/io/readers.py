@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Set as AbstractSet
+
+from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
 from cvlint.data.view import DataFile, View
-from cvlint.domain.rowsets import Origin, Subset
-from cvlint.domain.table import Form, unknown_table
+from cvlint.domain.heap import retain
+from cvlint.domain.loss import LossCause
+from cvlint.domain.rowsets import Origin, StoredRows, Subset
+from cvlint.domain.table import ORIGINAL, Column, Form, Table, unknown_table
 from cvlint.domain.values import Const, Dict, External, Handle, Rows, Seq, Unknown, Value, marks_of
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import path_of, symbolic_path_of
@@ -16,6 +21,8 @@ PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source"
 SECOND_PARAMETER = {"read_csv": "sep", "read_table": "sep", "read_excel": "sheet_name"}
 # Options with which two calls read different rows from one path.
 ROW_OPTIONS = frozenset({"sheet_name", "nrows", "skiprows", "skipfooter", "filters", "max_rows"})
+# Options that may leave out columns, or name them otherwise.
+COLUMN_OPTIONS = frozenset({"usecols", "columns", "names", "header"})
 
 
 def _plain(value: Value) -> object:
@@ -37,6 +44,7 @@ def _plain(value: Value) -> object:
 @function("pandas", "read_csv read_table read_excel read_parquet read_pickle read_json read_sql")
 @function("pandas", "read_feather read_hdf read_sql_query read_stata read_fwf read_sas")
 @function("polars", "read_csv scan_csv read_parquet scan_parquet read_excel")
+@function("polars", "read_ipc scan_ipc read_json read_ndjson")
 @function("numpy", "load loadtxt genfromtxt")
 def read(call: Call) -> Value:
     place = call.get(0, *PATH_PARAMETERS)
@@ -44,7 +52,7 @@ def read(call: Call) -> Value:
     # An open file may hold one array after another.
     is_one_array = path and path.endswith(".npy") and not isinstance(call.first(), Handle)
     if call.name == "numpy.load" and not is_one_array:
-        return Unknown()
+        return (saved(call, path) if path else None) or Unknown()
     if call.constant(None, "chunksize") or call.constant(None, "unpack"):
         return Unknown()
     given = {key: value for key, value in call.keywords.items() if key not in PATH_PARAMETERS}
@@ -62,10 +70,42 @@ def read(call: Call) -> Value:
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)
     if isinstance(names := given.get("names"), Seq) and "index_col" not in given:
         table = columns.rename_all(table, names)
-    written = saved(call, path) if path and not options.keys() - {"index_col"} else None
+    table = table._replace(view=View(file) if file else None)
+    written = saved(call, path) if path and "sql" not in call.name else None
     if isinstance(written, Rows):
-        # The program reads back what it has just saved, with all that was done to it.
-        table = written.table._replace(form=table.form)
-    elif written and marks_of(written):
+        return Rows(_read_back(call, written.table, table, origin, options.keys()))
+    is_any_object = call.short_name == "read_pickle" or call.name == "numpy.load"
+    if written and (marks_of(written) or (is_any_object and not isinstance(written, Unknown))):
         return written
-    return Rows(table._replace(view=View(file) if file else None))
+    if (
+        isinstance(written, Unknown)
+        and written.loss
+        and written.loss.cause is LossCause.BROKEN_LINK
+    ):
+        retain(origin, "loss", written.loss)
+    return Rows(table)
+
+
+def _read_back(
+    call: Call, written: Table, fresh: Table, origin: Origin, options: AbstractSet[str]
+) -> Table:
+    """The rows that were saved, with all that was done to them."""
+    if options & ROW_OPTIONS:
+        return fresh
+    table = written._replace(form=written.form if written.picks_rows else fresh.form)
+    if options & COLUMN_OPTIONS:
+        table = table.each(Column.doubted)._replace(view=None)
+    if fresh.form is Form.FRAME and table.name and call.short_name != "read_pickle":
+        table = table._replace(single=False)
+    file, evidence = origin.file, call.state.trace.evidence
+    # The file itself is the best evidence. Without it, the earlier steps are replayed.
+    is_lacking = not (file and _is_known(evidence, file))
+    if table.view and is_lacking and (file is None or evidence.is_available(table.view.file)):
+        return table
+    rows = table.rows.read_back(StoredRows(origin, table.view))
+    return table._replace(rows=rows, view=fresh.view, order=table.order or ORIGINAL)
+
+
+def _is_known(evidence: Evidence, file: DataFile) -> bool:
+    declared = evidence.declared(file)
+    return bool(evidence.is_available(file) or declared.groups or declared.time)

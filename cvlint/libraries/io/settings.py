@@ -20,6 +20,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.io.paths import LONGEST_PATH, symbolic_path_of
+from cvlint.libraries.io.storage import loaded_results
 
 # A larger file is data, and every call that loads it would pay for its size.
 MOST_SETTINGS = 10_000
@@ -86,7 +87,8 @@ def read_settings(call: Call, path: str | None) -> object:
 @function("box", "from_yaml from_json from_toml")
 @handle_method("yaml", "load")
 def load_settings(call: Call) -> Value:
-    return settings_value(read_settings(call, symbolic_path_of(call.first())))
+    path = symbolic_path_of(call.first())
+    return loaded_results(call) or settings_value(read_settings(call, path))
 
 
 @function("ruamel", "YAML")

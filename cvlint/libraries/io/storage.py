@@ -2,55 +2,100 @@
 
 from __future__ import annotations
 
-import posixpath
+from copy import copy
+from itertools import chain
 from pathlib import PurePosixPath
 
 from cvlint.domain.marking import MOST_DEPTH, with_marks
 from cvlint.domain.models import Model
-from cvlint.domain.table import Table
-from cvlint.domain.taint import Winner, only
-from cvlint.domain.values import NONE, Dict, Handle, Rows, Seq, Unknown, Value, contents
+from cvlint.domain.table import Column, Table
+from cvlint.domain.taint import Measured, Statistic, Winner, only
+from cvlint.domain.values import (
+    NONE,
+    Dict,
+    Handle,
+    Object,
+    OneOf,
+    Rows,
+    Seq,
+    Unknown,
+    Value,
+    contents,
+    marks_of,
+    resolved,
+    tick,
+)
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import symbolic_path_of
+from cvlint.libraries.io.places import Match, Place, normal
 from cvlint.libraries.io.printing import show
 from cvlint.libraries.tables.methods import table_method
+
+PATH_PARAMETERS = ("path_or_buf", "path", "excel_writer", "file", "fname", "workbook")
 
 
 def save(call: Call, key: object, value: Value) -> Value:
     """Stores a snapshot of the value, which later changes to the original do not affect."""
-    state = call.state
+    state, disk = call.state, call.state.disk
     for item in contents(value):
         if isinstance(item, Rows):
             state.note_use(call.site, item.table)
-    copy = with_marks(_copy(value), only(state.control, Winner))
-    state.heap.store(state.saved, state.saved.entries, _normal(key), copy)
+    if isinstance(key, str):
+        key = normal(key)
+        disk.writes[key] = Place(key, state.folders), call.site
+    snapshot = with_marks(_copy(value), only(state.control, Winner))
+    state.heap.store(disk.slots, disk.slots.entries, key, snapshot)
     return NONE
 
 
+def saved(call: Call, key: object) -> Value | None:
+    """What this run has saved under a key, or else what an earlier stage has."""
+    disk = call.state.disk
+    entries = disk.slots.entries
+    if not isinstance(key, str):
+        return _copy(entries[key]) if key in entries else None
+    place = Place(normal(key), call.state.folders)
+    # A hosted notebook may read its working folder by an absolute path.
+    spellings = [place.path, *([PurePosixPath(key).name] if key.startswith("/") else [])]
+    alike = (own for own, (at, _) in disk.writes.items() if place.match(at) is Match.SURE)
+    own = next((each for each in chain(spellings, alike) if each in entries), None)
+    value = disk.earlier(place, call.site) if own is None else entries[own]
+    return None if value is None else _copy(value)
+
+
 def _copy(value: Value, depth: int = 0) -> Value:
-    if type(value) is Dict and depth < MOST_DEPTH:
-        entries = {key: _copy(item, depth + 1) for key, item in value.entries.items()}
-        return Dict(entries, value.complete)
-    if type(value) is Seq and depth < MOST_DEPTH:
-        values = tuple(_copy(item, depth + 1) for item in value.items.values)
-        return Seq(value.items._replace(values=values), value.is_tuple)
+    """Shares nothing that code can change, since other stages read the same value."""
+    value = resolved(value)
     if isinstance(value, Rows):
         return Rows(value.table)
-    if type(value) is Unknown and not value.refined:
-        return Unknown(value.marks, value.sources)
-    return value.copy() if isinstance(value, Model) else value
+    if isinstance(value, Model):
+        return _copy_model(value)
+    if not (type(value) is Unknown or isinstance(value, Dict | Seq | OneOf | Object)):
+        return value
+    if depth > MOST_DEPTH:
+        return Unknown(marks_of(value))
+    twin = copy(value)
+    vars(twin).update(_copied_slots(value, depth + 1), created_at=tick())
+    return twin
 
 
-def _normal(key: object) -> object:
-    return posixpath.normpath(key) if isinstance(key, str) else key
+def _copied_slots(value: Value, depth: int) -> dict[str, object]:
+    if isinstance(value, Dict):
+        return {"entries": {key: _copy(item, depth) for key, item in value.entries.items()}}
+    if isinstance(value, Object):
+        return {"fields": {key: _copy(item, depth) for key, item in value.fields.items()}}
+    if isinstance(value, OneOf):
+        return {"options": tuple(_copy(option, depth) for option in value.options)}
+    if isinstance(value, Seq):
+        values = tuple(_copy(item, depth) for item in value.items.values)
+        return {"items": value.items._replace(values=values), "as_rows": None, "appended": None}
+    return {"children": None, "parent": None}
 
 
-def saved(call: Call, key: object) -> Value | None:
-    entries, key = call.state.saved.entries, _normal(key)
-    if key not in entries and isinstance(key, str) and key.startswith("/"):
-        # A hosted notebook may read its working folder by an absolute path.
-        key = PurePosixPath(key).name
-    return _copy(entries[key]) if key in entries else None
+def _copy_model(model: Model) -> Model:
+    twin = model.copy()
+    vars(twin).update(members=tuple(map(_copy_model, model.members)))
+    return twin
 
 
 def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
@@ -64,9 +109,19 @@ def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str =
     return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value or NONE)
 
 
-@table_method("to_csv to_excel to_parquet to_pickle to_feather")
+@table_method("to_csv to_excel to_parquet to_pickle to_feather to_json to_hdf to_stata")
+@table_method("write_csv write_parquet write_ipc write_excel write_json write_ndjson")
+@table_method("sink_csv sink_parquet sink_ipc save_to_disk")
 def write_table(call: Call, table: Table) -> Value:
-    return _save_at(call, call.first(), Rows(table))
+    place = call.get(0, *PATH_PARAMETERS)
+    if "columns" in call.keywords:
+        table = table.each(Column.doubted)._replace(view=None)
+    # The file then holds other rows or tables too.
+    if call.constant(None, "mode", "w") not in ("w", "x", "wb"):
+        _save_at(call, None, Rows(table))
+        return _save_at(call, place, Unknown())
+    _save_at(call, place, Rows(table))
+    return NONE if place else Unknown()
 
 
 @function("numpy", "save")
@@ -74,15 +129,56 @@ def write_array(call: Call) -> Value:
     return _save_at(call, call.get(0, "file"), call.get(1, "arr"), ".npy")
 
 
+@function("numpy", "savetxt")
+def write_text(call: Call) -> Value:
+    show(call)
+    return _save_at(call, call.get(0, "fname"), call.get(1, "X"))
+
+
+@function("numpy", "savez savez_compressed")
+def write_arrays(call: Call) -> Value:
+    arrays = {f"arr_{n}": value for n, value in enumerate(call.args[1:])} | call.keywords
+    return _save_at(call, call.get(0, "file"), Dict({**arrays}, not call.is_open), ".npz")
+
+
+@function("scipy", "save_npz")
+def write_matrix(call: Call) -> Value:
+    return _save_at(call, call.get(0, "file"), call.get(1, "matrix"), ".npz")
+
+
 @function("joblib", "dump")
 @function("pickle", "dump")
+@function("dill", "dump")
+@function("cloudpickle", "dump")
+@function("json", "dump")
+@function("yaml", "dump safe_dump")
 def dump(call: Call) -> Value:
     show(call)
-    return _save_at(call, call.get(1, "filename", "file"), call.first())
+    place = call.get(1, "filename", "file", "fp", "stream")
+    return _save_at(call, place, call.get(0, "value", "obj", "data"))
 
 
 @function("joblib", "load")
 @function("pickle", "load")
+@function("dill", "load")
+@function("cloudpickle", "load")
+@function("scipy", "load_npz")
+@function("datasets", "load_from_disk")
 def load_dumped(call: Call) -> Value:
-    path = symbolic_path_of(call.first())
-    return (saved(call, path) if path else None) or Unknown(call.marks)
+    return loaded(call, call.first()) or Unknown(call.marks)
+
+
+def loaded(call: Call, place: Value | None) -> Value | None:
+    path = symbolic_path_of(place)
+    return saved(call, path) if path else None
+
+
+def loaded_results(call: Call) -> Value | None:
+    """The rows, scores or tuned settings that code has saved in a JSON or YAML file."""
+    value = loaded(call, call.first())
+    has_rows = value and any(isinstance(item, Rows) for item in contents(value))
+    return (
+        value
+        if value and (has_rows or only(marks_of(value), Winner, Measured, Statistic))
+        else None
+    )

@@ -36,6 +36,7 @@ from cvlint.domain.values import (
     truth,
 )
 from cvlint.libraries.call import Call
+from cvlint.libraries.io.paths import symbolic_path_of
 from cvlint.libraries.sklearn.estimators import ESTIMATORS
 from cvlint.libraries.sklearn.grids import count_candidates
 from cvlint.libraries.sklearn.splitters import part_of, record_split, splitter_for
@@ -310,5 +311,5 @@ def _slicing(call: Call, fit: Fit, side: Side) -> Split:
 
 def saved_key(path: Value | None) -> object:
     """The storage key of a path. All unknown paths share one key."""
-    key = key_of(path) if path else None
+    key = symbolic_path_of(path) or (key_of(path) if path else None)
     return None if isinstance(key, Value) else str(key)

@@ -1,0 +1,1 @@
+"""Scripts and notebooks as the stages of a project, joined by files and by calls."""

@@ -1,0 +1,144 @@
+"""One run of a script or notebook, and the files that it read and wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import libcst as cst
+
+from cvlint.config.settings import Config
+from cvlint.data.evidence import Evidence
+from cvlint.domain.events import Choice, Fit
+from cvlint.domain.heap import retain
+from cvlint.domain.loss import Loss, LossCause
+from cvlint.domain.trace import Trace
+from cvlint.domain.values import Unknown, Value
+from cvlint.interpreter.interpret import Interpreter
+from cvlint.libraries.io.disk import Written
+from cvlint.libraries.io.places import Place
+from cvlint.project.index import Stamp, stamp_of
+from cvlint.project.modules import Modules
+from cvlint.source.document import Chunk, Document
+from cvlint.source.site import Site
+
+
+class Supply(NamedTuple):
+    """What earlier stages leave at a place."""
+
+    # The first one gives the value. With several, it is cut down to what they share.
+    writers: tuple[Stage, ...] = ()
+    written: Written | None = None
+    is_assumed: bool = False
+    # Why a stage that may write it was not followed.
+    obstacle: str = ""
+
+
+class FileRead(NamedTuple):
+    place: Place
+    site: Site
+    supply: Supply
+
+
+class Stage:
+    """Later stages share its values and events, and leave them as they found them."""
+
+    def __init__(self, document: Document, config: Config, evidence: Evidence) -> None:
+        self.document = document
+        self.path = document.path
+        self.config = config
+        self.trace = Trace(document, evidence, config.max_fits)
+        # The reads of files that it has not written itself, by place.
+        self.reads: dict[Place, FileRead] = {}
+        self.writes: list[Written] = []
+        # The stages whose output reaches it, nearest first, each with the read that it comes by.
+        self.earlier: dict[Stage, FileRead] = {}
+        # The choices, its own or earlier ones, whose winner it hands to unknown code.
+        self.escapes: set[Choice] = set()
+        # The functions that ran, by `definition_key`.
+        self.ran: set[Hashable] = set()
+        # The results of queries about it.
+        self.answers: dict[Hashable, object] = {}
+        self._code: dict[Path, object] = {}
+        self._stamps: dict[Path, Stamp] = {}
+        self._flags: dict[tuple[Choice | Fit, str], bool] = {}
+
+    @property
+    def links(self) -> Iterator[FileRead]:
+        return (read for read in self.reads.values() if read.supply.written)
+
+    @property
+    def dependencies(self) -> set[Path]:
+        return {self.path, *self.trace.imported, *self.trace.evidence.dependencies}
+
+    @property
+    def size(self) -> int:
+        return sum(len(cell.text) for cell in self.document.cells)
+
+    def run(self, interpreter: Interpreter, supply_of: Callable[[Place], Supply]) -> None:
+        interpreter.disk.earlier = lambda place, site: self._read(place, site, supply_of)
+        try:
+            interpreter.run()
+            self.escapes = {each for each in self.choices() if each.escaped}
+        finally:
+            for (event, flag), value in self._flags.items():
+                retain(event, flag, value)
+        self.writes = list(interpreter.disk.written.values())
+        self.ran = {definition_key(*each) for each in interpreter.runs if type(each) is tuple}
+        self._code = {path: _cells(interpreter.modules, path) for path in self.trace.imported}
+        self.note_data()
+
+    def choices(self) -> list[Choice]:
+        return [choice for each in (*self.earlier, self) for choice in each.trace.choices]
+
+    def note_data(self) -> None:
+        """Notes the state of the data and settings files that have been looked at since."""
+        new = self.trace.evidence.dependencies - self._stamps.keys()
+        self._stamps.update({path: stamp_of(path) for path in new})
+
+    def is_current(self, document: Document, config: Config, modules: Modules) -> bool:
+        """Whether its own code, settings and data are unchanged. Earlier stages may not be."""
+        return (
+            (document.cells, config) == (self.document.cells, self.config)
+            and not self.trace.evidence.pending
+            and all(_cells(modules, path) == cells for path, cells in self._code.items())
+            and all(stamp_of(path) == stamp for path, stamp in self._stamps.items())
+        )
+
+    def read_again(self, place: Place, site: Site) -> Value | None:
+        """For a run of an edited version of the document."""
+        written = self.reads[place].supply.written if place in self.reads else None
+        return written.value if written else None
+
+    def _read(self, place: Place, site: Site, supply_of: Callable[[Place], Supply]) -> Value | None:
+        if place not in self.reads:
+            read = self.reads[place] = FileRead(place, site, supply_of(place))
+            if read.supply.written:
+                self._bring_in(read.supply.writers[0], read)
+        supply = self.reads[place].supply
+        if supply.written is None and supply.obstacle:
+            unknown = Unknown()
+            retain(unknown, "loss", Loss(LossCause.BROKEN_LINK, site, supply.obstacle))
+            return unknown
+        return supply.written and supply.written.value
+
+    def _bring_in(self, writer: Stage, read: FileRead) -> None:
+        for stage in (each for each in (writer, *writer.earlier) if each not in self.earlier):
+            self.earlier[stage] = read
+            for choice in stage.trace.choices:
+                self._flags[choice, "escaped"] = choice.escaped
+                retain(choice, "escaped", False)
+            for fit in stage.trace.fits:
+                self._flags[fit, "is_interrupted"] = fit.is_interrupted
+
+
+def definition_key(chunk: Chunk, node: cst.CSTNode) -> Hashable:
+    """The same for a function in two runs, which may each have parsed its file."""
+    name = node.name.value if isinstance(node, cst.FunctionDef) else ""
+    return chunk.document.path, chunk.parse.code, "__init__" if type(node) is cst.ClassDef else name
+
+
+def _cells(modules: Modules, path: Path) -> object:
+    document = modules.load(path)
+    return document and document.cells

@@ -1,0 +1,88 @@
+"""What a file holds when several stages write it, and whether that can matter to a reader."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from cvlint.domain.models import Model
+from cvlint.domain.rowsets import Origin, Part, RowSet, Subset
+from cvlint.domain.table import Table
+from cvlint.domain.taint import Mark, Measured, Step, without
+from cvlint.domain.values import Const, Rows, Unknown, Value, contents
+from cvlint.libraries.io.disk import Written
+
+
+def carries_anything(written: Written) -> bool:
+    """A file of constants or of finished scores cannot pass a mistake on."""
+    return any(
+        not isinstance(item, Const | Unknown)
+        or without(item.marks, Measured)
+        or (isinstance(item, Unknown) and item.sources)
+        for item in contents(written.value)
+    )
+
+
+def shared_by(writes: Sequence[Written]) -> Written | None:
+    """The first write, less whatever another one lacks. None if they hold different rows."""
+    first = writes[0]
+    value: Value | None = first.value
+    for other in writes[1:]:
+        # Two entry points that run one component write the same thing.
+        is_same_call = other.site.span == first.site.span
+        if value is not None and not (is_same_call and _outline(other.value) == _outline(value)):
+            value = _shared(value, other.value)
+    return first._replace(value=value) if value is not None else None
+
+
+def _outline(value: Value) -> list[Hashable]:
+    """Equal for the results of two runs of the same code."""
+    outline: list[Hashable] = []
+    for item in contents(value):
+        table = item.fit.features if isinstance(item, Model) and item.fit else None
+        if table := item.table if isinstance(item, Rows) else table:
+            steps = (mark.call.span for mark in table.marks if isinstance(mark, Step))
+            outline.append((_cuts(table.rows, by_place=True), frozenset(steps)))
+    return outline
+
+
+def _shared(one: Value, other: Value) -> Value | None:
+    if isinstance(one, Rows) and isinstance(other, Rows):
+        table = _shared_table(one.table, other.table)
+        return Rows(table) if table else None
+    if isinstance(one, Model) and isinstance(other, Model) and one.fit and other.fit:
+        ours, theirs = one.fit.features, other.fit.features
+        is_alike = _cuts(ours.rows) == _cuts(theirs.rows) and not _only_in(ours, theirs)
+        return one if is_alike and not one.marks else None
+    return None
+
+
+def _shared_table(one: Table, other: Table) -> Table | None:
+    if _cuts(one.rows) != _cuts(other.rows):
+        return None
+    gone = _only_in(one, other)
+    kept = tuple(mark for mark in one.row_marks if mark not in gone)
+    order = one.order if one.order == other.order else None
+    table = one.unmarked(gone)._replace(row_marks=kept, order=order, view=None, entity=None)
+    return table.each(lambda column: column.doubted())
+
+
+def _only_in(one: Table, other: Table) -> list[Mark]:
+    theirs = {_kind(mark) for mark in other.marks if isinstance(mark, Step)}
+    return [mark for mark in one.marks if not (isinstance(mark, Step) and _kind(mark) in theirs)]
+
+
+def _kind(step: Step) -> Hashable:
+    return step.kind, step.seen and _cuts(step.seen)
+
+
+def _cuts(rows: RowSet, by_place: bool = False) -> Hashable:
+    """The source of rows and the ways in which they were cut, as two runs can share them."""
+    cuts: list[Hashable] = []
+    for node in rows.lineage():
+        if isinstance(node, Part):
+            cuts.append((node.split.call.span if by_place else node.split.partition, node.is_test))
+        elif isinstance(node, Origin):
+            cuts.append(node.name)
+        elif not (isinstance(node, Subset) and node.most):
+            cuts.append(type(node).__name__ if by_place else node.key)
+    return tuple(cuts)

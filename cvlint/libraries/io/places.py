@@ -1,0 +1,101 @@
+"""Symbolic paths, and whether two stages mean the same file by them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+_PLACEHOLDER = re.compile(r"\{…[0-9a-f]{8}\}")
+_ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/|[A-Za-z][A-Za-z0-9+.-]+:/")
+
+
+class Match(IntEnum):
+    NONE = 0
+    # The names agree, but the folders are unknown, or depend on where the scripts are started.
+    ASSUMED = 1
+    SURE = 2
+
+
+class Place(NamedTuple):
+    """A path as the code spells it, which may have unknown pieces."""
+
+    path: str
+    # Where a relative path may start, likeliest first.
+    folders: tuple[Path, ...]
+
+    @property
+    def pattern(self) -> str:
+        """The path with `*` for each unknown piece."""
+        return _PLACEHOLDER.sub("*", self.path)
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.pattern)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether enough of it is known to tell it from other files of its type."""
+        stem = posixpath.splitext(self.pattern)[0]
+        return "*" not in self.name or bool(re.search(r"\w", stem))
+
+    def match(self, other: Place) -> Match:
+        if not (self.is_named and other.is_named and _agree(self.name, other.name)):
+            return Match.NONE
+        ours, theirs = (posixpath.dirname(each.pattern) for each in (self, other))
+        if ours.startswith("*") and self.path == other.path:
+            return Match.SURE
+        if ours.startswith("*") or theirs.startswith("*"):
+            is_pinned = "*" not in self.name + other.name or self.name == other.name
+            is_alike = (
+                _agree(ours, theirs) or _agree(f"/{ours}", theirs) or _agree(ours, f"/{theirs}")
+            )
+            return Match.ASSUMED if is_pinned and is_alike else Match.NONE
+        pairs = [(one, two) for one in self._starts(ours) for two in other._starts(theirs)]
+        if any(_agree(one, two) for one, two in pairs):
+            # Scripts in two folders that name no folder meet only if both start at the root.
+            is_near = ours or theirs or self.folders[:1] == other.folders[:1]
+            is_known = self.path == other.path or "*" not in self.pattern + other.pattern
+            return Match.SURE if is_near and is_known else Match.ASSUMED
+        is_spelt_alike = _below(ours) and _below(ours) == _below(theirs)
+        return Match.ASSUMED if is_spelt_alike and self._is_near(other) else Match.NONE
+
+    def _starts(self, folder: str) -> list[str]:
+        if _ABSOLUTE.match(f"{folder}/") and folder:
+            return [folder]
+        return [posixpath.normpath(f"{start.as_posix()}/{folder}") for start in self.folders]
+
+    def _is_near(self, other: Place) -> bool:
+        """Two projects side by side in one repository each have a `data` folder of their own."""
+        return any(each.pattern.startswith("../") for each in (self, other)) and not any(
+            one != two and one.parent == two.parent
+            for one in self.folders[:1]
+            for two in other.folders[:1]
+        )
+
+
+def normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def _below(folder: str) -> str:
+    return re.sub(r"^(?:\.\.(?:/|$))+", "", folder)
+
+
+def _agree(one: str, other: str) -> bool:
+    return one == other or fits(one, other) or fits(other, one)
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Whether the text is the pattern, with anything at all for each `*`."""
+    first, *rest = pattern.split("*")
+    if not rest or not text.startswith(first):
+        return pattern == text
+    at = len(first)
+    for piece in rest[:-1]:
+        if (at := text.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return text[at:].endswith(rest[-1])

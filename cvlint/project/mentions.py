@@ -1,0 +1,118 @@
+"""What a text does with a file's name, as far as its lines show without parsing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Flag, auto
+from typing import NamedTuple
+
+# The last part of a path in a string, and in a settings file, where it needs no quotes.
+_IN_CODE = re.compile(r"""(?<![\w{}.%-])[\w{}.%-]++(?=/?["'])|(?<=[})\]])[\w.-]*\.\w+(?=["'])""")
+_IN_SETTINGS = re.compile(r"(?<![\w.-])[\w.-]++")
+_GAP = re.compile(r"^[^{]*\}|\{[^}]*\}|%\d*[sdi]|^(?=[_.-])")
+_WRITES = re.compile(
+    r"(?:\.(?:to|write|sink)_(?:csv|excel|parquet|pickle|feather|json|hdf|ipc|ndjson)"
+    r"|dump\w*|save\w*|write_\w+|Checkpoint|copy(?:file|2)?(?=\(\s*\w))\s*\("
+    r"""|["'][wax]b?\+?["']\s*[,)]"""
+)
+_READS = re.compile(
+    r"(?:read_\w+|scan_\w+|load\w*|genfromtxt|ImageFolder|from_directory)\s*\("
+    r"""|\bopen\((?![^\n]*["'][wax]b?\+?["'])"""
+)
+_CALL = re.compile(r"(?<!def )\b(\w+)\(")
+# These only build, check or show a path.
+_PATH_CALLS = frozenset(
+    {"Path", "join", "joinpath", "str", "format", "abspath", "dirname", "resolve", "get", "getenv"}
+    | {"add_argument", "option", "Option", "argument", "Argument", "field", "Field", "getcwd"}
+    | {"exists", "isfile", "makedirs", "mkdir", "print", "info", "debug", "warning", "error"}
+    | {"log_artifact", "realpath", "expanduser", "cwd"}
+)
+_BOUND = re.compile(r"""(\w+)["']?\s*(?::\s*\w+\s*)?[=:](?!=)|--([\w-]+)|\bfor\s+(\w+)""")
+_NO_NAMES = frozenset({"default", "type", "help", "str", "required", "else", "try"})
+_LONGEST_STATEMENT = 8
+_LONGEST_LINE = 400
+_MOST_ALIASES = 32
+
+
+class Access(Flag):
+    NONE = 0
+    READ = auto()
+    WRITE = auto()
+
+
+class Mention(NamedTuple):
+    access: Access
+    # It is handed to a function, which may do either.
+    is_passed_on: bool
+    # The variables, parameters and keys that come to hold it.
+    aliases: frozenset[str]
+
+
+def file_names(text: str, is_settings: bool = False) -> set[str]:
+    """The words that may be a file's name."""
+    return set((_IN_SETTINGS if is_settings else _IN_CODE).findall(text))
+
+
+def last_word(name: str) -> str:
+    """How `file_names` lists a name, which may hold spaces or brackets."""
+    return re.split(r"[^\w{}.%-]", name)[-1]
+
+
+def as_pattern(name: str) -> str:
+    """A name from `file_names`, with `*` for each piece that the code fills in."""
+    return _GAP.sub("*", name)
+
+
+def access_in(text: str) -> Access:
+    reads = Access.READ if _READS.search(text) else Access.NONE
+    return reads | Access.WRITE if _WRITES.search(text) else reads
+
+
+def mention_of(word: str, is_settings: bool, text: str) -> Mention:
+    """Follows a file's name, or a variable that holds it, from one assignment to the next."""
+    access, is_passed_on, words = Access.NONE, False, [word]
+    for each in words:
+        for before, after in _statements_with(each, text):
+            statement = before + after
+            own = Access.NONE if is_settings else access_in(statement)
+            access |= own
+            if not own:
+                is_passed_on |= not _PATH_CALLS.issuperset(_CALL.findall(statement))
+                new = [name for name in _bound_in(before) if name not in words]
+                words += new[: _MOST_ALIASES - len(words)]
+        if is_settings:
+            break
+    return Mention(access, is_passed_on, frozenset(words[1:]))
+
+
+def _statements_with(word: str, text: str) -> Iterator[tuple[str, str]]:
+    """Each statement that holds the word, cut in two where the word starts."""
+    at = text.find(word)
+    while at >= 0:
+        stop = at + len(word)
+        is_whole = not (_is_word(text[at - 1 : at + 1]) or _is_word(text[stop - 1 : stop + 1]))
+        if is_whole:
+            lines = text[max(0, at - _LONGEST_LINE) : at].split("\n")[-_LONGEST_STATEMENT:]
+            before = lines.pop()
+            is_comment = before.lstrip().startswith("#")
+            while lines and lines[-1].rstrip().endswith(("(", ",", "[", "{", "\\", "/")):
+                before = f"{lines.pop()}\n{before}"
+            after, *more = text[at : at + _LONGEST_LINE].split("\n")[:_LONGEST_STATEMENT]
+            while more and after.rstrip().endswith(("(", ",")):
+                after += more.pop(0)
+            if not is_comment:
+                yield before, after
+        at = text.find(word, stop)
+
+
+def _is_word(pair: str) -> bool:
+    return len(pair) == 2 and f"a{pair}".isidentifier()
+
+
+def _bound_in(start: str) -> list[str]:
+    """The target of a statement that starts so, and the nearest keyword or key."""
+    found = [(a or b or c).replace("-", "_") for a, b, c in _BOUND.findall(start)]
+    names = [name for name in found if name not in _NO_NAMES]
+    is_signature = start.lstrip().startswith("def ")
+    return list(dict.fromkeys(names[-1:] if is_signature else names[:1] + names[-1:]))

@@ -1,0 +1,32 @@
+"""The calls in a text that split or shuffle rows, found without parsing it."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from cvlint.libraries.sklearn.splitters import SPLITTERS
+
+# The name of a `SplitCall` that only seeds a shuffle.
+SHUFFLE = "shuffle"
+
+_SPLITTING = "|".join(["train_test_split", *SPLITTERS])
+_ARGUMENTS = r"\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
+_ALIAS = re.compile(rf"\b({_SPLITTING})\s+as\s+(\w+)")
+_SEEDED_SHUFFLE = re.compile(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
+_KEYWORD = re.compile(r"(\w+)\s*=\s*([^,\s)]+)")
+
+
+class SplitCall(NamedTuple):
+    name: str
+    # Each as its text, up to the first comma or space.
+    keywords: dict[str, str]
+
+
+def split_calls(text: str) -> list[SplitCall]:
+    names = {alias: name for name, alias in _ALIAS.findall(text)}
+    names |= {"sample": SHUFFLE, "shuffle": SHUFFLE}
+    found = re.finditer(rf"\b({'|'.join([_SPLITTING, *names])}){_ARGUMENTS}", text)
+    calls = [SplitCall(names.get(e[1]) or e[1], dict(_KEYWORD.findall(e[2]))) for e in found]
+    seeds = _SEEDED_SHUFFLE.findall(text) if re.search(r"permutation\(|shuffle\(", text) else []
+    return calls + [SplitCall(SHUFFLE, {"random_state": seed}) for seed in seeds]
