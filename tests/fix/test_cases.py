@@ -6,7 +6,12 @@ from cvlint import Level, Session, read_document
 from fix_proof import comments_of, run, text_of
 from projects import case_files, case_id, copy_case, describe, expected_codes
 
-MISTAKES = [case for case in case_files(".py", ".ipynb") if expected_codes(case) - {"CV000"}]
+# The cases in `inference` are about finding a mistake. Most have no mechanical cure, or no data.
+MISTAKES = [
+    case
+    for case in case_files(".py", ".ipynb")
+    if case.parent.name != "inference" and expected_codes(case) - {"CV000"}
+]
 
 
 @pytest.mark.parametrize("case", MISTAKES, ids=case_id)
