@@ -33,7 +33,7 @@ def break_in(score: Score, fits: Container[Fit]) -> Loss | None:
     for rows in (test, train):
         if loss := next(_gaps(rows, score), None):
             return loss
-    if not (score.split or has_two_sources(score)) and overlap_of(train, test) is Overlap.UNKNOWN:
+    if not (score.split or _are_loaded_apart(score)) and overlap_of(train, test) is Overlap.UNKNOWN:
         own = (node.loss for side in find_fork(train, test) or () for node in side)
         return next(filter(None, own), None) or Loss(LossCause.UNKNOWN_OVERLAP, fit.call)
     for step in score.test.steps(StepKind.OPAQUE):
@@ -51,6 +51,21 @@ def has_two_sources(score: Score) -> bool:
     return {each.key for each in fitted}.isdisjoint(each.key for each in scored)
 
 
+def _are_loaded_apart(score: Score) -> bool:
+    """One call that runs twice may well load the same rows twice."""
+    if score.fit is None or not has_two_sources(score):
+        return False
+    fitted, scored = (
+        {(_site_of(each), each.name) for each in origins(table.rows)}
+        for table in (score.fit.features, score.test)
+    )
+    return fitted.isdisjoint(scored)
+
+
+def _site_of(origin: Origin) -> Site | None:
+    return origin.loss.site if origin.loss else origin.site
+
+
 def assumed_link(score: Score) -> Site | None:
     """A place on the trail that rests on a guess."""
     sites = [score.call, score.prediction.call, score.fit and score.fit.call]
@@ -60,8 +75,7 @@ def assumed_link(score: Score) -> Site | None:
         if node.loss and node.parent:
             sites.append(node.loss.site.assuming("this step keeps its rows and learns nothing"))
     if has_two_sources(score):
-        loaded = origins(score.test.rows)[0]
-        site = loaded.loss.site if loaded.loss else loaded.site or score.call
+        site = _site_of(origins(score.test.rows)[0]) or score.call
         sites.append(site.assuming("these rows are not also among those that were fitted"))
     return next((site for site in sites if site and site.assumption), None)
 

@@ -174,6 +174,16 @@ def test_rows_that_two_library_calls_load_are_assumed_to_be_apart(entries):
     ]
 
 
+def test_one_loader_that_runs_twice_may_give_the_same_rows(entries):
+    code = """
+    import acme
+    def rows():
+        return acme.load("a")
+    Ridge().fit(rows(), y).score(rows(), y)
+    """
+    assert [cause for _, cause, _ in entries(code)] == ["unknown-overlap"]
+
+
 def test_an_array_function_is_assumed_to_learn_nothing_unless_it_may(entries):
     code = READ + "cross_val_score(Ridge(), np.{}(df.values), df.y)"
     assert states(entries(code.format("asfortranarray"))) == {"checked"}
