@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 from cvlint.coverage.names import SCORING_CALL, UNMODELLED_LIBRARIES, unmodelled_library
 from cvlint.project.imports import imported_names
@@ -53,7 +52,9 @@ def step_name(site: Site) -> str:
     """A name for an expression that holds no string or number from the code."""
     node = site.node
     if isinstance(node, cst.Subscript):
-        return f"{last_name(node.value)}[...]" if isinstance(node.value, cst.Attribute) else "[...]"
+        return f"{last_name(node.value)}[...]"
     if isinstance(node, cst.Call | cst.Attribute):
-        return last_name(node) or get_full_name_for_node(node) or "(...)"
+        return last_name(node) or "(...)"
+    if isinstance(node, cst.FunctionDef):
+        return f"the caller of {node.name.value}"
     return "[...]" if isinstance(node, cst.List | cst.ListComp) else "..."

@@ -82,10 +82,8 @@ def assumed_link(score: Score) -> Site | None:
 
 def origins(rows: RowSet) -> list[Origin]:
     """Where rows come from, without the padding that code adds to rows that it has loaded."""
-    if stored := rows.counted.stored:
-        return [stored.read]
-    found = [node for node in _ancestors(rows) if isinstance(node, Origin)]
-    return [origin for origin in found if not origin.synthetic] or found
+    found = [node for node in _ancestors(rows) if isinstance(node, Origin) and not node.made_from]
+    return [origin for origin in found if origin.loss or not origin.synthetic] or found
 
 
 def is_read(origin: Origin) -> bool:
@@ -103,8 +101,7 @@ def is_made_up(origin: Origin) -> bool:
 def _gaps(rows: RowSet, score: Score) -> Iterator[Loss]:
     """Unknown code that made these rows, or that held both sides of the split at once."""
     for origin in origins(rows):
-        is_cut_off = origin.loss and origin.loss.cause is LossCause.BROKEN_LINK
-        if is_cut_off or not (is_read(origin) or is_made_up(origin)):
+        if not (is_read(origin) or is_made_up(origin)):
             yield origin.loss or Loss(LossCause.UNKNOWN_ROWS, origin.site or score.call)
     for node in _ancestors(rows):
         if node.loss and node.parent and not node.part and _may_learn(node.loss):
@@ -129,3 +126,5 @@ def _ancestors(rows: RowSet) -> Iterator[RowSet]:
             yield node
             if isinstance(node, Union):
                 pending += reversed(node.members)
+            elif isinstance(node, Origin) and node.made_from:
+                pending.append(node.made_from)

@@ -122,6 +122,7 @@ class Origin(RowSet):
         file: DataFile | None = None,
         synthetic: bool = False,
         shared: bool = False,
+        made_from: RowSet | None = None,
     ) -> None:
         # Loading one file, or one `shared` data set, twice gives the same rows.
         super().__init__(("file", file.path) if file else name if shared else None)
@@ -131,6 +132,8 @@ class Origin(RowSet):
         self.size = size
         self.file = file
         self.synthetic = synthetic
+        # The rows that were aggregated or reshaped into these.
+        self.made_from = made_from
 
 
 class UniformDraws(Origin):

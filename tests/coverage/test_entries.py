@@ -51,6 +51,7 @@ def test_a_missing_file_is_lost_where_it_is_read(entries):
     "step",
     [
         "df = df[df.a.map(hash) % 3 > np.random.rand()]",
+        'df = df.groupby("b", as_index=False).max()',
         'df["y"] = df["y"].apply(lambda value: hash(value) % 2)',
     ],
 )

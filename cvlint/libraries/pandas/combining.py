@@ -246,4 +246,6 @@ def merge(call: Call, table: Table) -> Table:
 def reshape(call: Call, table: Table) -> Table:
     if call.name == "transpose" and len(call.values) > 0:
         return table._replace(view=None)
-    return unknown_table(Origin(call.site), form=table.form)._replace(order=None)
+    return unknown_table(Origin(call.site, made_from=table.rows), form=table.form)._replace(
+        order=None
+    )

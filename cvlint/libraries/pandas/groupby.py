@@ -81,11 +81,11 @@ def aggregate(call: Call) -> Value:
     if call.name == "count" and len(keys) == 1 and not call.state.iterations:
         return Description("classes", keys[0])
     if call.keywords and len(named) > len(keys):
-        return Rows(Table(Origin(call.site), named, form=Form.FRAME))
+        return Rows(Table(Origin(call.site, made_from=table.rows), named, form=Form.FRAME))
     if type(spec) is Dict and len(spec.entries) == 1:
         table = columns.select(table, Const(next(iter(spec.entries))))
     marks = _marks_of_statistic(call, table, "mean" if _is_agg(call) else call.name, keys)
-    result = unknown_table(Origin(call.site), marks, Form.FRAME)
+    result = unknown_table(Origin(call.site, made_from=table.rows), marks, Form.FRAME)
     return Rows(result._replace(single=True) if is_series else result._replace(columns=named))
 
 
@@ -119,7 +119,7 @@ def pivot_table(call: Call, table: Table) -> Value:
     if values and index and are_named and name in LOCATION_AND_SCALE:
         by = _identities([columns.select(table, index)])
         marks = (statistic(call, columns.select(table, values), name, by),)
-    return Rows(unknown_table(Origin(call.site), marks, Form.FRAME))
+    return Rows(unknown_table(Origin(call.site, made_from=table.rows), marks, Form.FRAME))
 
 
 @handle_method("groupby", "size")
@@ -147,7 +147,9 @@ def transform(call: Call) -> Value:
     if call.name == "transform":
         return Rows(table.derived(learned_steps(result, StepKind.LEARN)))
     if statistics := having(marks_of(result), Statistic):
-        return Rows(unknown_table(Origin(call.site), tuple(statistics), Form.FRAME))
+        return Rows(
+            unknown_table(Origin(call.site, made_from=table.rows), tuple(statistics), Form.FRAME)
+        )
     return Unknown((), (table,))
 
 

@@ -225,6 +225,7 @@ def _from_sequence(value: Seq, site: Site) -> Table:
     tables = known_tables(value)
     if not tables:
         rows = Origin(site, size=value.items.length, synthetic=bool(items))
+        rows.loss = next((it.loss for it in items if isinstance(it, Unknown)), None)
         return unknown_table(rows, without(marks_of(value), Statistic), Form.LIST)
     if not any(isinstance(item, Rows) for item in items):
         return _through_unknown_code(tables, site)
