@@ -35,8 +35,9 @@ _PREDICTS = re.compile(r"\.(?:predict|forecast)\w*\(")
 
 
 def scores_a_model(text: str) -> bool:
-    """Whether it trains and then predicts or scores, with whatever library."""
-    return bool(_TRAINS.search(text) and (_PREDICTS.search(text) or SCORING_CALL.search(text)))
+    """Whether it does two of training, predicting and scoring, with whatever library."""
+    signs = sum(bool(pattern.search(text)) for pattern in (_TRAINS, _PREDICTS))
+    return signs == 2 or (signs == 1 and bool(SCORING_CALL.search(text)))
 
 
 def unmodelled_library(dotted: str) -> str | None:

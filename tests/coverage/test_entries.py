@@ -129,6 +129,11 @@ def test_a_library_that_nobody_listed_is_found_by_its_calls(entries):
     assert states(entries(code, "")) == {"not-followed"}
 
 
+def test_a_file_that_only_predicts_and_scores_is_found_too(entries):
+    code = "def run(model, scorer, rows):\n    scorer.get_rmse(rows, model.predict(rows))\n"
+    assert states(entries(code, "")) == {"not-followed"}
+
+
 def test_a_marimo_notebook_is_listed(entries):
     code = """
     import marimo
