@@ -15,8 +15,12 @@ from cvlint.domain.trace import Trace
 
 
 def sources_of(score: Score) -> list[Origin]:
-    fitted = origins(score.fit.features.rows) if score.fit else []
-    return list(dict.fromkeys([*origins(score.test.rows), *fitted]))
+    """Where the counts come from: for rows that were saved and read back, the last file."""
+    sources: list[Origin] = []
+    for table in (score.test, score.fit.features) if score.fit else (score.test,):
+        stored = table.rows.counted.stored
+        sources += [stored.read] if stored else origins(table.rows)
+    return list(dict.fromkeys(sources))
 
 
 def files_of(score: Score) -> list[DataFile]:

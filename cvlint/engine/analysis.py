@@ -8,6 +8,7 @@ from functools import cache, partial
 from cvlint.config.settings import Config
 from cvlint.coverage.listing import coverage_of
 from cvlint.coverage.replay import files_of, has_file, unreplayable_step
+from cvlint.coverage.trails import origins
 from cvlint.coverage.wording import help_for, reason_for
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
@@ -153,7 +154,8 @@ def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> Non
         return
     for score in trace.scores:
         # Asking marks the entries that match as used, even where no rule needed them.
-        for file in (None, *files_of(score)):
+        first_read = (origin.file for origin in origins(score.test.rows))
+        for file in (None, *files_of(score), *first_read):
             evidence.declared(file)
     for evaluation in trace.evaluations:
         view = evaluation.features.view

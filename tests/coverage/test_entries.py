@@ -134,6 +134,14 @@ def test_a_file_that_only_predicts_and_scores_is_found_too(entries):
     assert states(entries(code, "")) == {"not-followed"}
 
 
+def test_a_trail_that_breaks_in_an_earlier_script_stays_broken(project):
+    prepare = 'import acme, pandas as pd\nacme.make().dropna().to_csv("made.csv")\n'
+    project.write("prepare.py", prepare)
+    project.write("train.py", HEADER + READ.replace("rows", "made") + SCORE)
+    [entry] = cvlint.coverage_report("train.py").coverage.entries
+    assert (entry.state, entry.lost_at.path.name) == ("not-followed", "prepare.py")
+
+
 def test_a_marimo_notebook_is_listed(entries):
     code = """
     import marimo
