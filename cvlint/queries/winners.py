@@ -84,7 +84,7 @@ def mean_is_shown(trace: Trace, choice: Choice) -> bool:
     """Whether the best score stands beside the mean, the spread or the range of all."""
     if choice.among is Among.MODELS:
         return False
-    if choice.scores[-1].purpose is Purpose.TUNING:
+    if choice.scores[-1].purpose is Purpose.TUNING and choice.among is not Among.FOLDS:
         # One run of an objective stands for all trials, so its mean is over something else.
         return False
     is_luck = choice.among in (Among.FOLDS, Among.SEEDS)
