@@ -24,7 +24,7 @@ BELOW = {
     "data": _FILES,
     "domain": _DOMAIN,
     "findings": _DOMAIN,
-    "libraries": _DOMAIN,
+    "libraries": _FILES | _DOMAIN,
     "project": _FILES | {"libraries"},
     "interpreter": _DOMAIN | {"project", "libraries"},
     "queries": _DOMAIN,

@@ -11,16 +11,16 @@ MAX_CONFIG_BYTES = 2**20
 _LEVELS = ("error", "warning", "advice")
 
 
-class _Kind(NamedTuple):
+class Kind(NamedTuple):
     description: str
     accepts: Callable[[Any], bool]
 
 
-_STRING = _Kind(
+_STRING = Kind(
     "a string that is not empty",
     lambda value: isinstance(value, str) and bool(value) and min(value) >= " ",
 )
-_STRINGS = _Kind(
+_STRINGS = Kind(
     "a list of strings that are not empty",
     lambda value: isinstance(value, list) and all(map(_STRING.accepts, value)),
 )
@@ -29,22 +29,22 @@ _KEYS = {
     "extend-select": _STRINGS,
     "ignore": _STRINGS,
     "exclude": _STRINGS,
-    "per-file-ignores": _Kind(
+    "per-file-ignores": Kind(
         'a table such as {"tests/*" = ["CV101"]}',
         lambda value: isinstance(value, dict) and all(map(_STRINGS.accepts, value.values())),
     ),
-    "levels": _Kind('a table such as {CV202 = "error"}', lambda value: isinstance(value, dict)),
-    "max-fits": _Kind("a whole number above 0", lambda value: type(value) is int and value > 0),
-    "read-data": _Kind("true or false", lambda value: isinstance(value, bool)),
+    "levels": Kind('a table such as {CV202 = "error"}', lambda value: isinstance(value, dict)),
+    "max-fits": Kind("a whole number above 0", lambda value: type(value) is int and value > 0),
+    "read-data": Kind("true or false", lambda value: isinstance(value, bool)),
     "data-roots": _STRINGS,
-    "data": _Kind(
+    "data": Kind(
         "a list of tables, each under a heading in double brackets",
         lambda value: isinstance(value, list) and all(isinstance(each, dict) for each in value),
     ),
 }
 _DATA_KEYS = {
     "path": _STRING,
-    "used-in": _Kind("a file pattern", lambda value: _STRING.accepts(value) and _is_pattern(value)),
+    "used-in": Kind("a file pattern", lambda value: _STRING.accepts(value) and _is_pattern(value)),
     "file": _STRING,
     "groups": _STRINGS,
     "time": _STRING,
@@ -95,12 +95,12 @@ def _parse(file: Path) -> dict[str, Any] | None:
 def _validate(table: dict[str, Any]) -> None:
     if "tool" in table:
         raise ValueError("settings stand at the top of this file, without [tool.cvlint]")
-    _check_keys(table, _KEYS, "")
+    check_keys(table, _KEYS, "")
     for rule, level in table.get("levels", {}).items():
         if level not in _LEVELS:
             raise ValueError(f'the level of `{rule}` must be "error", "warning" or "advice"')
     for number, entry in enumerate(table.get("data", ()), 1):
-        _check_keys(entry, _DATA_KEYS, f" in data entry {number}")
+        check_keys(entry, _DATA_KEYS, f" in data entry {number}")
         if "path" not in entry and "used-in" not in entry:
             raise ValueError(f"data entry {number} needs `path` or `used-in`")
 
@@ -114,7 +114,7 @@ def _is_pattern(text: str) -> bool:
         return False
 
 
-def _check_keys(table: dict[str, Any], kinds: Mapping[str, _Kind], where: str) -> None:
+def check_keys(table: dict[str, Any], kinds: Mapping[str, Kind], where: str) -> None:
     for key, value in table.items():
         if key not in kinds:
             raise ValueError(f"unknown key `{key}`{where}; {suggestion(key, kinds)}")

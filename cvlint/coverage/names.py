@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cvlint.libraries.names import TRIGGER_WORDS, words
+from cvlint.libraries.models.index import trigger_words
+from cvlint.libraries.names import words
 
 _MODELLING_LIBRARIES = words(
     "pyspark.ml pyspark.mllib synapse.ml sparknlp snowflake.ml bigframes.ml dask_ml h2o autogluon "
@@ -15,7 +16,7 @@ _MODELLING_LIBRARIES = words(
     "ultralytics detectron2 mmdet recbole lightfm turicreate Orange pygam ngboost ydf "
     "tensorflow_decision_forests lifelines pycox tabpfn skorch ignite sagemaker.estimator"
 )
-UNMODELLED_LIBRARIES = _MODELLING_LIBRARIES - TRIGGER_WORDS
+UNMODELLED_LIBRARIES = _MODELLING_LIBRARIES - trigger_words()
 
 _METRICS = (
     "(?:(?:balanced_|top_k_)?accuracy|f1|fbeta|precision|recall|roc_auc|average_precision|r2"

@@ -26,6 +26,8 @@ class Model(Value, Mutable):
     is_truthy = True
     # Set for a model that came out of an unknown value.
     loss: Loss | None = None
+    # Its own name, where `name` is that of the class that it is like.
+    title = ""
 
     def __init__(self, name: str, site: Site | None, traits: Trait = Trait.NONE) -> None:
         self.created_at = tick()
@@ -44,7 +46,7 @@ class Model(Value, Mutable):
 
     @property
     def short_name(self) -> str:
-        return self.name.rpartition(".")[2]
+        return self.title or self.name.rpartition(".")[2]
 
     @property
     def core(self) -> Model:

@@ -34,6 +34,8 @@ class Value:
     refined: Value | None = None
     # Whether `if value:` is always taken.
     is_truthy = False
+    # For a library's object: the `Entry` of libraries/models that made it.
+    entry: Any = None
 
 
 class Unknown(Value, Mutable):

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
-from cvlint.libraries.names import PARTLY_KNOWN, TRIGGER_WORDS
+from cvlint.libraries.models.index import trigger_words
+from cvlint.libraries.names import KNOWN_LIBRARIES
 from cvlint.project.imports import imported_names
 from cvlint.project.index import code_of
 from cvlint.project.mentions import Access, access_in
@@ -16,9 +17,9 @@ from cvlint.project.modules import Modules
 from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Cell, Document
 
-_OTHER_WORDS = {name.partition(".")[0] for name in UNMODELLED_LIBRARIES} - TRIGGER_WORDS
+_OTHER_WORDS = {name.partition(".")[0] for name in UNMODELLED_LIBRARIES} - trigger_words()
 # An ignore comment is worth a look too, since it may be unused.
-_WORDS = frozenset(word.encode() for word in (*TRIGGER_WORDS, *_OTHER_WORDS, "cvlint"))
+_WORDS = frozenset(word.encode() for word in (*trigger_words(), *_OTHER_WORDS, "cvlint"))
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 _TABLES = re.compile(r"pandas|polars|numpy")
 
@@ -77,7 +78,7 @@ def _names_a_library(text: str) -> bool:
 
 def _has_trigger(document: Document) -> bool:
     found = document.once(_library_words, document.cells) - _OTHER_WORDS
-    if found and found <= PARTLY_KNOWN:
+    if found and found.isdisjoint({*KNOWN_LIBRARIES, "cvlint"}):
         # Several of these are everyday words too.
         return any(name.partition(".")[0] in found for name in _imports_in(document))
     return bool(found)

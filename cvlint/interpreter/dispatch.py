@@ -46,6 +46,8 @@ from cvlint.libraries.io.printing import (
     report_texts,
     show,
 )
+from cvlint.libraries.models.effects import apply, modelled_method
+from cvlint.libraries.models.index import BUILT_IN, Models
 from cvlint.libraries.names import (
     ARRAY_LIBRARIES,
     DRAWING_LIBRARIES,
@@ -63,8 +65,9 @@ from cvlint.libraries.scores.results import (
     converted,
     is_held_elsewhere,
 )
+from cvlint.libraries.sklearn.estimators import traits_by_name
 from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
-from cvlint.libraries.sklearn.models import construct, spec_of
+from cvlint.libraries.sklearn.models import construct
 from cvlint.libraries.sklearn.splitters import splitter_method
 from cvlint.libraries.tables.conversion import (
     holds_scores,
@@ -80,7 +83,10 @@ CONVENTIONAL_ALIASES = {"pd": "pandas", "np": "numpy", "plt": "matplotlib.pyplot
 
 
 def call_function(call: Call, dotted: str) -> Value:
-    call.name = table_key(dotted)
+    call.name = dotted
+    if (result := apply(call, call.state.models.find(dotted))) is not None:
+        return result
+    call.name = table_key(dotted := call.name)
     library, _, name = call.name.partition(".")
     first = call.first()
     if name in RESULT_METHODS and (library == "builtins" or library in ARRAY_LIBRARIES):
@@ -94,8 +100,8 @@ def call_function(call: Call, dotted: str) -> Value:
         return converted(scores, library)
     if handler := FUNCTIONS.get(call.name):
         return handler(call)
-    if spec_of(call.name):
-        return construct(call)
+    if traits := traits_by_name(call.name):
+        return construct(call, call.name, traits, call.keywords, call.args)
     if name in LOGGING_METHODS and library not in ARRAY_LIBRARIES:
         return show(call)
     is_array_function = library in ARRAY_LIBRARIES or (
@@ -132,11 +138,12 @@ def call_function(call: Call, dotted: str) -> Value:
     return unknown_result(call)
 
 
-def is_known_name(dotted: str) -> bool:
+def is_known_name(dotted: str, models: Models = BUILT_IN) -> bool:
     """Whether a star import from a library may have brought this name in."""
     key = table_key(dotted)
     library, _, name = key.partition(".")
-    return key in FUNCTIONS or (library in ARRAY_LIBRARIES and name in TABLE_METHODS)
+    is_method = library in ARRAY_LIBRARIES and name in TABLE_METHODS
+    return key in FUNCTIONS or is_method or bool(models.find(dotted))
 
 
 def conventional_meaning(name: str) -> Value:
@@ -146,7 +153,7 @@ def conventional_meaning(name: str) -> Value:
     is_distinctive = "_" in name or sum(map(str.isupper, name)) > 1
     return (
         External(f"sklearn.{name}")
-        if is_distinctive and f"sklearn.{name}" in FUNCTIONS
+        if is_distinctive and (f"sklearn.{name}" in FUNCTIONS or BUILT_IN.find(f"sklearn.{name}"))
         else Unknown()
     )
 
@@ -167,6 +174,10 @@ def call_method(call: Call) -> Value:
         return receiver.after(call)
     if isinstance(receiver, Unknown):
         receiver = call.receiver = refined_by(call, receiver)
+    if receiver.entry or name in call.state.row_methods:
+        if (result := modelled_method(call)) is not None:
+            return result
+        name = call.name
     if isinstance(receiver, Model):
         if name in MODEL_METHODS:
             return MODEL_METHODS[name](call, receiver)
@@ -195,6 +206,8 @@ def call_method(call: Call) -> Value:
         return path_method(call, receiver.value)
     if isinstance(receiver, Unknown):
         return call_on_unknown(call, receiver)
+    if receiver.entry:
+        return call_unknown(call)
     if isinstance(receiver, Handle):
         return receiver if name == "read" else Unknown()
     return receiver if isinstance(receiver, Records) else Unknown(call.marks)

@@ -153,7 +153,7 @@ class Machine(State):
         pending, seen = list(scope.stars), set()
         while pending:
             source = pending.pop()
-            if isinstance(source, External) and is_known_name(f"{source.name}.{name}"):
+            if isinstance(source, External) and is_known_name(f"{source.name}.{name}", self.models):
                 return External(f"{source.name}.{name}")
             if isinstance(source, Module) and source not in seen:
                 seen.add(source)

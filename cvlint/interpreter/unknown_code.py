@@ -48,7 +48,7 @@ from cvlint.libraries.io.printing import report_texts
 from cvlint.libraries.names import words
 from cvlint.libraries.scores.hand_metrics import is_prediction
 from cvlint.libraries.sklearn.fitting import make_fit
-from cvlint.libraries.sklearn.metrics import measure
+from cvlint.libraries.sklearn.metrics import loss
 from cvlint.libraries.sklearn.models import as_model
 from cvlint.libraries.sklearn.splitters import folds, unknown_splitter
 from cvlint.libraries.state import State
@@ -220,7 +220,7 @@ def call_on_unknown(call: Call, receiver: Unknown) -> Value:
         and len(call.args) == 2
         and is_prediction(call.args[0]) != is_prediction(call.args[1])
     ):
-        return measure(call)
+        return loss(call)
     if isinstance(receiver, Description) and name in (
         "sort_index",
         "to_dict",

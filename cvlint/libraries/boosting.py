@@ -22,7 +22,6 @@ from cvlint.domain.values import (
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.scores.results import ScoreSeries
 from cvlint.libraries.sklearn.early_stopping import watch
-from cvlint.libraries.sklearn.estimators import ESTIMATORS
 from cvlint.libraries.sklearn.fitting import make_fit, score_folds
 from cvlint.libraries.sklearn.models import setting_marks
 from cvlint.libraries.sklearn.splitters import record_split, splitter_for
@@ -48,9 +47,7 @@ def data_set(call: Call) -> Value:
 @function("lightgbm", "train")
 @function("catboost", "train")
 def train_booster(call: Call) -> Value:
-    traits = (
-        ESTIMATORS["catboost.CatBoost"].traits if call.name == "catboost.train" else Trait.TREES
-    )
+    traits = Trait.TREES | Trait.KEEPS_BEST_ROUND if call.name == "catboost.train" else Trait.TREES
     model = Model(call.name.replace("train", "Booster"), call.site, traits)
     is_catboost = call.name == "catboost.train"
     settings = call.get(int(is_catboost), "params") or NONE

@@ -1,7 +1,4 @@
-"""The libraries that cvlint knows, by the names under which they are imported.
-
-Every score passes through one of `TRIGGER_WORDS`, so a file without them needs no parse.
-"""
+"""What holds for whole libraries, by the names under which they are imported."""
 
 
 def words(text: str) -> frozenset[str]:
@@ -22,26 +19,11 @@ ALIASES = {
     "cudf": "pandas",
 }
 
-MODELLING_LIBRARIES = frozenset(
-    {"sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch", "statsmodels"}
-    | {"optuna", "hyperopt", "skopt", "bayes_opt", "category_encoders", "mlxtend", "mne"}
+# Any other library with a model is known only in part: its other calls are unknown code.
+MODELLING_LIBRARIES = words(
+    "sklearn imblearn xgboost lightgbm catboost keras torch statsmodels "
+    "optuna hyperopt skopt bayes_opt category_encoders mlxtend mne"
 )
-
-# Only a few names of these are modelled, and any other is treated as unknown code.
-PARTLY_KNOWN = frozenset(
-    {
-        "lightning",
-        "transformers",
-        "fastai",
-        "keras_tuner",
-        "darts",
-        "pmdarima",
-        "sksurv",
-        "surprise",
-    }
-)
-_SCORING = MODELLING_LIBRARIES | PARTLY_KNOWN
-TRIGGER_WORDS = _SCORING | {alias for alias, library in ALIASES.items() if library in _SCORING}
 
 # Their functions of an array are modelled as that array's methods.
 ARRAY_LIBRARIES = words("numpy pandas scipy torch keras sklearn statistics math collections")
@@ -56,7 +38,11 @@ KNOWN_LIBRARIES = (
     ARRAY_LIBRARIES
     | MODELLING_LIBRARIES
     | PLOTTING_LIBRARIES
-    | {alias for alias, library in ALIASES.items() if library not in PARTLY_KNOWN}
+    | {
+        alias
+        for alias, library in ALIASES.items()
+        if library in ARRAY_LIBRARIES | MODELLING_LIBRARIES
+    }
     | words("builtins joblib pickle shap mlflow wandb polars tqdm json")
     | words("logging os pathlib pprint IPython yaml time tabulate graphviz dill")
 )

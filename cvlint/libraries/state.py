@@ -14,6 +14,7 @@ from cvlint.domain.taint import Marks, Prediction
 from cvlint.domain.trace import Trace
 from cvlint.domain.values import Items, Value
 from cvlint.libraries.io.disk import Disk
+from cvlint.libraries.models.index import BUILT_IN, Entry
 from cvlint.source.folders import ImportPath, folders_up_to
 from cvlint.source.site import Site
 
@@ -29,6 +30,9 @@ class State(ABC):
         self.trace = trace
         self.root = root
         self.heap = Heap()
+        self.models = BUILT_IN
+        # The methods that the imported libraries give to rows.
+        self.row_methods: dict[str, list[Entry]] = {}
         # The loops that are running, outermost first.
         self.iterations: tuple[Iteration, ...] = ()
         # Control dependence: the marks of the conditions around the current statement.

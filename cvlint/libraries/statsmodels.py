@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cvlint.domain.values import Const, Items, Rows, Seq, Unknown, Value
+from cvlint.domain.values import Const, External, Items, Rows, Seq, Unknown, Value
 from cvlint.libraries.call import Call, function
-from cvlint.libraries.sklearn.models import construct
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.conversion import some_table
 
@@ -29,9 +28,8 @@ def from_formula(call: Call) -> Value:
     # On the right-hand side the target is either lagged or subtracted, so it is no feature.
     used = (Const(name) for name in names if name != label_names[0])
     features = columns.select(table, Seq(Items.of(used)))
-    plain = Call(call.state, call.site, [Rows(labels), Rows(features)], {})
-    plain.name = f"statsmodels.{CLASSES[call.short_name]}"
-    return construct(plain)
+    built = External(f"statsmodels.{CLASSES[call.short_name]}")
+    return call.state.invoke(built, call.site, [Rows(labels), Rows(features)])
 
 
 @function("statsmodels", "add_constant")

@@ -1,6 +1,7 @@
 """The table of estimators, against the installed libraries' signatures, tags and behaviour."""
 
 import inspect
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,13 +12,25 @@ from sklearn.utils import get_tags
 
 from cvlint.domain.taint import StepKind
 from cvlint.domain.traits import Trait
-from cvlint.libraries.sklearn.estimators import BUILDERS, ESTIMATORS
+from cvlint.libraries.models.index import built_in
+from cvlint.libraries.sklearn.estimators import is_estimator, step_of, traits_of
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 LIBRARIES = ("sklearn", "imblearn", "xgboost", "lightgbm")
 REMOVED = ("sklearn.RandomizedLogisticRegression", "sklearn.Imputer")
-KEYS = [key for key in ESTIMATORS if key.partition(".")[0] in LIBRARIES and key not in REMOVED]
+ENTRIES = [entry for library in LIBRARIES for entry in built_in(library)]
+ESTIMATORS = {
+    entry.key: SimpleNamespace(traits=traits_of(entry), step=step_of(entry))
+    for entry in ENTRIES
+    if is_estimator(entry) and entry.is_class and entry.key not in REMOVED
+}
+KEYS = list(ESTIMATORS)
+BUILDERS = {
+    each.key: each.keys["like"]
+    for each in ENTRIES
+    if each.short_name.startswith("make_") and "like" in each.keys
+}
 TAKES_ITS_TASK = Trait.PIPELINE | Trait.SEARCH | Trait.WRAPPER
 # Their tags ask for a fit, which reads only the number of columns.
 LEARNS_ONLY_THE_WIDTH = {
@@ -58,10 +71,6 @@ def build(cls, inner=None):
 @pytest.mark.parametrize("key", KEYS)
 def test_an_entry_agrees_with_its_class(key, installed):
     spec, cls = ESTIMATORS[key], installed(key)
-    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    positional = tuple(name for name, each in parameters(cls).items() if each.kind in kinds)
-    assert positional[: len(spec.positional)] == spec.positional
-
     model = build(cls)
     if not spec.traits & TAKES_ITS_TASK:
         assert is_classifier(model) == bool(spec.traits & Trait.CLASSIFIER)

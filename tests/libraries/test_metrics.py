@@ -5,10 +5,16 @@ import inspect
 import pytest
 from sklearn.metrics import get_scorer, get_scorer_names
 
-from cvlint.libraries.sklearn.metrics import METRICS
+from cvlint.libraries.models.index import BUILT_IN, built_in
+from cvlint.libraries.sklearn.metrics import metric_of
 
-FUNCTIONS = [key for key in METRICS if key.startswith(("sklearn", "imblearn"))]
-FUNCTIONS = [key for key in FUNCTIONS if key != "sklearn.from_predictions"]
+ENTRIES = {
+    each.key: BUILT_IN.merged(each) for each in (*built_in("sklearn"), *built_in("imblearn"))
+}
+METRICS = {
+    key: metric_of(each) for key, each in ENTRIES.items() if each.keys.get("effect") == "score"
+}
+FUNCTIONS = [key for key in METRICS if key != "sklearn.from_predictions"]
 SCORERS = {name.removeprefix("neg_"): name for name in get_scorer_names()}
 
 

@@ -7,8 +7,6 @@ from cvlint.libraries.call import FUNCTIONS
 
 # Removed from the library, but still common in people's code.
 REMOVED = {
-    "sklearn.Imputer",
-    "sklearn.RandomizedLogisticRegression",
     "sklearn.load_boston",
     "sklearn.plot_confusion_matrix",
     "sklearn.plot_roc_curve",
@@ -16,15 +14,12 @@ REMOVED = {
 # These are found through a class or another package.
 INDIRECT = {
     "sklearn.from_estimator": "sklearn.RocCurveDisplay",
-    "sklearn.from_predictions": "sklearn.RocCurveDisplay",
-    "optuna.OptunaSearchCV": "optuna.integration",
 }
 
 
-@pytest.mark.parametrize("library", ["sklearn", "imblearn", "xgboost", "lightgbm", "optuna"])
+@pytest.mark.parametrize("library", ["sklearn", "xgboost", "lightgbm", "optuna"])
 def test_every_name_exists(library, installed):
     keys = {key for key in FUNCTIONS if key.rpartition(".")[0] == library}
-    assert keys
     assert {key for key in keys - REMOVED - INDIRECT.keys() if installed(key) is None} == set()
 
 

@@ -33,7 +33,7 @@ from cvlint.fix.reading.usage import (
     squeezed,
     stands_alone,
 )
-from cvlint.libraries.sklearn.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import is_standard, step_of
 from cvlint.source.site import Site
 
 _FOR_NEW_CATEGORIES: dict[str, dict[str, object]] = {
@@ -65,8 +65,7 @@ def reuse_training_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]
 
 def _takes_any_row(model: Model) -> bool:
     """An encoder, or a part that cvlint does not know, may refuse a category that is new to it."""
-    spec = ESTIMATORS.get(model.name)
-    if spec is None or spec.step is StepKind.ENCODE:
+    if not is_standard(model) or step_of(model.entry) is StepKind.ENCODE:
         return False
     # A column transformer's `members` leave out those that are unknown, and its `remainder`.
     given = (each for value in model.params.values() for each in contents(value))

@@ -42,7 +42,7 @@ from cvlint.fix.reading.usage import (
     squeezed,
     table_of,
 )
-from cvlint.libraries.sklearn.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import is_standard
 from cvlint.source.site import Site
 
 _LEARNING_METHODS = ("fit", "fit_transform", "fit_resample")
@@ -172,7 +172,7 @@ def _works_on_new_rows(model: Model) -> bool:
     if model.traits & Trait.SAMPLER:
         # Fixed counts were worked out for all the rows.
         return not isinstance(model.params.get("sampling_strategy"), Dict)
-    is_known = model.name in ESTIMATORS and model.short_name != "LabelEncoder"
+    is_known = is_standard(model) and model.short_name != "LabelEncoder"
     return is_known and Trait.FITS_ONLY_ONCE not in model.traits and "prefit" not in model.params
 
 

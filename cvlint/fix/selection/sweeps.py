@@ -5,6 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from cvlint.domain.events import Among, Choice, Via
+from cvlint.domain.models import Model
 from cvlint.domain.trace import Trace
 from cvlint.fix.editing.patch import Patch
 from cvlint.fix.editing.statements import assignment
@@ -30,7 +31,7 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import binding_of, extended, is_changed_by, is_statement, stands_alone
 from cvlint.fix.selection.nesting import fold_options, report_nested
-from cvlint.libraries.sklearn.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import is_standard
 from cvlint.queries.captions import captioned_as_tuning
 from cvlint.source.site import Site
 
@@ -52,7 +53,7 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
     require(is_name(variable) and (elements(origin(values)) or callee(origin(values)) in _LISTS))
     require(not getattr(loop.node, "ifs", None) and not getattr(loop.node, "inner_for_in", None))
 
-    setting, base = _without_setting(made, variable, score.model.name)
+    setting, base = _without_setting(made, variable, score.model)
     rows = [known(argument(call, "X", 1)), known(argument(call, "y", 2))]
     passed = [
         f"{name}={value.text}"
@@ -82,18 +83,18 @@ def nest_sweep(trace: Trace, choice: Choice, patch: Patch) -> str:
     return title
 
 
-def _without_setting(made: Site, variable: Site, name: str) -> tuple[str, str]:
+def _without_setting(made: Site, variable: Site, model: Model) -> tuple[str, str]:
     """The parameter that a loop's variable is given as, and the constructor without it."""
     given = [made.at(each) for each in arguments_of(made)]
     varied = [each for each in given if variable.text in read_in(each)]
-    require(len(varied) == 1 and name in ESTIMATORS)
+    require(len(varied) == 1 and is_standard(model))
     node = node_of(varied[0], cst.Arg)
     require(made.at(node.value).text == variable.text)
     if node.keyword:
         setting = node.keyword.value
     else:
-        require(len(positional(made)) == 1 and ESTIMATORS[name].positional)
-        setting = ESTIMATORS[name].positional[0]
+        require(len(positional(made)) == 1 and "parameters" in model.entry.keys)
+        setting = model.entry.keys["parameters"][0]
     others = ", ".join(each.text for each in given if each not in varied)
     return setting, f"{function_of(made).text}({others})"
 

@@ -22,9 +22,11 @@ from cvlint.domain.values import (
     Unknown,
     Value,
     marks_of,
+    resolved,
 )
 from cvlint.interpreter.objects.subscripts import ACCESSORS, item_of_results, owned_column, set_item
 from cvlint.libraries.io.paths import PATH_ATTRIBUTES, PATH_CONSTANTS
+from cvlint.libraries.models.effects import modelled_attribute
 from cvlint.libraries.names import words
 from cvlint.libraries.pandas.groupby import narrowed
 from cvlint.libraries.pandas.ordering import is_time
@@ -66,7 +68,9 @@ def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
         if holds_scores(value) and name not in ACCESSORS:
             return Unknown(marks_of(value))
         return _rows_attribute(state, value, name, site)
-    found: Value | None = None
+    found = value.entry and modelled_attribute(state, value, name, site)
+    if found:
+        return resolved(found)
     if isinstance(value, Model):
         found = model_attribute(state, value, name, site)
     elif isinstance(value, Records):
@@ -111,7 +115,7 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
     if name in NO_ROWS or name == "T":
         return Unknown((), (table,) if name == "T" else ())
     if table.form is Form.BATCHES:
-        return batch_item(table, 1)
+        return batch_item(table, int(name != "X"))
     if table.single:
         return Rows(table.derived())
     return owned_column(rows, Const(name), columns.select(table, Const(name)))

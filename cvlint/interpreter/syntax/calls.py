@@ -37,9 +37,9 @@ from cvlint.interpreter.switches import with_assumed_steps
 from cvlint.interpreter.unknown_code import call_unknown
 from cvlint.libraries.call import Call, table_key
 from cvlint.libraries.scores.hand_metrics import as_metric, is_prediction
-from cvlint.libraries.sklearn.estimators import NETWORK_BASES
+from cvlint.libraries.sklearn.estimators import NETWORK_BASES, is_estimator, traits_by_name
 from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
-from cvlint.libraries.sklearn.models import as_model, setting_marks, spec_of
+from cvlint.libraries.sklearn.models import as_model, setting_marks
 from cvlint.libraries.tables.offsets import Offset
 from cvlint.source.site import Site
 
@@ -164,7 +164,8 @@ def instantiate(machine: Machine, cls: Class, call: Call) -> Value:
         network = Model(cls.site.node.name.value, call.site, Trait.KEEPS_WEIGHTS)  # type: ignore[attr-defined]
         network.marks, network.iterations = setting_marks(call.values), machine.iterations
         return network
-    if any(map(spec_of, keys)):
+    entries = (entry for base in bases for entry in machine.models.find(base))
+    if any(map(traits_by_name, keys)) or any(map(is_estimator, entries)):
         return Model("", call.site)
     instance = Instance(cls)
     instance.external_bases = bases

@@ -29,6 +29,8 @@ def project_module(
 
 
 def _import(machine: Machine, name: str, level: int, node: cst.CSTNode) -> Value:
+    if not level:
+        machine.row_methods.update(machine.models.row_methods(name.partition(".")[0]))
     if level or name.partition(".")[0] not in KNOWN_LIBRARIES:
         importer = machine.frame.chunk.document.path
         if module := project_module(machine, importer, name, level, machine.site(node)):

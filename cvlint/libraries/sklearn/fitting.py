@@ -37,7 +37,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call
 from cvlint.libraries.io.paths import symbolic_path_of
-from cvlint.libraries.sklearn.estimators import ESTIMATORS
+from cvlint.libraries.sklearn.estimators import step_of
 from cvlint.libraries.sklearn.grids import count_candidates
 from cvlint.libraries.sklearn.splitters import part_of, record_split, splitter_for
 from cvlint.libraries.tables.indexing import some_rows
@@ -94,7 +94,7 @@ def make_fit(
 def _learned_steps(call: Call, model: Model, fit: Fit) -> list[Step]:
     if model.traits & (Trait.PIPELINE | Trait.COLUMNS):
         return [step for member in model.members for step in _learned_steps(call, member, fit)]
-    kind = ESTIMATORS[model.name].step if model.name in ESTIMATORS else StepKind.OPAQUE
+    kind = step_of(model.entry)
     if kind is None:
         return []
     learns_little = Trait.LEARNS_LITTLE in model.traits and not any(
@@ -131,7 +131,7 @@ def _given_to(tuner: Model, fit: Fit) -> tuple[Table, Table | None]:
     features, labels = fit.features, fit.labels
     earlier = takewhile(lambda part: part is not tuner, fit.model.parts())
     for part in earlier:
-        kind = ESTIMATORS[part.name].step if part.name in ESTIMATORS else None
+        kind = step_of(part.entry)
         site, seen = part.site or fit.call, features.rows
         if Trait.SAMPLER in part.traits:
             step = Step(StepKind.RESAMPLE, part.short_name, site, seen, fit=fit)

@@ -16,35 +16,16 @@ from cvlint.domain.values import (
     constant,
     tuple_of,
 )
-from cvlint.libraries.call import FUNCTIONS, Call, function, handle_method, table_key
+from cvlint.libraries.call import Call, function, handle_method
+from cvlint.libraries.models.index import Entry
 from cvlint.libraries.scores.hand_metrics import as_metric, is_prediction
 from cvlint.libraries.sklearn.fitting import score_predictions
 from cvlint.libraries.tables.conversion import as_table, some_table
 
-_SAME_NAME = (
-    "log_loss matthews_corrcoef max_error confusion_matrix classification_report hamming_loss "
-    "mean_squared_error mean_absolute_error root_mean_squared_error median_absolute_error "
-    "mean_squared_log_error root_mean_squared_log_error mean_absolute_percentage_error "
-    "precision_recall_fscore_support roc_curve precision_recall_curve det_curve"
-)
-_ENDING_IN_SCORE = (
-    "accuracy balanced_accuracy f1 fbeta precision recall roc_auc average_precision r2 "
-    "explained_variance cohen_kappa jaccard top_k_accuracy"
-)
-# Each function, with the name that scikit-learn has for it as a scorer.
-METRICS = {
-    **{f"sklearn.{name}": name for name in _SAME_NAME.split()},
-    **{f"sklearn.{name}_score": name for name in _ENDING_IN_SCORE.split()},
-    "sklearn.brier_score_loss": "brier_score",
-    "sklearn.zero_one_loss": "accuracy",
-    "sklearn.from_predictions": "plot",
-    "imblearn.geometric_mean_score": "geometric_mean",
-    "imblearn.classification_report_imbalanced": "classification_report",
-}
-_LOSSES = "cross_entropy nll_loss mse_loss l1_loss binary_cross_entropy smooth_l1_loss"
-METRICS |= {f"torch.{name}": "loss" for name in _LOSSES.split()}
-METRICS["torch.binary_cross_entropy_with_logits"] = "loss"
-METRICS["lifelines.concordance_index"] = "concordance"
+
+def metric_of(entry: Entry) -> str:
+    """scikit-learn's name for it as a scorer, without "neg_"."""
+    return str(entry.keys.get("metric", entry.key.partition(".")[2].removesuffix("_score")))
 
 
 def _is_a_feature(column: Rows, truth: Value) -> bool:
@@ -62,17 +43,9 @@ def _is_a_feature(column: Rows, truth: Value) -> bool:
     )
 
 
-def measure(call: Call) -> Value:
+def measure(call: Call, metric: str, first: Value | None, second: Value | None) -> Value:
     """Records a score. The truth and the predictions are accepted in either order."""
-    metric = METRICS.get(call.name, "loss")
-    given = [
-        value
-        for value in (
-            call.get(0, "y_true", "input", "y1"),
-            call.get(1, "y_pred", "y_score", "y_proba", "probas_pred", "target", "y2"),
-        )
-        if value is not None
-    ]
+    given = [value for value in (first, second) if value is not None]
     if len(given) < 2:
         return Unknown(call.marks)
     predicted, truth = (
@@ -96,23 +69,22 @@ def measure(call: Call) -> Value:
     return tuple_of(result, result, Unknown()) if is_curve else result
 
 
-FUNCTIONS.update(dict.fromkeys(METRICS, measure))
-
-
 @function("torch", "CrossEntropyLoss NLLLoss MSELoss L1Loss BCELoss BCEWithLogitsLoss HuberLoss")
 @function("torch", "SmoothL1Loss")
 def loss_function(call: Call) -> Value:
     return Handle("loss", call.site)
 
 
-handle_method("loss", "__call__")(measure)
+@handle_method("loss", "__call__")
+def loss(call: Call) -> Value:
+    return measure(call, "loss", call.get(0, "input"), call.get(1, "target"))
 
 
 @function("sksurv", "concordance_index_censored concordance_index_ipcw")
 def concordance(call: Call) -> Value:
     given = [call.get(1, "event_time", "survival_test"), call.get(2, "estimate")]
-    inner = Call(call.state, call.site, [value or Unknown() for value in given], {})
-    return Seq(Items((measure(inner.on(NONE, "lifelines.concordance_index")),), complete=False))
+    score = measure(call, "concordance", *(value or Unknown() for value in given))
+    return Seq(Items((score,), complete=False))
 
 
 @function("pandas", "crosstab")
@@ -133,15 +105,11 @@ def survival_labels(call: Call) -> Value:
     return Rows(some_table(call.get(1, "time"), call.site))
 
 
-@function("surprise", "rmse mse mae fcp")
-def rating_error(call: Call) -> Value:
-    return score_predictions(call, some_table(call.first(), call.site), None, call.short_name)
-
-
 @function("sklearn", "make_scorer get_scorer")
 def make_scorer(call: Call) -> Value:
     given = call.first()
-    name = METRICS.get(table_key(given.name)) if isinstance(given, External) else constant(given)
+    entries = call.state.models.find(given.name) if isinstance(given, External) else []
+    name = metric_of(entries[0]) if entries else constant(given)
     return Handle("scorer", call.site, metric=NONE if "average" in call.keywords else Const(name))
 
 

@@ -38,13 +38,11 @@ from cvlint.domain.values import (
     resolved,
     tuple_of,
 )
-from cvlint.libraries.call import FUNCTIONS, Call, function
+from cvlint.libraries.call import Call, function
 from cvlint.libraries.scores.choices import SEED_PARAMETERS
 from cvlint.libraries.scores.results import ScoreSeries
-from cvlint.libraries.sklearn.estimators import BUILDERS, ESTIMATORS, Estimator
-from cvlint.libraries.sklearn.fitting import make_fit, predictions, run_search
+from cvlint.libraries.sklearn.fitting import predictions, run_search
 from cvlint.libraries.state import State
-from cvlint.libraries.tables.conversion import as_table
 from cvlint.source.site import Site
 
 RANKINGS = frozenset(
@@ -57,22 +55,12 @@ MOST_PARTS = 200
 MEMBER_PARAMETERS = ("estimator", "base_estimator", "steps", "transformers", "transformer_list")
 
 
-def spec_of(name: str) -> Estimator | None:
-    """A known estimator, or else any class whose name ends in Classifier or Regressor."""
-    if name in ESTIMATORS:
-        return ESTIMATORS[name]
-    if name.endswith(("Classifier", "Regressor")) and name.rpartition(".")[2][0].isupper():
-        return Estimator(Trait.CLASSIFIER if name.endswith("Classifier") else Trait.REGRESSOR)
-    return None
-
-
-def construct(call: Call) -> Value:
-    name = BUILDERS.get(call.name, call.name)
-    spec = spec_of(name) or Estimator()
-    model = Model(name, call.site, spec.traits)
+def construct(
+    call: Call, name: str, traits: Trait, params: dict[str, Value], unnamed: list[Value]
+) -> Model:
+    model = Model(name, call.site, traits)
     model.iterations, model.has_unknown_params = call.state.iterations, call.is_open
-    args = [Seq(Items.of(call.args))] if call.name in BUILDERS else call.args
-    model.params.update({**dict(zip(spec.positional, args, strict=False)), **call.keywords})
+    model.params.update(params)
     model.members = _members(model)
     if len(model.parts()) > MOST_PARTS:
         model.members = (Model("", None),)
@@ -81,11 +69,7 @@ def construct(call: Call) -> Value:
     if any(Trait.TREES not in member.traits for member in (*model.members, *voters)):
         model.traits &= ~Trait.TREES
     settings = [v for k, v in model.params.items() if k not in (*SEED_PARAMETERS, "cv")]
-    model.marks = setting_marks([*settings, *args[len(spec.positional) :]])
-    if "endog" in model.params:
-        labels = as_table(model.params["endog"], call.site)
-        features = as_table(model.params.get("exog"), call.site) or (labels and labels.blended())
-        model.fit = features and make_fit(call, model, features, labels)
+    model.marks = setting_marks([*settings, *unnamed])
     return model
 
 
@@ -111,9 +95,6 @@ def _members(model: Model) -> tuple[Model, ...]:
     if Trait.COLUMNS in model.traits and isinstance(given, Seq):
         members = [member for member in members if member.site or member.name]
     return tuple(members)
-
-
-FUNCTIONS.update(dict.fromkeys([*ESTIMATORS, *BUILDERS], construct))
 
 
 def as_model(value: Value | None) -> Model:

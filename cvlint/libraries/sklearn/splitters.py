@@ -65,7 +65,10 @@ def _count(value: Value | None, default: int | None) -> int | None:
 
 
 def _test_size(call: Call, default: float | None) -> float | None:
-    test, train = call.get(None, "test_size"), call.get(None, "train_size")
+    return test_size(call.get(None, "test_size"), call.get(None, "train_size"), default)
+
+
+def test_size(test: Value | None, train: Value | None, default: float | None) -> float | None:
     if test is None and train is None:
         return default
     size = constant(test or train)
@@ -76,7 +79,7 @@ def _test_size(call: Call, default: float | None) -> float | None:
     return size if test else round(1 - size, 10) if isinstance(size, float) else None
 
 
-def _is_row_count(value: Value | None) -> bool:
+def is_row_count(value: Value | None) -> bool:
     return isinstance(value, Description) and value.kind == "size"
 
 
@@ -89,7 +92,7 @@ def make_splitter(call: Call) -> Value:
         call.short_name,
         call.site,
         Scheme.LEAVE_ONE_OUT
-        if _is_row_count(folds) and spec.scheme is Scheme.K_FOLD
+        if is_row_count(folds) and spec.scheme is Scheme.K_FOLD
         else spec.scheme,
         spec.stratified,
         spec.grouped,
@@ -133,10 +136,10 @@ def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | Non
         return cv
     if isinstance(cv, Seq) and cv.items.split:
         return cv.items.split.splitter
-    if cv is not None and not isinstance(constant(cv), int) and not _is_row_count(cv):
+    if cv is not None and not isinstance(constant(cv), int) and not is_row_count(cv):
         return unknown_splitter(call)
     stratified = _stratifies(call, model.core.traits, labels)
-    scheme = Scheme.LEAVE_ONE_OUT if _is_row_count(cv) and stratified is False else Scheme.K_FOLD
+    scheme = Scheme.LEAVE_ONE_OUT if is_row_count(cv) and stratified is False else Scheme.K_FOLD
     name = "StratifiedKFold" if stratified else "KFold"
     return Splitter(name, call.site, scheme, stratified, n_splits=_count(cv, 5), implicit=True)
 

@@ -1,0 +1,129 @@
+"""Finds the entry for a dotted name. A library's file is read when it is first asked for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cvlint.libraries.names import ALIASES
+
+# The libraries in this folder score no model, so naming one does not make a file worth parsing.
+SUPPORT = "support"
+
+
+class Entry(NamedTuple):
+    """One callable, with the keys that docs/models.md describes."""
+
+    name: str
+    keys: dict[str, Any]
+    # The library and the last name of what it is, or is `like`: "sklearn.KFold".
+    key: str
+    is_built_in: bool = True
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def is_class(self) -> bool:
+        return self.short_name[:1].isupper()
+
+    def methods(self, name: str) -> list[Entry]:
+        found = listed(self.keys.get("methods", {}).get(name))
+        return [Entry(f"{self.name}.{name}", keys, self.key, self.is_built_in) for keys in found]
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def entries_in(tables: Iterable[dict[str, Any]], is_built_in: bool) -> Iterator[Entry]:
+    for keys in tables:
+        for last in listed(keys["name"]):
+            name = f"{keys['module']}.{last}" if "module" in keys else last
+            key = f"{name.partition('.')[0]}.{name.rpartition('.')[2]}"
+            yield Entry(name, keys, key, is_built_in)
+
+
+@cache
+def built_in_files() -> dict[str, Path]:
+    folders = [each for each in os.scandir(Path(__file__).parent) if each.is_dir()]
+    names = ((folder, name) for folder in folders for name in os.listdir(folder))
+    return {name[:-5]: Path(folder, name) for folder, name in names if name.endswith(".toml")}
+
+
+@cache
+def trigger_words() -> frozenset[str]:
+    """Every score passes through one of these libraries, so a file without them needs no parse."""
+    scoring = {name for name, file in built_in_files().items() if file.parent.name != SUPPORT}
+    return frozenset(scoring | {alias for alias, name in ALIASES.items() if name in scoring})
+
+
+@cache
+def built_in(library: str) -> list[Entry]:
+    if library not in built_in_files():
+        return []
+    import tomllib
+
+    text = built_in_files()[library].read_text(encoding="utf-8")
+    return list(entries_in(tomllib.loads(text)["models"], is_built_in=True))
+
+
+class Models:
+    """A project's own entries, over the built-in ones."""
+
+    def __init__(self, taught: Iterable[Entry] = ()) -> None:
+        self.taught = list(taught)
+        self._libraries: dict[str, dict[str, list[Entry]]] = {}
+        self._found: dict[str, list[Entry]] = {}
+
+    def library(self, name: str) -> dict[str, list[Entry]]:
+        """A library's entries by their last name."""
+        if name not in self._libraries:
+            own = [entry for entry in self.taught if entry.name.partition(".")[0] == name]
+            by_name: dict[str, list[Entry]] = {}
+            for entry in (*own, *built_in(ALIASES.get(name, name))):
+                by_name.setdefault(entry.short_name, []).append(entry)
+            self._libraries[name] = by_name
+        return self._libraries[name]
+
+    def find(self, dotted: str) -> list[Entry]:
+        """The entries that a name may stand for, the closest first."""
+        if dotted not in self._found:
+            self._found[dotted] = [self.merged(entry) for entry in self.matches(dotted)]
+        return self._found[dotted]
+
+    def matches(self, dotted: str) -> list[Entry]:
+        used = dotted.split(".")
+        named = self.library(used[0]).get(used[-1], []) if len(used) > 1 else []
+        found = [e for e in named if "on" not in e.keys and _is_path_to(used, e.name.split("."))]
+        depth = len(used)
+        return sorted(found, key=lambda e: (e.is_built_in, abs(depth - len(e.name.split(".")))))
+
+    def merged(self, entry: Entry) -> Entry:
+        """The entry over the one that it is `like`. If code models that one, `like` stays."""
+        bases = [each for each in self.matches(entry.keys.get("like", "")) if each != entry]
+        if not bases:
+            return entry
+        base = self.merged(bases[0])
+        keys = base.keys | {key: value for key, value in entry.keys.items() if key != "like"}
+        for key in ("methods", "attributes", "defaults"):
+            if key in base.keys and key in entry.keys:
+                keys[key] = base.keys[key] | entry.keys[key]
+        return entry._replace(keys=keys, key=base.key)
+
+    def row_methods(self, library: str) -> dict[str, list[Entry]]:
+        named = self.library(library).items()
+        return {name: own for name, every in named if (own := [e for e in every if "on" in e.keys])}
+
+
+def _is_path_to(used: list[str], named: list[str]) -> bool:
+    """Submodules move between versions, and packages export the names of their submodules."""
+    between = iter(used[1:-1])
+    return all(part in between for part in named[1:-1]) or used[:-1] == named[: len(used) - 1]
+
+
+BUILT_IN = Models()
