@@ -124,21 +124,39 @@ def _as_shown(mean: Site) -> Site:
 
 def use_sample_std(mark: Measured) -> Iterator[Fix]:
     call = known(mark.at)
-    return offer(call.chunk.document, partial(_pass_ddof, mark), safe=True)
+    return offer(call.chunk.document, partial(_pass_ddof, mark), safe=_is_only_scaled(call))
 
 
-def _is_corrected(deviation: Site) -> bool:
-    """Whether it goes into a formula with some `k - 1`, which is the same correction by hand."""
+def _formulas(deviation: Site) -> Iterator[Site]:
+    """The whole of each formula that it goes into, also through variables."""
     pending, seen = [deviation], {deviation}
     while pending:
         formula = pending.pop()
         while formula.parent and isinstance(formula.parent.node, cst.BinaryOperation):
             formula = formula.parent
-        if _has_one_less(formula, set()):
-            return True
+        yield formula
         pending += set(destinations(formula)) - seen
         seen.update(pending)
-    return False
+
+
+def _is_only_scaled(deviation: Site) -> bool:
+    """Any other factor, such as `(5 / 4) ** 0.5`, may be the same correction by hand."""
+    return all(_is_plain(formula, set()) for formula in _formulas(deviation))
+
+
+def _is_plain(formula: Site, seen: set[Site], is_root: bool = False) -> bool:
+    """Whether its only literals are the usual factors, and none of them is under a root."""
+    if (formula := origin(formula)) in seen:
+        return True
+    seen.add(formula)
+    if isinstance(node := formula.node, cst.BaseNumber):
+        return not is_root and formula.text in ("2", "1.96", "100")
+    if not isinstance(node, cst.BinaryOperation):
+        roots = positional(formula) if callee(formula) == "sqrt" else []
+        return all(_is_plain(each, seen, is_root=True) for each in roots)
+    if isinstance(node.operator, cst.Power):
+        return _is_plain(formula.at(node.left), seen, is_root=True)
+    return all(_is_plain(formula.at(each), seen, is_root) for each in (node.left, node.right))
 
 
 def _has_one_less(formula: Site, seen: set[Site]) -> bool:
@@ -157,7 +175,8 @@ def _pass_ddof(mark: Measured, patch: Patch) -> str:
     call, split = known(mark.at), mark.score.split
     # One score has no sample deviation.
     require(not (split and split.is_hold_out))
-    require(not _is_corrected(call))
+    # A formula with some `k - 1` makes the same correction by hand.
+    require(not any(_has_one_less(formula, set()) for formula in _formulas(call)))
     if callee(call) == "pstdev":
         require("mu" not in keywords(call))
         patch.call_instead(call, "statistics.stdev")

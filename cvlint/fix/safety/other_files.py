@@ -90,12 +90,12 @@ def repeated_elsewhere(change: Change, neighbours: Neighbours) -> Iterator[Hazar
                 yield Hazard(f"{path.name} repeats this split, and would fall out of step", True)
 
 
-def is_shuffled_alike_here(change: Change) -> bool:
-    """Whether this file also shuffles rows with the seed of a split that changes."""
+def shuffles_alike_here(change: Change) -> list[SplitCall]:
+    """Where this file also shuffles rows with the seed of a split that changes."""
     document = change.after.document
     calls = document.once(split_calls, code_of(document))
     written = map(_as_written, change.repeatable_splits)
-    return any(_shuffles_alike(own, call) for own in written for call in calls)
+    return [call for own in written for call in calls if _shuffles_alike(own, call)]
 
 
 def _as_written(split: Split) -> SplitCall:

@@ -11,7 +11,7 @@ from cvlint.domain.uses import Operand, Usage, ValueUse
 from cvlint.domain.values import Rows, resolved
 from cvlint.fix.safety.change import Change, returns_folds
 from cvlint.fix.safety.hazard import Hazard, at
-from cvlint.fix.safety.other_files import is_shuffled_alike_here
+from cvlint.fix.safety.other_files import shuffles_alike_here
 from cvlint.fix.safety.verbs import is_pairing, is_position_free, short_name
 
 _KEYS = {"on", "left_on", "right_on"}
@@ -110,7 +110,7 @@ def _mixtures(change: Change, use: ValueUse) -> Iterator[Hazard]:
         is_first_cut = bool(others and (change.new_filters or not change.old_splits))
         was_aligned = change.was_contiguous or is_first_cut
         breaks = was_aligned or any(_is_of_twin(change, table) for table in others)
-        breaks = breaks or (bool(others) and is_shuffled_alike_here(change))
+        breaks = breaks or bool(others and shuffles_alike_here(change))
         is_followed = use.usage is not Usage.UNKNOWN_CALL or change.was_contiguous
         yield Hazard(f"{at(use.site)} matches rows by their position", breaks and is_followed)
 

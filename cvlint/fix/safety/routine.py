@@ -5,23 +5,28 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from cvlint.domain.taint import Prediction, Summary, having
+import libcst as cst
+
+from cvlint.domain.taint import Prediction, Step, Summary, having
 from cvlint.domain.uses import Operand, Usage, ValueUse
+from cvlint.fix.reading.syntax import nodes_in
 from cvlint.fix.safety.change import Change
 from cvlint.fix.safety.hazard import Hazard, at
+from cvlint.fix.safety.other_files import shuffles_alike_here
 from cvlint.fix.safety.verbs import is_saving, is_showing, short_name
 from cvlint.libraries.names import DRAWING_LIBRARIES, words
+from cvlint.source.site import Site
 
 _MODELLING = words(
     "fit fit_transform transform fit_resample predict predict_proba decision_function score "
     "evaluate split get_n_splits"
 )
-_CONVERSIONS = words("array asarray to_numpy ravel copy reshape drop enumerate next tqdm len")
+_CONVERSIONS = words("array asarray to_numpy ravel copy drop enumerate next tqdm len")
 _SUMMARIES = words("mean std var median min max sum round abs sqrt float")
 # Harmless for a random draw. On a block of rows, their results may stand for that block.
 _DESCRIPTIONS = words(
     "value_counts bincount unique Counter describe head astype argmax where list tolist fillna "
-    "sort_values groupby crosstab append extend concatenate concat range Series"
+    "sort_values groupby crosstab append extend concatenate concat range Series reshape"
 )
 _ATTRIBUTES = words(
     "shape values columns dtype dtypes iloc loc index best_score_ best_params_ best_estimator_ "
@@ -32,6 +37,8 @@ _ATTRIBUTES = words(
 def unusual_uses(change: Change) -> Iterator[Hazard]:
     if change.freezes_a_draw:
         yield from _repeatable_draws(change)
+    if change.old_splits:
+        yield from _parallel_picks(change)
     was_random = bool(change.old_splits) and all(s.splitter.shuffle for s in change.old_splits)
     splitting = {split.call for split in change.new_splits}
     for use in change.uses.in_order:
@@ -39,6 +46,7 @@ def unusual_uses(change: Change) -> Iterator[Hazard]:
             continue
         changed = list(change.changed_operands(use))
         is_routine = not changed or _is_routine(use, changed, was_random)
+        is_routine = is_routine and not (changed and _may_need_bounds(use, changed))
         if not is_routine or not (was_random or _treats_folds_alike(change, use)):
             yield Hazard(f"{at(use.site)} may depend on what would change")
 
@@ -52,6 +60,33 @@ def _repeatable_draws(change: Change) -> Iterator[Hazard]:
             yield Hazard(f"{at(split.call)} may be run again for new folds")
     for use in filter(is_saving, change.uses.in_order):
         yield Hazard(f"{at(use.site)} may collect the results of several runs")
+
+
+def _parallel_picks(change: Change) -> Iterator[Hazard]:
+    """Code can pick the rows of an old part from any list, by their place or by the same seed."""
+    if any(call.keywords.get("frac") not in ("1", "1.0") for call in shuffles_alike_here(change)):
+        yield Hazard("a shuffle with the same seed may be meant to pick the same rows")
+    if any(split.splitter.shuffle is False for split in change.old_splits):
+        for chunk in change.after.document.chunks:
+            for node in filter(_is_row_slice, nodes_in(*chunk.statements)):
+                yield Hazard(f"{at(Site(chunk, node))} may stand for the rows of one part")
+
+
+def _is_row_slice(node: cst.CSTNode) -> bool:
+    key = node.slice[0].slice if isinstance(node, cst.Subscript) else None
+    return isinstance(key, cst.Slice) and bool(key.lower or key.upper)
+
+
+def _may_need_bounds(use: ValueUse, changed: list[Operand]) -> bool:
+    """Rows that other rows' minimum and maximum scaled go into a further transformer."""
+    is_unbounded = any(
+        "MinMax" in step.name and step.seen and not table.rows.is_within(step.seen)
+        for operand in changed
+        for table in operand.tables
+        for step in having(table.marks, Step)
+    )
+    is_chain = any(model.core is not model for model, _ in use.operands[0].models)
+    return is_unbounded and (is_chain or "transform" in short_name(use))
 
 
 def _is_routine(use: ValueUse, changed: list[Operand], was_random: bool) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from cvlint.domain.uses import Usage, ValueUse
+from cvlint.domain.values import constant
 from cvlint.libraries.io.printing import LOGGING_METHODS
 from cvlint.libraries.names import words
 
@@ -33,6 +34,7 @@ _NON_NEGATIVE = words(
     "chi2 sqrt log log2 log10 boxcox entropy mean_squared_log_error NMF MiniBatchNMF "
     "LatentDirichletAllocation AdditiveChi2Sampler MultinomialNB ComplementNB CategoricalNB"
 )
+_CHECKS_ONLY_IN_FIT = words("MultinomialNB ComplementNB")
 
 
 def short_name(use: ValueUse) -> str:
@@ -68,12 +70,14 @@ def is_by_training_row(use: ValueUse) -> bool:
 
 
 def needs_non_negative(use: ValueUse) -> bool:
-    # Naive Bayes checks its input when it is fitted, and not when it predicts.
-    checks = short_name(use).startswith(("fit", "partial_fit", "transform"))
-    models = [part.short_name for model, _ in use.operands[0].models for part in model.parts()]
+    parts = [part for model, _ in use.operands[0].models for part in model.parts()]
+    models = {part.short_name for part in parts}
+    if not short_name(use).startswith(("fit", "partial_fit")):
+        models -= _CHECKS_ONLY_IN_FIT
     if short_name(use) in ("astype", "array", "asarray") or short_name(use).startswith("uint"):
         return "uint" in use.site.code
-    return short_name(use) in _NON_NEGATIVE or (checks and not _NON_NEGATIVE.isdisjoint(models))
+    is_box_cox = any(constant(v) == "box-cox" for part in parts for v in part.params.values())
+    return is_box_cox or not _NON_NEGATIVE.isdisjoint({short_name(use), *models})
 
 
 def is_pairing(use: ValueUse) -> bool:

@@ -112,3 +112,11 @@ def test_the_safe_fix_cures_an_ordinary_program(code, check, bodies, project):
     assert fixed.cells != document.cells
     assert code not in {each.code for each in session.analyze(fixed).diagnostics}
     run(project, {"train.py": fixed.cells[0].text}, check)
+
+
+@pytest.mark.parametrize(("code", "check", "bodies"), list(programs("doubtful.md")))
+def test_a_doubtful_fix_is_not_safe(code, check, bodies, project):
+    run(project, {"train.py": IMPORTS + bodies["train.py"]}, check)
+    session, document = session_for(code), read_document(project / "train.py")
+    assert code in {each.code for each in session.analyze(document).diagnostics}
+    assert session.fix(document).cells == document.cells
