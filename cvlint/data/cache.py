@@ -137,12 +137,13 @@ class DataCache:
     def _replay_and_measure(self, question: Question, files: _Files) -> Answer:
         from cvlint.data.reading.replay import Replay
 
-        replays = {}
+        read = {}
         for file, located in files:
             table = self._table(file, located)
             if isinstance(table, str):
                 return Answer(None, (UnusableFile(file, table),))
-            replays[file] = Replay(file, table, is_guess=located.by_name)
+            read[file] = table
+        replay = Replay(read, {file for file, located in files if located.by_name})
         measure = getattr(
             import_module(f"{__package__}.measures.{question.module}"), question.measure
         )
@@ -150,7 +151,7 @@ class DataCache:
             tables = []
             for view in question.views:
                 try:
-                    tables.append(view and replays[view.file](view))
+                    tables.append(view and replay(view))
                 except LacksColumn as lack:
                     assert view
                     return Answer(None, (UnusableFile(view.file, str(lack), lack.column),))

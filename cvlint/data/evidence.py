@@ -160,10 +160,13 @@ class Evidence:
         self._names.add_code(texts)
 
     def _unsaved_names(self, measure: str, view: View) -> tuple[Name, ...] | None:
-        located = self._sources.locate(view.file)
+        here = self._located(view.files)
         question = Question("counts", measure, (view,))
-        answer = self._cache.answer(question, ((view.file, located),)) if located else None
+        answer = self._cache.answer(question, here) if len(here) == len(view.files) else None
         return answer.value if answer and isinstance(answer.value, tuple) else None
+
+    def _located(self, files: Sequence[DataFile]) -> tuple[tuple[DataFile, Located], ...]:
+        return tuple((file, located) for file in files if (located := self._sources.locate(file)))
 
     def _ask(self, kind: type[T], question: Question) -> T | None:
         if question not in self._asked:
@@ -172,8 +175,8 @@ class Evidence:
         return answer if isinstance(answer, kind) else None
 
     def _answer(self, question: Question) -> object:
-        files = list(dict.fromkeys(view.file for view in question.views if view))
-        here = tuple((file, located) for file in files if (located := self._sources.locate(file)))
+        files = list(dict.fromkeys(it for view in question.views if view for it in view.files))
+        here = self._located(files)
         if len(here) < len(files):
             may_recall = all(self._sources.may_recall(file) for file in files)
             return self._from_snapshot(question, files) if may_recall else None
@@ -187,8 +190,8 @@ class Evidence:
             return None
         value = answer.value
         if isinstance(value, Fact):
-            is_of_labels = isinstance(value, Drift) and value.of_target
-            value = self._with_source(value, here[-1 if is_of_labels else 0], here)
+            labels = question.views[-1] if isinstance(value, Drift) and value.of_target else None
+            value = self._with_source(value, here[files.index(labels.file) if labels else 0], here)
         return self._published(question, files[0], value)
 
     def _published(self, question: Question, file: DataFile, value: object) -> object:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Name = str | int
 Scalar = str | int | float | bool | None
@@ -20,6 +20,14 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+
+class Formula(NamedTuple):
+    """The body of a plain function of one value or one row. `reading/formulas.py` evaluates it."""
+
+    # An operator, a built-in, a method of text, or "constant", "argument", "field" or "if".
+    kind: str
+    parts: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +53,29 @@ class View:
     operations: tuple[Operation, ...] = field(default=(), compare=False, repr=False)
     # Hash of both fields. Operations nest earlier views, so a deep comparison is exponential.
     digest: str = field(default="", kw_only=True)
+    # `file`, then those that were stacked on it or joined to it.
+    files: tuple[DataFile, ...] = field(default=(), kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.digest:
-            digest = digest_of(self.file)
+            digest, files = digest_of(self.file), _with_files((self.file,), None)
             for operation in self.operations:
-                digest = digest_of(digest, operation)
+                digest, files = digest_of(digest, operation), _with_files(files, operation)
             object.__setattr__(self, "digest", digest)
+            object.__setattr__(self, "files", files)
 
     def then(self, operation: Operation) -> View:
-        digest = digest_of(self.digest, operation)
-        return View(self.file, (*self.operations, operation), digest=digest)
+        digest, files = digest_of(self.digest, operation), _with_files(self.files, operation)
+        return View(self.file, (*self.operations, operation), digest=digest, files=files)
+
+
+def _with_files(files: tuple[DataFile, ...], operation: Operation | None) -> tuple[DataFile, ...]:
+    match operation:
+        case Stack(others):
+            return tuple(dict.fromkeys(files + tuple(it for view in others for it in view.files)))
+        case Merge(View() as other) | CutAtLength(other):
+            return tuple(dict.fromkeys(files + other.files))
+    return files
 
 
 def digest_of(*parts: object) -> str:
@@ -171,6 +191,70 @@ class UnknownColumns:
     """A column selection that cannot be replayed. A later selection by name still works."""
 
 
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """One column that holds this value in every row."""
+
+    value: Scalar
+
+
+@dataclass(frozen=True, slots=True)
+class Calculate:
+    """Calls a function of `reading/calculations.py` on each column, with these further operands."""
+
+    function: str
+    operands: tuple[Scalar | tuple[Scalar, ...] | Formula | View, ...] = ()
+    # What is known of the step without calculating it. None if nothing is.
+    outline: tuple[Operation, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SelectTypes:
+    """`select_dtypes`."""
+
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Respell:
+    """Cleans up all column names. One that is used later may differ in case and punctuation."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    """Puts the rows of other tables below. Arrays and series line up by position."""
+
+    others: tuple[View, ...]
+    by_name: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LiteralTable:
+    """A table that the code spells out. A column whose values it does not spell has None."""
+
+    columns: tuple[tuple[Name, tuple[Scalar, ...] | None], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """A join on columns: on those that both sides have, if it names none."""
+
+    right: View | LiteralTable
+    how: str
+    left_on: tuple[Name, ...]
+    right_on: tuple[Name, ...]
+    suffixes: tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class CutAtLength:
+    """`[:len(other)]`, or `[len(other):]`."""
+
+    other: View
+    keeps_start: bool
+
+
 Operation = (
     Select
     | Drop
@@ -192,4 +276,25 @@ Operation = (
     | Reorder
     | UnknownRows
     | UnknownColumns
+    | Constant
+    | Calculate
+    | SelectTypes
+    | Respell
+    | Stack
+    | Merge
+    | CutAtLength
 )
+
+
+def outline_of(operation: Operation) -> tuple[Operation, ...] | None:
+    """The operation in terms that need no look at the values. None if there are none."""
+    match operation:
+        case Calculate():
+            return operation.outline
+        case SelectTypes():
+            return (UnknownColumns(),)
+        case CutAtLength():
+            return (UnknownRows(),)
+        case Constant() | Respell() | Stack() | Merge():
+            return None
+    return (operation,)

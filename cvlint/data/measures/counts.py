@@ -19,7 +19,7 @@ def row_count(table: ReplayedTable) -> RowCount | None:
 
 
 def columns(table: ReplayedTable) -> tuple[Name, ...] | None:
-    if table.is_expanded or not table.knows_columns:
+    if table.is_expanded or not table.knows_columns or any(c.is_respelled for c in table.columns):
         return None
     return tuple(column.name for column in table.columns)
 
@@ -73,7 +73,9 @@ def target_among_features(features: ReplayedTable, labels: ReplayedTable) -> Sha
     if not sources:
         return None
     nearest = max(sources, key=lambda column: len(column.lineage))
-    return SharedColumn(str(nearest.name), nearest.name, nearest.lineage != target.lineage)
+    is_computed = nearest.lineage != target.lineage
+    name = target.key if nearest.is_respelled and not is_computed else nearest.key
+    return SharedColumn(None if name is None else str(name), name, is_computed)
 
 
 def _countable_values(table: ReplayedTable) -> pd.Series[Any] | None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cvlint.data.column_names import Naming, is_id_name, naming_of
 from cvlint.data.facts import Entity
@@ -26,6 +28,8 @@ MIN_UNNAMED_ENTITIES = 10
 MIN_REPEATS = 0.2
 # With fewer entities per class, the column is probably another encoding of the label.
 MIN_ENTITIES_PER_CLASS = 3
+# The share of rows that may lack an id.
+MAX_BLANK_IDS = 0.2
 _FIRST_ROWS = 1000
 
 _NUMBERED = re.compile(r"(?=\S*[A-Za-z])\S{1,80}([_-])\d{1,4}(\.[A-Za-z]\w{1,3})?")
@@ -41,7 +45,7 @@ def entity(features: ReplayedTable, labels: ReplayedTable | None) -> Entity | No
     candidates = [
         column
         for column in features.file_columns
-        if not (target and target.lineage[0] is column.lineage[0])
+        if not (target and target.lineage[0] == column.lineage[0])
     ]
     found = [it for column in candidates if (it := _named(features, column, classes))]
     if not found and classes is not None:
@@ -55,9 +59,8 @@ def _named(table: ReplayedTable, column: ReplayedColumn, classes: Integers | Non
     if naming is None or column.values is None:
         return None
     values = table.on_rows(column.values)
-    # Gaps are not one entity, and the group splitters refuse them.
     if values.hasnans:
-        return None
+        return _named_with_gaps(table, column, classes, values.notna().to_numpy())
     codes = codes_of(values)
     entities = count_distinct(codes)
     # One placeholder, such as 0 for a guest, is no entity either.
@@ -77,6 +80,18 @@ def _named(table: ReplayedTable, column: ReplayedColumn, classes: Integers | Non
             and (is_in_blocks(codes) or _has_attribute(table, column, codes))
         )
     return _entity(table, column, codes) if is_entity else None
+
+
+def _named_with_gaps(
+    table: ReplayedTable, column: ReplayedColumn, classes: Integers | None, has_id: NDArray[Any]
+) -> Entity | None:
+    """Gaps are not one entity, so the rows that have an id decide."""
+    if table.rows is None or has_id.mean() < 1 - MAX_BLANK_IDS:
+        return None
+    with_id = replace(table, rows=table.rows[has_id])
+    found = _named(with_id, column, None if classes is None else classes[has_id])
+    # The group splitters refuse gaps, so no fix may pass them this column.
+    return found and replace(found, name=None, rows=len(has_id))
 
 
 def _stem(table: ReplayedTable, column: ReplayedColumn, classes: Integers) -> Entity | None:
@@ -100,7 +115,7 @@ def _entity(
 ) -> Entity:
     return Entity(
         column=str(column.name),
-        name=column.name,
+        name=column.key,
         entities=count_distinct(codes),
         rows=len(codes),
         is_stem=bool(separator),

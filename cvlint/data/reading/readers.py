@@ -67,7 +67,7 @@ def read_table(reader: str, located: Located, options: Options) -> ReplayedTable
     categories = frame.select_dtypes("category").columns
     if len(categories):
         frame = frame.astype(dict.fromkeys(categories, object))
-    return ReplayedTable.of(frame, set(unsure_gaps))
+    return ReplayedTable.of(frame, set(unsure_gaps), set(categories))
 
 
 def _check_bytes(size: int, limit: int) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,26 +16,82 @@ from cvlint.data.view import Name
 Integers = NDArray[np.intp]
 
 
+Values: TypeAlias = "pd.Series[Any]"
+
+
+class Deferred:
+    """Values that are read or calculated only if a measure needs them."""
+
+    def __init__(self, make: Callable[[], Values | None]) -> None:
+        self._make = make
+
+    @cached_property
+    def values(self) -> Values | None:
+        try:
+            return self._make()
+        except RecursionError:  # hundreds of steps on one column
+            return None
+
+
+def _forced(held: Values | Deferred | None) -> Values | None:
+    return held.values if isinstance(held, Deferred) else held
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class ReplayedColumn:
     name: Name
     # One for each row of the file. None if they are unknown.
-    values: pd.Series[Any] | None
+    held: Values | Deferred | None
     # The source column, then each step that merged values. Equal lineages mean equal information.
     lineage: tuple[object, ...]
     # For unknown values: the known ones that they are a function of.
-    argument: pd.Series[Any] | None = None
+    argument: Deferred | None = None
     # The code sees a one-to-one recoding of these values.
     is_recoded: bool = False
     # The code may see values where these have gaps: it filled them, or polars holds NaN there.
     has_unsure_gaps: bool = False
     # What the file calls the column that it came from.
     name_in_file: Name = ""
+    # The recoded values themselves, where the recoding is known.
+    recoding: Deferred | None = None
+    # The code may hold these values in another type, such as a category.
+    is_retyped: bool = False
+    # The code's name for it may differ from `name` in case and punctuation.
+    is_respelled: bool = False
+
+    @classmethod
+    def unknown(cls, name: Name) -> ReplayedColumn:
+        return cls(name, None, (object(),))
+
+    @property
+    def values(self) -> Values | None:
+        return _forced(self.held)
+
+    @property
+    def exact_values(self) -> Values | None:
+        """The values as the code sees them, which comparisons and joins need."""
+        return _forced(self.recoding) if self.is_recoded else self.values
+
+    @property
+    def key(self) -> Name | None:
+        """What selects the column in the code."""
+        return None if self.is_respelled else self.name
+
+    def derived(self) -> ReplayedColumn:
+        """An unknown function of this column alone."""
+        return ReplayedColumn(
+            self.name,
+            None,
+            (*self.lineage, object()),
+            Deferred(lambda: self.deciding_values),
+            name_in_file=self.name_in_file,
+            is_respelled=self.is_respelled,
+        )
 
     @property
     def deciding_values(self) -> pd.Series[Any] | None:
         """Rows that agree on these agree on the column, even if its own values are unknown."""
-        return self.argument if self.values is None else self.values
+        return _forced(self.argument) if self.values is None else self.values
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,9 +106,13 @@ class ReplayedTable:
     # If false, `columns` lists the candidates, and can only be selected from by name.
     knows_columns: bool = True
     is_expanded: bool = False
+    # Shared by the tables whose `rows` count in the same file, stack or join.
+    base: object = field(default_factory=object)
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, unsure_gaps: Container[Name] = ()) -> ReplayedTable:
+    def of(
+        cls, frame: pd.DataFrame, unsure_gaps: Container[Name] = (), retyped: Container[Name] = ()
+    ) -> ReplayedTable:
         def columns_of(frame: pd.DataFrame) -> tuple[ReplayedColumn, ...]:
             names = [name if isinstance(name, str | int) else str(name) for name in frame.columns]
             return tuple(
@@ -61,6 +122,7 @@ class ReplayedTable:
                     (object(),),
                     has_unsure_gaps=name in unsure_gaps,
                     name_in_file=name,
+                    is_retyped=name in retyped,
                 )
                 for name, (_, values) in zip(
                     names, frame.reset_index(drop=True).items(), strict=True
@@ -79,6 +141,9 @@ class ReplayedTable:
     @property
     def only_column(self) -> ReplayedColumn | None:
         return self.columns[0] if self.knows_columns and len(self.columns) == 1 else None
+
+    def each(self, change: Callable[[ReplayedColumn], ReplayedColumn]) -> ReplayedTable:
+        return replace(self, columns=tuple(map(change, self.columns)))
 
     def on_rows(self, values: pd.Series[Any]) -> pd.Series[Any]:
         assert self.rows is not None
