@@ -14,7 +14,19 @@ from cvlint.data.facts import Declared
 from cvlint.data.reading.locating import with_slashes
 from cvlint.data.snapshot.file import section_name
 from cvlint.data.snapshot.section import portable_path
-from cvlint.data.view import Merge, Respell, SelectTypes, Stack, Assign, DataFile, Name, Rename, SetNames, UnknownColumns, View
+from cvlint.data.view import (
+    Assign,
+    DataFile,
+    Merge,
+    Name,
+    Rename,
+    Respell,
+    SelectTypes,
+    SetNames,
+    Stack,
+    UnknownColumns,
+    View,
+)
 
 # With these, the table that is read does not have all of the file's columns under their names.
 _CHANGES_HEADER = frozenset({"columns", "names", "usecols"})

@@ -25,7 +25,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 class Formula(NamedTuple):
     """The body of a plain function of one value or one row. `reading/formulas.py` evaluates it."""
 
-    # An operator, a built-in, a method of text, or "constant", "argument", "field" or "if".
+    # An operator, a built-in, a method of text, or "constant", "argument", "tuple" or "if".
     kind: str
     parts: tuple[Any, ...] = ()
 
@@ -204,6 +204,8 @@ class Calculate:
 
     function: str
     operands: tuple[Scalar | tuple[Scalar, ...] | Formula | View, ...] = ()
+    # Where it is called on some of the columns only.
+    columns: tuple[Name, ...] | None = None
     # What is known of the step without calculating it. None if nothing is.
     outline: tuple[Operation, ...] | None = None
 

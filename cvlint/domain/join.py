@@ -7,7 +7,17 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from cvlint.data.view import Assign, Drop, Fill, Recode, UnknownColumns, View
+from cvlint.data.view import (
+    Assign,
+    Calculate,
+    Drop,
+    Fill,
+    Operation,
+    Recode,
+    SelectTypes,
+    UnknownColumns,
+    View,
+)
 from cvlint.domain.events import Fit
 from cvlint.domain.heap import MISSING
 from cvlint.domain.marking import with_marks
@@ -266,6 +276,15 @@ def _are_one_side(left: Part, right: Part) -> bool:
     return is_alike and left.split.call != right.split.call and left.split.via is right.split.via
 
 
+def _in_outline(operation: Operation) -> Operation | None:
+    """What holds of the values whether or not the operation took place."""
+    if isinstance(operation, Calculate) and operation.columns:
+        return Assign(operation.columns[0], None)
+    if isinstance(operation, Calculate) and operation.function != "to_boolean":
+        return None if operation.outline is None else (*operation.outline, Recode())[0]
+    return UnknownColumns() if isinstance(operation, SelectTypes) else operation
+
+
 def _join_views(left: Table, right: Table) -> View | None:
     """Branches that only set columns leave the others as they were."""
     if left.view is right.view or not left.view or not right.view:
@@ -278,7 +297,7 @@ def _join_views(left: Table, right: Table) -> View | None:
     # A view that is made anew digests all its operations again.
     whole = (each for each in (left.view, right.view) if len(each.operations) == shared)
     view = next(whole, None) or View(left.view.file, ours[:shared])
-    for operation in ours[shared:] + theirs[shared:]:
+    for operation in map(_in_outline, ours[shared:] + theirs[shared:]):
         if isinstance(operation, Assign):
             view = view.then(Assign(operation.name, None))
         elif isinstance(operation, Drop | UnknownColumns):

@@ -13,7 +13,7 @@ from cvlint.domain.event_log import EventLog
 from cvlint.domain.events import Purpose, Score, Split, Via
 from cvlint.domain.models import Splitter
 from cvlint.domain.overlap import shares_rows
-from cvlint.domain.rowsets import Range, RowSet, Side
+from cvlint.domain.rowsets import Range, Origin, RowSet, Side, Union
 from cvlint.domain.table import Arrangement, Order, Table
 
 if TYPE_CHECKING:
@@ -83,13 +83,20 @@ class Evaluation:
     @property
     def source(self) -> Site | None:
         """Where the rows were loaded or made."""
-        origin = origin_of(self.rows)
-        return origin.site if origin else None
+        return self._origin.site if self._origin else None
 
     @property
     def data_file(self) -> DataFile | None:
-        origin = origin_of(self.rows)
-        return origin.file if origin else None
+        """Of stacked files, the first."""
+        return self._origin.file if self._origin else None
+
+    @cached_property
+    def _origin(self) -> Origin | None:
+        rows = self.rows
+        if self.features.view or (self.labels and self.labels.view):
+            while origin_of(rows) is None and isinstance(root := rows.root, Union):
+                rows = root.members[0]
+        return origin_of(rows)
 
     @cached_property
     def features(self) -> Table:

@@ -69,6 +69,7 @@ from cvlint.libraries.sklearn.estimators import traits_by_name
 from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
 from cvlint.libraries.sklearn.models import construct
 from cvlint.libraries.sklearn.splitters import splitter_method
+from cvlint.libraries.tables.calculated import after_method
 from cvlint.libraries.tables.conversion import (
     holds_scores,
     is_plain,
@@ -246,6 +247,7 @@ def _call_on_rows(call: Call, rows: Rows) -> Value:
     result = method(call, rows.table)
     if not isinstance(result, Table):
         return result
+    result = after_method(call, rows.table, result)
     if call.keywords:
         result = result.marked(only(merge_all(map(marks_of, call.keywords.values())), Winner))
     if call.flag(None, "inplace", False):

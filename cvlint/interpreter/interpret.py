@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
+from cvlint.data.view import Formula, Name
 from cvlint.domain.heap import materialize
 from cvlint.domain.join import join_all
 from cvlint.domain.trace import Trace
@@ -21,6 +22,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.interpreter import catalog  # noqa: F401
+from cvlint.interpreter.formulas import formula_of
 from cvlint.interpreter.machine import Machine
 from cvlint.interpreter.objects import attributes
 from cvlint.interpreter.objects.iteration import iterate
@@ -124,6 +126,9 @@ class Interpreter(Machine):
         is_open: bool = False,
     ) -> Value:
         return call_value(self, function, Call(self, site, list(args), keywords or {}, is_open))
+
+    def formula_of(self, function: Value, by_row: bool) -> tuple[Formula, tuple[Name, ...]] | None:
+        return formula_of(function, by_row)
 
     def iterate(self, value: Value) -> Items:
         return iterate(value)

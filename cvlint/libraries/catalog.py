@@ -23,6 +23,7 @@ import cvlint.libraries.pandas.combining
 import cvlint.libraries.pandas.containers
 import cvlint.libraries.pandas.groupby
 import cvlint.libraries.pandas.ordering
+import cvlint.libraries.pandas.query_text
 import cvlint.libraries.pandas.row_methods
 import cvlint.libraries.pandas.summaries
 import cvlint.libraries.pandas.time_series

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cvlint.data.view import Derive, DropMissing, Name
+from cvlint.data.view import Assign, Derive, DropMissing, Name, Select, UnknownRows
 from cvlint.domain.rowsets import Subset
-from cvlint.domain.table import Column, Table
+from cvlint.domain.table import Column, Form, Table
 from cvlint.domain.taint import StepKind
 from cvlint.domain.values import (
     Const,
@@ -17,44 +17,100 @@ from cvlint.domain.values import (
     Value,
     constant,
     contents,
+    marks_of,
 )
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.pandas.row_methods import query
+from cvlint.libraries.state import State
 from cvlint.libraries.tables import columns
-from cvlint.libraries.tables.indexing import some_rows, take
+from cvlint.libraries.tables.calculated import after_function
+from cvlint.libraries.tables.indexing import some_rows, take, take_by
+from cvlint.libraries.tables.masks import inverted
 from cvlint.libraries.tables.methods import TABLE_METHODS, TableMethod, table_method
+from cvlint.source.site import Site
+
+# Marks an operator whose right operand is the expression.
+_REFLECTED = "r "
 
 
 class Expression(Value):
-    """A column's name, and the method calls that were chained on it."""
+    """A column's name, and the method calls and operators that were chained on it."""
 
-    def __init__(self, column: Value, calls: tuple[Call, ...] = ()) -> None:
+    def __init__(self, column: Value, calls: tuple[Call | str, ...] = ()) -> None:
         self.column = column
         self.calls = calls
 
     @property
     def name(self) -> Value:
-        aliases = [call.first() for call in self.calls if call.name == "alias"]
-        return aliases[-1] if aliases else self.column
+        name = self.column
+        for call in self.calls:
+            if isinstance(call, Call) and call.name == "alias":
+                name = call.first()
+            elif isinstance(call, Call) and (call.name == "then" or call.name[:2] == _REFLECTED):
+                name = Unknown()
+        return name
 
     def evaluate(self, table: Table) -> Value:
         value: Value = Rows(columns.select(table, self.column))
+        chosen: list[Value] = []
         for call in self.calls:
-            if call.name == "over" and isinstance(value, Rows):
+            if isinstance(call, str):
+                value = _inverted(value)
+            elif call.name == "over" and isinstance(value, Rows):
                 keys = tuple(
                     table.get(constant(key, "")).identity for key in contents(call.first())
                 )
                 for step in value.table.steps(StepKind.LAG, StepKind.ROLLING, StepKind.LEAD):
                     if step not in table.marks:
                         step.within = keys
+            elif call.name in ("then", "otherwise"):
+                given = call.first()
+                is_name = isinstance(constant(given), str)
+                chosen.append(
+                    Rows(columns.select(table, given)) if is_name else _evaluate(given, table)
+                )
+                if call.name == "otherwise":
+                    value = call.state.invoke(External("numpy.where"), call.site, [value, *chosen])
+                    chosen = []
             elif call.name not in ("alias", "over"):
-                args = [_evaluate(argument, table) for argument in call.args]
-                value = call.state.invoke(Method(value, call.name), call.site, args, call.keywords)
-        return value
+                value = _called(call, value, [_evaluate(it, table) for it in call.args])
+        return Unknown(marks_of(value)) if chosen else value
+
+
+def _called(call: Call, value: Value, args: list[Value]) -> Value:
+    if call.name.isidentifier():
+        return call.state.invoke(Method(value, call.name), call.site, args, call.keywords)
+    left, right = (*args, value) if call.name.startswith(_REFLECTED) else (value, *args)
+    return call.state.binary(call.name.removeprefix(_REFLECTED), left, right, call.site)
+
+
+def _inverted(mask: Value) -> Value:
+    if not isinstance(mask, Rows):
+        return Unknown(marks_of(mask))
+    return Rows(after_function("~", mask.table, inverted(mask.table)))
 
 
 def _evaluate(value: Value, table: Table) -> Value:
     return value.evaluate(table) if isinstance(value, Expression) else value
+
+
+def operated(state: State, site: Site, symbol: str, left: Value, right: Value) -> Value:
+    """An operator of which at least one operand is an expression."""
+    if not isinstance(left, Expression):
+        symbol, left, right = f"{_REFLECTED}{symbol}", right, left
+    assert isinstance(left, Expression)
+    call = Call(state, site, [right], {}).on(left, symbol)
+    return Expression(left.column, (*left.calls, call))
+
+
+def negated(expression: Expression) -> Expression:
+    return Expression(expression.column, (*expression.calls, "~"))
+
+
+@function("polars", "when")
+def when(call: Call) -> Value:
+    is_plain = len(call.values) == 1 and isinstance(call.first(), Expression)
+    return call.first() if is_plain else Unknown(call.marks)
 
 
 @function("polars", "col")
@@ -85,8 +141,13 @@ def select(call: Call, table: Table) -> Table:
         key = call.first() if isinstance(call.first(), Seq) else Seq(Items.of(items))
         selected = columns.select(table, key)
         # Each keyword makes a column that the replay would lack.
-        return selected._replace(view=None) if call.keywords else selected
+        if call.keywords:
+            return selected._replace(view=None)
+        # What is not a name may be an expression that cuts the rows, as `pl.all().head(3)` does.
+        are_names = all(isinstance(item, Const | columns.OtherName) for item in items)
+        return selected if are_names else selected.then(UnknownRows())
     picked: dict[Name, Column] = {}
+    widened = table if not call.keywords else table._replace(view=None)
     for item in items:
         value = (
             item.evaluate(table)
@@ -95,7 +156,12 @@ def select(call: Call, table: Table) -> Table:
         )
         name = constant(item.name if isinstance(item, Expression) else item, f"?{len(picked)}")
         picked[name] = value.table.column if isinstance(value, Rows) else Column(object())
-    return table._replace(columns=picked, rest=None, absent=frozenset(), view=None)
+        is_beside = isinstance(value, Rows) and value.table.rows is table.rows
+        view = value.table.view if isinstance(value, Rows) and value.table.single else None
+        is_named = _literal_names(item.column if isinstance(item, Expression) else item)
+        widened = widened.then(Assign(name, view) if is_beside and view and is_named else None)
+    view = widened.then(Select(tuple(picked))).view
+    return table._replace(columns=picked, rest=None, absent=frozenset(), view=view)
 
 
 @table_method("drop_nulls")
@@ -120,7 +186,10 @@ def _filter(call: Call, table: Table) -> Table | Value:
         call.args and _literal_names(call.first())
     ):
         return TABLE_METHODS["filter"](call, table)
-    return query(call, table)
+    masks = [_evaluate(value, table) for value in call.args]
+    mask = masks[0] if len(masks) == 1 and not call.keywords else None
+    is_mask = isinstance(mask, Rows) and mask.table.form is Form.MASK
+    return take_by(table, mask.table) if isinstance(mask, Rows) and is_mask else query(call, table)
 
 
 def _slice(call: Call, table: Table) -> Table | Value:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cvlint.data.view import Formula, Name
 from cvlint.domain.events import Iteration, Split
 from cvlint.domain.heap import Heap
 from cvlint.domain.table import Table
@@ -61,6 +62,11 @@ class State(ABC):
         """Where a relative path may start, likeliest first."""
         return (*self.working_folders, *folders_up_to(self.trace.document.path, self.root))
 
+    @property
+    def runs_each_pass(self) -> bool:
+        """False in a loop that runs on samples, which takes a step too few times."""
+        return all(iteration.loop.unrolled for iteration in self.iterations)
+
     def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
         """Records that one side of a split was predicted, transformed, saved or passed on."""
         part = table.rows.part
@@ -81,6 +87,13 @@ class State(ABC):
         is_open: bool = False,
     ) -> Value:
         """Calls any value, the project's own functions included."""
+
+    @abstractmethod
+    def lookup(self, name: str) -> Value: ...
+
+    @abstractmethod
+    def formula_of(self, function: Value, by_row: bool) -> tuple[Formula, tuple[Name, ...]] | None:
+        """A plain function of one value or one row, and the fields of the row that it reads."""
 
     @abstractmethod
     def tables(self) -> dict[str, Table]:

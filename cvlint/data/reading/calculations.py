@@ -107,6 +107,10 @@ def _where(values: Values, keeps: Values, other: Any) -> Values:
     return kept.where(keeps.astype(bool), other).infer_objects()
 
 
+def _mask(values: Values, hides: Values, other: Any) -> Values:
+    return _where(values, FUNCTIONS["~"](hides), other)
+
+
 def _choose(mask: Values, if_true: Any, if_false: Any) -> Values:
     """`np.where`."""
     choices = [np.asarray(choice) for choice in (if_true, if_false)]
@@ -145,14 +149,23 @@ def _date_part(part: str) -> Function:
     return lambda values: pd.Series(getattr(values.dt, part))
 
 
-def _cut(values: Values, edges: tuple[float, ...], labels: Any, right: bool, lowest: bool) -> Values:
+def _cut(
+    values: Values, edges: tuple[float, ...], labels: Any, right: bool, lowest: bool
+) -> Values:
     names = list(labels) if isinstance(labels, tuple) else labels
     bins = pd.cut(values, list(edges), right=right, labels=names, include_lowest=lowest)
     return pd.Series(bins).astype(object).infer_objects()
 
 
-def _apply(values: Values, formula: Formula, *others: Values) -> Values:
+def _apply(formula: Formula, values: Values, *others: Values) -> Values:
     """A function of one value, or of the fields of one row."""
+
+    def result(row: tuple[object, ...]) -> object:
+        try:
+            return evaluate(formula, row)
+        except (ArithmeticError, TypeError, ValueError):  # often in a row that the code drops
+            return None
+
     columns = (values, *others)
     codes = codes_of(values)
     for other in others:
@@ -161,7 +174,7 @@ def _apply(values: Values, formula: Formula, *others: Values) -> Values:
     if len(first) > MAX_EVALUATIONS:
         raise ValueError
     rows = zip(*(column.iloc[first].tolist() for column in columns), strict=True)
-    results = pd.Series([evaluate(formula, row) for row in rows])
+    results = pd.Series([result(row) for row in rows])
     return results.take(codes).set_axis(values.index)
 
 
@@ -175,7 +188,8 @@ FUNCTIONS: dict[str, Function] = {
     "&": _of_kind("b", operator.and_),
     "|": _of_kind("b", operator.or_),
     "~": _of_kind("b", operator.invert),
-    "apply": _apply,
+    "apply": lambda values, formula: _apply(formula, values),
+    "apply_to_rows": lambda _, formula, *fields: _apply(formula, *fields),
     "between": pd.Series.between,
     "choose": _choose,
     "clip": pd.Series.clip,
@@ -183,6 +197,7 @@ FUNCTIONS: dict[str, Function] = {
     "cut": _cut,
     "fill": _fill,
     "isna": pd.Series.isna,
+    "mask": _mask,
     "notna": pd.Series.notna,
     "replace_text": _replace_text,
     "round": _of_kind("iuf", pd.Series.round),

@@ -140,6 +140,8 @@ def with_spellings(table: ReplayedTable, operation: Operation) -> ReplayedTable:
             return spelled_as(table, names)
         case recipe.DropMissing(subset) | recipe.DropCopies(subset):
             return spelled_as(table, subset or ())
+        case recipe.Calculate(columns=subset):
+            return spelled_as(table, subset or ())
         case recipe.Rename(pairs):
             return spelled_as(table, [old for old, _ in pairs])
         case recipe.Assign(name):

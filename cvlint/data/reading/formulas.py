@@ -56,6 +56,8 @@ def evaluate(formula: Formula, row: Sequence[object]) -> Any:
         return parts[0]
     if kind == "argument":
         return row[parts[0]]
+    if kind == "tuple":
+        return tuple(evaluate(part, row) for part in parts)
     first = evaluate(parts[0], row)
     if kind == "if":
         return evaluate(parts[1] if first else parts[2], row)

@@ -115,7 +115,9 @@ def _stacked_column(
     )
 
 
-def merged(left: ReplayedTable, right: ReplayedTable, merge: Merge, is_polars: bool) -> ReplayedTable:
+def merged(
+    left: ReplayedTable, right: ReplayedTable, merge: Merge, is_polars: bool
+) -> ReplayedTable:
     right = spelled_as(right, merge.right_on)
     are_plain = all(
         table.knows_columns
@@ -162,7 +164,9 @@ def merged(left: ReplayedTable, right: ReplayedTable, merge: Merge, is_polars: b
         len(pairs),
         tuple(columns),
         np.arange(len(pairs)),
-        in_file_order=merge.how == "left" and left.in_file_order and not is_polars
+        in_file_order=merge.how == "left"
+        and left.in_file_order
+        and not is_polars
         # The matches of one row come in the order of the right side.
         and (right.in_file_order or len(pairs) == len(left.rows)),
         knows_columns=left.knows_columns and right.knows_columns,

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cvlint.data import view as recipe
 from cvlint.data.reading.calculations import FUNCTIONS
-from cvlint.data.reading.column_steps import holding
+from cvlint.data.reading.column_steps import assigned, holding
 from cvlint.data.reading.replayed import Deferred, ReplayedColumn, ReplayedTable, Values
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {**recipe.COMPARISONS, "in": pd.Series.isin}
@@ -22,6 +22,8 @@ _ONE_FOR_ONE = frozenset(
 )
 # These leave the column what it was, although they may merge some of its values.
 _TIDYING = frozenset({"fill", "lower", "upper", "strip", "to_integer", "to_number", "to_category"})
+_KEEP_DUMMIES = _TIDYING | {"to_boolean", "to_text"}
+_KEEPS_NAME = frozenset({"to_boolean", "mask", "where", "clip", "round", "replace_text"})
 # polars gives null where an operand is null, except in these.
 _OF_GAPS = frozenset({"fill", "isna", "notna", "to_integer", "to_number", "to_category"})
 
@@ -74,13 +76,31 @@ def calculated(
 ) -> ReplayedTable:
     """`operands` has a column in place of each view."""
     function = operation.function
-    if table.is_expanded and function not in _TIDYING:
-        return table.each(ReplayedColumn.derived)
     nulls_spread = is_polars and function not in _OF_GAPS
-    result = table.each(lambda column: _calculated(column, function, operands, nulls_spread))
-    if (only := result.only_column) and only.lineage != table.columns[0].lineage:
-        return holding(result, replace(only, name=""))
-    return result
+
+    def change(column: ReplayedColumn) -> ReplayedColumn:
+        if operation.columns is not None and column.name not in operation.columns:
+            return column
+        if table.is_expanded and operation.columns is None and function not in _KEEP_DUMMIES:
+            return column.derived()
+        return _calculated(column, function, operands, nulls_spread)
+
+    if function == "apply_to_rows":
+        fields = [it for it in operands if isinstance(it, ReplayedColumn)]
+        table = holding(table, fields[0] if fields else ReplayedColumn.unknown(""))
+    elif function == "mask" and operation.columns:
+        # `df.loc[mask, "new"] = 1` makes the column, with gaps in the other rows.
+        gaps = pd.Series(np.nan, pd.RangeIndex(table.file_rows))
+        for name in set(operation.columns) - {column.name for column in table.columns}:
+            is_new = table.knows_columns and not table.is_expanded
+            table = assigned(
+                table, name, ReplayedColumn(name, gaps, (object(),)) if is_new else None
+            )
+    result = table.each(change)
+    only = None if operation.columns or function in _KEEPS_NAME else result.only_column
+    # `price / area` is not `price`, and a message must not call it so.
+    is_other = only and only.lineage != table.columns[0].lineage
+    return holding(result, replace(only, name="")) if only and is_other else result
 
 
 def _calculated(
@@ -89,14 +109,16 @@ def _calculated(
     inputs = [column, *(it for it in operands if isinstance(it, ReplayedColumn))]
     unsure = [it for it in inputs if it.has_unsure_gaps or nulls_spread]
     exact = Deferred(lambda: _exact(function, [column, *operands], unsure))
-    # pandas 2 turns a gap into the text "nan", and pandas 3 keeps it.
-    has_unsure_gaps = bool(unsure) or function == "to_text"
+    # pandas 2 turns a gap into the text "nan", and pandas 3 keeps it. A formula may fail on a row.
+    has_unsure_gaps = bool(unsure) or function in ("to_text", "apply", "apply_to_rows")
     is_retyped = function in ("to_category", "to_text") or (
-        column.is_retyped and function in ("fill", "where")
+        column.is_retyped and function in ("fill", "where", "mask")
     )
     is_unary = len(inputs) == 1
     if is_unary and function in _ONE_FOR_ONE and not (function[-1] in "*/" and 0 in operands):
         result = replace(column, is_recoded=True, recoding=exact)
+    elif function == "fill" and not operands:
+        result, has_unsure_gaps = column, True
     elif is_unary and function in _TIDYING and column.is_recoded and column.recoding is None:
         # The values are only known one for one, and it stays that way.
         result, has_unsure_gaps = column, has_unsure_gaps or function == "fill"

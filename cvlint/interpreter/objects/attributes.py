@@ -34,6 +34,7 @@ from cvlint.libraries.scores.results import Ranked, ranking_of, read_results
 from cvlint.libraries.sklearn.models import model_attribute
 from cvlint.libraries.state import State
 from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.calculated import DATE_PARTS, after_function
 from cvlint.libraries.tables.conversion import holds_scores, is_plain, refine_to_rows
 from cvlint.libraries.tables.indexing import batch_item
 from cvlint.libraries.tables.statistics import rankings_in
@@ -117,7 +118,8 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
     if table.form is Form.BATCHES:
         return batch_item(table, int(name != "X"))
     if table.single:
-        return Rows(table.derived())
+        part = table.derived()
+        return Rows(after_function(name, table, part) if name in DATE_PARTS else part)
     return owned_column(rows, Const(name), columns.select(table, Const(name)))
 
 

@@ -32,9 +32,11 @@ from cvlint.domain.values import (
 from cvlint.libraries.io.paths import joined_path
 from cvlint.libraries.io.pieces import concatenated_path
 from cvlint.libraries.io.printing import text_of
+from cvlint.libraries.polars import Expression, negated, operated
 from cvlint.libraries.scores.choices import compare_scores
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.arithmetic import binary_on_rows
+from cvlint.libraries.tables.calculated import after_function, after_operator
 from cvlint.libraries.tables.collecting import accumulate
 from cvlint.libraries.tables.columns import Names, OtherName
 from cvlint.libraries.tables.conversion import holds_scores, is_synthetic
@@ -74,7 +76,10 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         # A made-up array that accumulates column rankings is itself a ranking.
         return Unknown(merge(marks_of(left), marks_of(right)))
     if isinstance(left, Rows) or isinstance(right, Rows):
-        return Rows(binary_on_rows(state, symbol, left, right, site))
+        table = binary_on_rows(state, symbol, left, right, site)
+        return Rows(after_operator(state, symbol, left, right, table))
+    if isinstance(left, Expression) or isinstance(right, Expression):
+        return operated(state, site, symbol, left, right)
     marks = merge(marks_of(left), marks_of(right))
     if isinstance(left, Seq) or isinstance(right, Seq):
         if result := _on_sequences(symbol, left, right, site):
@@ -202,7 +207,12 @@ def unary(symbol: str, operand: Value) -> Value:
     if isinstance(operand, Const) and isinstance(operand.value, int | float) and symbol in "+-":
         return Const(-operand.value if symbol == "-" else operand.value, operand.marks)
     if isinstance(operand, Rows):
-        return Rows(inverted(operand.table) if symbol == "~" else operand.table.then(Recode()))
+        table = operand.table
+        return Rows(
+            after_function("~", table, inverted(table)) if symbol == "~" else table.then(Recode())
+        )
+    if isinstance(operand, Expression) and symbol == "~":
+        return negated(operand)
     marks = marks_of(operand)
     return Negated(marks) if symbol == "-" and not having(marks, Measured) else Unknown(marks)
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from cvlint.data.view import Expand, Rename
+from cvlint.data.view import Expand, Rename, Respell, SelectTypes
 from cvlint.domain.table import Column, Form, Table
 from cvlint.domain.taint import Statistic, having
 from cvlint.domain.values import (
     NONE,
     Const,
     Dict,
+    External,
     Items,
     Rows,
     Seq,
     Unknown,
     Value,
     constant,
+    contents,
     marks_of,
     resolved,
 )
@@ -103,7 +105,20 @@ def some_columns(call: Call, table: Table) -> Table | Value:
         return query(call, table._replace(direction=index.table.direction))
     if call.name in ("filter", "reindex") and call.args:
         return query(call, table)
+    types = _types(call.get(0, "include")), _types(call.get(1, "exclude"))
+    if call.name == "select_dtypes" and "" not in (*types[0], *types[1]):
+        return columns.doubtful(table)._replace(view=table.then(SelectTypes(*types)).view)
     return columns.doubtful(table)
+
+
+def _types(given: Value | None) -> tuple[str, ...]:
+    """The names of types. One that is unknown is empty."""
+    if isinstance(given, Seq) and not given.items.complete:
+        return ("",)
+    return tuple(
+        it.name.rpartition(".")[2] if isinstance(it, External) else str(constant(it, ""))
+        for it in (contents(given) if given else ())
+    )
 
 
 @table_method("set_index")
@@ -133,7 +148,8 @@ def rename(call: Call, table: Table) -> Table:
     if table.single or mapping is None:
         return table
     if not (isinstance(mapping, Dict) and mapping.complete):
-        return columns.doubtful(table)._replace(view=None)
+        respelled = None if isinstance(mapping, Dict) else table.then(Respell()).view
+        return columns.doubtful(table)._replace(view=respelled)
     pairs = {
         old: constant(new) for old, new in mapping.entries.items() if isinstance(old, str | int)
     }

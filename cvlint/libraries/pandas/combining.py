@@ -29,6 +29,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.libraries.call import Call, function
+from cvlint.libraries.pandas.joined_views import merged_view, note_literal, with_stacked_view
 from cvlint.libraries.pandas.row_methods import SAME_SHARE, resampling
 from cvlint.libraries.scores.results import ScoreSeries, as_records
 from cvlint.libraries.tables import columns
@@ -79,6 +80,8 @@ def data_frame(call: Call) -> Value:
     if names is not None:
         is_frame = table.form is Form.FRAME and not table.single
         table = columns.select(table, names) if is_frame else columns.rename_all(table, names)
+    if type(data) is Dict and names is None:
+        note_literal(call.state, table, data)
     return Rows(with_entity(table._replace(form=Form.FRAME, single=False), call.site))
 
 
@@ -129,7 +132,7 @@ def concatenate(call: Call) -> Value:
         if not parts.runs and (again := _repeated_class(given)):
             joined = joined.with_row_marks(_copying(call, again))
     else:
-        joined = _stack_rows(tables, call)
+        joined = with_stacked_view(call, tables, _stack_rows(tables, call))
     # These also take one label for each source, which makes no groups.
     takes_scalars = name in ("append", "hstack", "vstack", "r_")
     are_blocks = not takes_scalars or any(map(repeated_item, given))
@@ -225,7 +228,10 @@ def append(call: Call, table: Table) -> Table | Value:
 def merge(call: Call, table: Table) -> Table:
     other = some_table(call.get(0, "right", "other"), call.site)
     if other.rows.key == table.rows.key:
-        return side_by_side([table, other])
+        beside = side_by_side([table, other])
+        # Keys that repeat multiply the rows.
+        is_by_key = {"on", "left_on"} & call.keywords.keys() and other.view
+        return beside._replace(view=merged_view(call, table, other)) if is_by_key else beside
     added = other.each(
         lambda column: column._replace(
             marks=learned_steps(Rows(other.holding(column)), StepKind.LEARN, minor=True)
@@ -238,7 +244,7 @@ def merge(call: Call, table: Table) -> Table:
     named = {**added.columns, **table.columns}
     rows = Subset(table.rows, most=True)
     return _without_counts(table)._replace(
-        rows=rows, columns=named, rest=rest, view=None, single=False
+        rows=rows, columns=named, rest=rest, view=merged_view(call, table, other), single=False
     )
 
 

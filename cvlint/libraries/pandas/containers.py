@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from cvlint.domain.table import Form, Table
-from cvlint.domain.values import Const, Value, constant
-from cvlint.libraries.call import Call
+from cvlint.domain.values import Const, Unknown, Value, constant
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.tables.calculated import Moment, operand_of
 from cvlint.libraries.tables.methods import table_method
 
 FLOAT_TYPE = re.compile(r".*(?i:float|double|single|half)\w*|[<>=]?(f[248]?|[deg])")
@@ -76,3 +77,16 @@ def astype(call: Call, table: Table) -> Table:
 @table_method("to_datetime")
 def to_datetime(call: Call, table: Table) -> Table:
     return table.each(lambda column: column._replace(is_time=True))
+
+
+@function("pandas", "Timestamp")
+@function("numpy", "datetime64")
+@function("datetime", "datetime date")
+def moment(call: Call) -> Value:
+    parts = tuple(map(operand_of, call.args))
+    if call.keywords or call.is_open:
+        return Unknown(call.marks)
+    if len(parts) == 1 and isinstance(parts[0], str):
+        return Moment(parts[0])
+    is_day = len(parts) == 3 and all(isinstance(part, int) for part in parts)
+    return Moment("{:04}-{:02}-{:02}".format(*parts)) if is_day else Unknown(call.marks)

@@ -24,6 +24,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.libraries.call import Call, handle_method
+from cvlint.libraries.pandas.joined_views import note_groups
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.conversion import some_table
 from cvlint.libraries.tables.indexing import some_rows
@@ -40,7 +41,10 @@ def groupby(call: Call, table: Table) -> Value:
     ]
     by = {f"by{n}": key for n, key in enumerate(keys)}
     as_index = Const(call.flag(None, "as_index", True))
-    return Handle("groupby", call.site, frame=Rows(table), as_index=as_index, **by)
+    key_count = Const(len(contents(call.first())))
+    return Handle(
+        "groupby", call.site, frame=Rows(table), as_index=as_index, key_count=key_count, **by
+    )
 
 
 def narrowed(handle: Handle, key: Value) -> Handle:
@@ -80,12 +84,15 @@ def aggregate(call: Call) -> Value:
         named[output] = Column(object(), own)
     if call.name == "count" and len(keys) == 1 and not call.state.iterations:
         return Description("classes", keys[0])
+    rows = Origin(call.site, made_from=table.rows)
+    if len(keys) == constant(call.receiver.fields.get("key_count")):
+        note_groups(call.state, rows, table, keys)
     if call.keywords and len(named) > len(keys):
-        return Rows(Table(Origin(call.site, made_from=table.rows), named, form=Form.FRAME))
+        return Rows(Table(rows, named, form=Form.FRAME))
     if type(spec) is Dict and len(spec.entries) == 1:
         table = columns.select(table, Const(next(iter(spec.entries))))
     marks = _marks_of_statistic(call, table, "mean" if _is_agg(call) else call.name, keys)
-    result = unknown_table(Origin(call.site, made_from=table.rows), marks, Form.FRAME)
+    result = unknown_table(rows, marks, Form.FRAME)
     return Rows(result._replace(single=True) if is_series else result._replace(columns=named))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
 
 from cvlint.data.view import DropMissing, Name, Reorder
@@ -32,17 +31,12 @@ from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.collecting import UNSORTED
 from cvlint.libraries.tables.conversion import as_table, some_table
 from cvlint.libraries.tables.hand_splits import random_part
-from cvlint.libraries.tables.indexing import some_rows, take, take_by, without_copies
-from cvlint.libraries.tables.masks import compare
+from cvlint.libraries.tables.indexing import some_rows, take, without_copies
 from cvlint.libraries.tables.methods import store, table_method
 from cvlint.libraries.tables.offsets import Offset, is_share_of
 from cvlint.libraries.tables.walks import loop_steps
 
 SAME_SHARE = "a share of"
-COMPARISON = re.compile(
-    r"\s*(?P<name>[^\W\d]\w*)\s*(?P<symbol>[=!]=|[<>]=?)\s*"
-    r"""(?:(?P<number>-?[0-9]{1,12}(?:\.[0-9]{1,12})?)|["'](?P<text>[^"'\\]*)["'])\s*"""
-)
 
 
 def shuffled(table: Table, call: Call, seed: Value | None) -> Table:
@@ -95,18 +89,6 @@ def drop_duplicates(call: Call, table: Table) -> Table:
     if call.constant(1, "keep") is False:
         return some_rows(kept, Subset(table.rows))
     return some_rows(kept, kept.rows) if "keep" in call.keywords or None in (names or ()) else kept
-
-
-@table_method("query")
-def query_text(call: Call, table: Table) -> Table | Value:
-    """Models a query that is one comparison with a literal as the equivalent mask."""
-    found = COMPARISON.fullmatch(str(constant(call.first())))
-    if not found:
-        return query(call, table)
-    number = found["number"] and (float if "." in found["number"] else int)(found["number"])
-    operand = Const(found["text"] if found["number"] is None else number)
-    column = columns.select(table, Const(found["name"]))
-    return take_by(table, compare(call.state, call.site, column, found["symbol"], operand))
 
 
 @table_method("explode compress")

@@ -25,6 +25,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.tables import columns
+from cvlint.libraries.tables.calculated import is_on_text, text_replaced
 from cvlint.libraries.tables.conversion import some_table
 from cvlint.libraries.tables.indexing import take_by
 from cvlint.libraries.tables.masks import inverted
@@ -111,9 +112,14 @@ def _fill_steps(value: Value | None) -> Marks:
 
 @table_method("map replace")
 def replace(call: Call, table: Table) -> Table | Value:
-    first = call.first()
-    if call.name == "map" and not isinstance(first, Dict | Rows | Unknown):
+    if call.name == "map" and not isinstance(call.first(), Dict | Rows | Unknown):
         return apply(call, table)
+    replaced = _replaced(call, table)
+    return text_replaced(call, table, replaced) if is_on_text(call) else replaced
+
+
+def _replaced(call: Call, table: Table) -> Table:
+    first = call.first()
     kind = StepKind.IMPUTE if call.name == "replace" else StepKind.LEARN
     marks = merge_all(learned_steps(value, kind, minor=call.name == "map") for value in call.values)
     if marks:
@@ -161,7 +167,7 @@ def _is_nan(value: Value) -> bool:
     return isinstance(value, External) and value.name.lower().endswith((".nan", ".na"))
 
 
-@table_method("apply applymap transform pipe")
+@table_method("apply applymap map_elements transform pipe")
 def apply(call: Call, table: Table) -> Table | Value:
     applied = call.first()
     if call.name == "pipe":

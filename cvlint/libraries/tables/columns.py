@@ -6,12 +6,14 @@ from collections.abc import Hashable
 
 from cvlint.data.view import (
     Assign,
+    Constant,
     Derive,
     Drop,
     Fill,
     Name,
     Operation,
     Recode,
+    Respell,
     Select,
     SelectAt,
     SelectRange,
@@ -34,6 +36,7 @@ from cvlint.domain.values import (
     marks_of,
     resolved,
 )
+from cvlint.libraries.tables.calculated import operand_of
 from cvlint.libraries.tables.conversion import as_column, as_table, some_table
 from cvlint.libraries.tables.statistics import learned_steps, selection_steps
 from cvlint.source.site import Site
@@ -200,7 +203,10 @@ def rename_all(table: Table, key: Value) -> Table:
     names = [constant(item) for item in key.items.values] if isinstance(key, Seq) else []
     if not (isinstance(key, Seq) and key.items.complete and all(isinstance(n, str) for n in names)):
         # Unknown names are usually the old ones, restored on an array or cleaned up.
-        return table._replace(view=table.view if isinstance(key, Names) else None)
+        if isinstance(key, Names):
+            return table
+        items = key.items.values if isinstance(key, Seq) else ()
+        return table.then(None if any(isinstance(it, OtherName) for it in items) else Respell())
     old = table.every_column
     if table.rest is None and len(old) == len(names):
         columns = dict(zip(names, old, strict=True))
@@ -224,6 +230,8 @@ def assign(table: Table, key: Value, value: Value, site: Site) -> Table:
         if source:
             column = column.marked(tuple(m for m in source.row_marks if m not in table.row_marks))
         view = source.view if source and source.single and source.rows is table.rows else None
+        if isinstance(scalar := operand_of(value), str | int | float):
+            view = table.then(Constant(scalar)).view
         return put(table, key.value, column, Assign(key.value, view))
     source = as_table(value, site) if isinstance(value, Rows | Unknown) else None
     if isinstance(key, Seq) and key.items.complete and key.items.length:

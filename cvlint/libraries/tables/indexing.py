@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from cvlint.data.view import Compare, DropCopies, Filter, Name, TakeRows, UnknownRows
+from cvlint.data.view import Compare, CutAtLength, DropCopies, Filter, Name, TakeRows, UnknownRows
 from cvlint.domain.row_tests import IS_COPY, RowTest
 from cvlint.domain.rowsets import ClassRows, Part, Range, RowSet, Subset, Union
 from cvlint.domain.table import Arrangement, Column, Direction, Form, Table, computed
@@ -104,7 +104,10 @@ def _take_slice(table: Table, key: Slice, site: Site, by_label: bool) -> Table:
     if start is None and stop is None:
         return table
     if not by_label and (member := _stacked_member(table.rows, start, stop)):
-        return some_rows(table, member)
+        length = start or stop
+        counted = length.table.view if isinstance(length, Description) else None
+        view = table.then(CutAtLength(counted, start is None) if counted else UnknownRows()).view
+        return some_rows(table, member)._replace(view=view)
     rows = Range(table.rows, table.order, site, (start, stop), includes_stop=by_label)
     rows.step = len(table.view.operations) if table.view else -1
     cut = some_rows(table, rows)._replace(order=table.order)

@@ -89,13 +89,13 @@ def isin(call: Call, table: Table) -> Table:
     return _asking(masked, test or RowTest(table.column.identity, "in", key_of(members)))
 
 
-@table_method("isnull isna notnull notna isnan")
+@table_method("isnull isna notnull notna isnan is_null is_not_null")
 def is_missing(call: Call, table: Table) -> Table:
-    test = RowTest.of(table.column, MISSING_VALUE)._replace(holds=call.name.startswith("is"))
+    test = RowTest.of(table.column, MISSING_VALUE)._replace(holds="not" not in call.name)
     return _asking(_mask(table, "", NONE)._replace(single=True), test)
 
 
-@table_method("isfinite isinf duplicated between any all")
+@table_method("isfinite isinf duplicated between is_between any all")
 def check_each(call: Call, table: Table) -> Table:
     masked = _mask(table, "", Seq(Items.of(call.values)))._replace(single=True)
     if call.name == "duplicated" and not (call.values or table.single):

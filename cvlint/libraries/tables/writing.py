@@ -6,6 +6,7 @@ from cvlint.domain.row_tests import MISSING_VALUE, RowTest
 from cvlint.domain.table import Table
 from cvlint.domain.taint import Marks, Prediction, Statistic, Step, StepKind, having, without
 from cvlint.domain.values import Rows, Seq, Slice, Value, contents, resolved
+from cvlint.libraries.tables.calculated import after_write
 from cvlint.libraries.tables.columns import amend, assign, keeps_values
 from cvlint.libraries.tables.indexing import names_columns
 from cvlint.libraries.tables.statistics import learned_steps
@@ -14,6 +15,12 @@ from cvlint.source.site import Site
 
 def write(table: Table, accessor: str, key: Value, value: Value, site: Site) -> Table:
     key, value = resolved(key), resolved(value)
+    is_pair = isinstance(key, Seq) and key.is_tuple and len(key.items.values) == 2
+    mask, name = key.items.values if isinstance(key, Seq) and is_pair else (key, None)
+    return after_write(table, mask, name, value, _written(table, accessor, key, value, site))
+
+
+def _written(table: Table, accessor: str, key: Value, value: Value, site: Site) -> Table:
     column_key: Value | None = None
     if isinstance(key, Seq) and key.is_tuple and len(key.items.values) > 1:
         row_key, column_key = key.items.values[:2]

@@ -1,0 +1,215 @@
+"""The counts of a chain of steps are those that pandas or polars gives, or unknown."""
+
+import random
+import warnings
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cvlint import Session
+from cvlint.domain.counts import counts_of, rows_in
+from cvlint.source.document import Document
+
+EVALUATION = """
+from sklearn.model_selection import cross_val_score
+from sklearn.svm import SVC
+cross_val_score(SVC(), df, y)
+"""
+# Each of these alone keeps the counts of `y`. A step that raises an error in a chain is left out.
+PANDAS_STEPS = [
+    "df = df.dropna()",
+    "df = df.dropna(subset=['a'])",
+    "df = df.drop_duplicates(['a', 'b', 'kind'])",
+    "df = df.iloc[5:-5]",
+    "df = df.sort_values('b')",
+    "df = df.reset_index(drop=True)",
+    "df = df.fillna(0)",
+    "df = df.fillna({'a': 2, 'kind': 'p'}).dropna()",
+    "df['a'] = df['a'].fillna(df['a'].median())",
+    "df['a'] = df['a'].fillna(df['b']); df = df[df.a > 1]",
+    "df = df[(df['a'] > 0) & ~(df['b'] == 2) | df['kind'].isna()]",
+    "df = df[df['a'] <= df['b']]",
+    "df = df[df['a'].notnull()]",
+    "df = df[df['b'].between(1, 3)]",
+    "df = df[~df['kind'].isin(['p', 'Q'])]",
+    "df = df[df['b'] * 2 - df['a'] > 1]",
+    "df = df[3 - df['b'] > 0]",
+    "df = df[df['b'] % 2 == 0]",
+    "df = df[df['note'].str.contains('up|down')]",
+    "df = df[df['kind'].str.lower() != 'q']",
+    "df['a'] = np.log(df['a']); df = df.dropna(subset=['a'])",
+    "df = df.query('a > 0 & b != 1 | kind == \"p\"')",
+    "limit = 3; df = df.query('0 < b <= @limit and `kind` not in [\"q\"]')",
+    "df = df.query('b == [1, 2, 4] or a.isna()')",
+    "df['day'] = pd.to_datetime(df['day']); df = df[df['day'] >= '2024-2-1']",
+    "df = df[pd.to_datetime(df['day']) < pd.Timestamp('2024-03-05')]",
+    "df = df[pd.to_datetime(df['day']).dt.month != 2]",
+    "df = pd.concat([df, more], ignore_index=True).dropna(subset=['y'])",
+    "df = pd.concat([df, df[df['y'] == 2]], ignore_index=True)",
+    "df = pd.concat([pd.read_csv(f'{FOLDER}/{n}.csv') for n in ('main', 'main')]).reset_index()",
+    "df['part'] = 1; more['part'] = 0; df = pd.concat([more, df]); df = df[df['part'] == 1]",
+    "both = pd.concat([df, more], ignore_index=True); df = both[: len(df)].copy()",
+    "df = df.merge(kinds, on='kind')",
+    "df = df.merge(kinds, on='kind', how='left', suffixes=('', '_r'))",
+    "df = pd.merge(df, kinds, how='outer').dropna(subset=['y'])",
+    "df = kinds.merge(df, left_on='rank', right_on='b', how='right', suffixes=('_l', ''))",
+    "df = df.merge(pd.DataFrame({'b': [1, 1, 2], 'w': [1, 2, 3]}), on='b'); df = df[df['w'] > 1]",
+    "df = df.merge(df[['kind', 'b']].drop_duplicates(), on='kind', suffixes=('', '_r'))",
+    "df = df.merge(df.groupby('kind').agg(top=('b', 'max')).reset_index(), on='kind')",
+    "df = df.merge(df.groupby('b', as_index=False).agg(m=('a', 'mean')), on='b', how='left')",
+    "df.columns = df.columns.str.upper(); df['y'] = df['Y']",
+    "df.columns = [name.strip().lower() for name in df.columns]; df = df.dropna(subset=['a'])",
+    "df = df.rename(columns=str.lower)",
+    "df = df.select_dtypes('number').dropna()",
+    "df = df.select_dtypes(exclude=['float64']).dropna()",
+    "df['a'] = df['a'].astype('category'); df = df.select_dtypes(np.number)",
+    "df['y'] = df['y'].astype(bool)",
+    "df = df.astype({'y': bool})",
+    "df['y'] = (df['b'] / 2).astype(int)",
+    "df['y'] = df['y'].astype(str); df = df[df['y'] != '1']",
+    "df['y'] = df['b'].apply(lambda b: 1 if b > 2 else 0)",
+    "df['y'] = df['kind'].map(lambda k: k in ('p', 'q') or pd.isna(k))",
+    "def band(a):\n if a < 0:\n  return 'low'\n elif a < 2:\n  return 'mid'\n return 'high'\n"
+    "df['y'] = df['a'].apply(band)",
+    "df['y'] = df.apply(lambda row: int(row['a'] > row.b), axis=1)",
+    "df['y'] = np.where(df['a'] > 0, 1, 0)",
+    "df['y'] = np.where(df['kind'] == 'p', df['b'], np.where(df['a'] < 0, 7, 8))",
+    "df['y'] = pd.cut(df['b'], [-1, 1, np.inf], labels=['low', 'high'])",
+    "df['y'] = df['note'].str.replace('.', '')",
+    "df['y'] = df['note'].str.strip()",
+    "df['y'] = df['y'] * 0",
+    "df['y'] = df['y'].clip(upper=1)",
+    "df['y'] = df['y'].where(df['b'] > 1, 5)",
+    "df.loc[df['b'] > 2, 'y'] = 0",
+    "df.loc[df['b'] > 2, 'new'] = 1; df = df.dropna(subset=['new'])",
+]
+PANDAS_MAY_BE_UNKNOWN = [
+    "df['kind'] = df['kind'].astype(str); df = df.dropna()",
+    "df['a'] = df['a'].astype(str); df = df[df['a'] != 'nan']",
+    "df = df[df['kind'].str.startswith('p') == False]",
+    "df = df.query('index > 10')",
+    "df = df.merge(kinds, left_index=True, right_index=True)",
+    "df = df.merge(df.groupby(['b', 'kind']).agg(n=('a', 'sum')).reset_index(), 'left', 'b')",
+    "df = pd.concat([df, more], join='inner', ignore_index=True)",
+    "for _ in range(40):\n df = pd.concat([df, df.head(1)], ignore_index=True)",
+    "for _ in range(40):\n df['b'] = df['b'] + 1",
+    "df.columns = list(df.columns)[::-1]",
+    "df = pd.get_dummies(df, columns=['kind'])",
+    "df['y'] = df['b'].apply(lambda b: hash(b) % 2)",
+]
+POLARS_STEPS = [
+    "df = df.drop_nulls('a')",
+    "df = df.head(70)",
+    "df = df.sort('b')",
+    "df = df.filter(pl.col('b') > 1)",
+    "df = df.filter((pl.col('b') * 2 > pl.col('y')) & ~pl.col('b').is_in([3]))",
+    "df = df.filter(pl.col('a').is_not_null())",
+    "df = df.filter(pl.col('b').is_between(1, 3))",
+    "df = df.filter(df['b'] != 0)",
+    "df = df.with_columns(pl.col('a').fill_null(0)).filter(pl.col('a') >= 0)",
+    "df = df.with_columns((pl.col('b') > 2).alias('y'))",
+    "df = df.with_columns(y=4 - pl.col('b'))",
+    "df = df.with_columns(pl.col('y').cast(pl.Boolean))",
+    "df = df.with_columns(y=pl.when(pl.col('b') > 2).then(1).otherwise(pl.col('y')))",
+    "df = df.select('a', 'b', 'kind', (pl.col('y') + pl.col('b')).alias('y'))",
+    "df = pl.concat([df, df.head(9)])",
+    "df = df.join(kinds, left_on='b', right_on='rank')",
+    "df = df.join(kinds, left_on='b', right_on='rank', how='left')",
+]
+POLARS_MAY_BE_UNKNOWN = [
+    "df = df.select(pl.all().head(30))",
+    "df = df.select(pl.col('*').head(30))",
+    "df = df.filter(pl.col('a') != 0)",
+    "df = df.filter(~(pl.col('a') > 0))",
+    "df = df.join(kinds, on='kind')",
+    "df = df.join(kinds, on='kind', how='anti')",
+    "df = df.with_columns(y=pl.when(pl.col('a') > 0).then(1).when(pl.col('b') > 1).then(2))",
+    "df = df.with_columns(1 - pl.col('y') * 0)",
+    "df = pl.concat([df, kinds.select('rank')], how='horizontal')",
+]
+STEPS = {"pd": PANDAS_STEPS, "pl": POLARS_STEPS}
+OTHER_STEPS = {"pd": PANDAS_MAY_BE_UNKNOWN, "pl": POLARS_MAY_BE_UNKNOWN}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder, chance = tmp_path_factory.mktemp("chains"), random.Random(0)
+    (folder / ".git").mkdir()
+    values = {
+        "a": [-1.5, 0, 1.5, 2.5, None],
+        "b": range(5),
+        "kind": ["p", "q", "Q", "r", None],
+        "note": ["up", "up.", " up", "down", "flat"],
+        "day": [f"2024-0{month}-{day:02}" for month in (1, 2, 3) for day in (1, 5, 20)],
+        "y": [0, 0, 0, 1, 1, 2],
+    }
+    rows = pd.DataFrame({name: chance.choices(each, k=120) for name, each in values.items()})
+    rows[:90].to_csv(folder / "main.csv", index=False)
+    rows[90:].drop(columns="y").to_csv(folder / "more.csv", index=False)
+    kinds = pd.DataFrame({"kind": ["p", "p", "q", "z", None], "rank": [1, 2, 2, 3, 9]})
+    kinds.to_csv(folder / "kinds.csv", index=False)
+    return folder
+
+
+def run(code):
+    """The class sizes that the code really gives, with gaps as one class."""
+    with warnings.catch_warnings(action="ignore"):
+        exec(code, real := {})
+    labels = [None if pd.isna(label) else label for label in np.array(real["y"], dtype=object)]
+    return tuple(sorted(Counter(labels).values(), reverse=True))
+
+
+def program(folder, library, steps):
+    reads = {"df": "main", "more": "more", "kinds": "kinds"}
+    return "\n".join(
+        [
+            f"import numpy as np, pandas as pd, polars as pl\nFOLDER = {folder.as_posix()!r}",
+            *(f"{name} = {library}.read_csv(FOLDER + '/{it}.csv')" for name, it in reads.items()),
+            *steps,
+            "y = df['y']",
+        ]
+    )
+
+
+def check(folder, code):
+    """Fails if a count is wrong, and returns whether the classes were counted."""
+    sizes = run(code)
+    trace = Session().analyze(Document.script(folder / "a.py", code + EVALUATION)).trace
+    labels = next((each.labels for each in trace.evaluations), None)
+    counts = labels and counts_of(trace, labels)
+    assert (counts and counts.counts) in (sizes, None), code
+    assert (labels and rows_in(trace, labels)) in (sum(sizes), None), code
+    return bool(counts)
+
+
+def cases(steps):
+    return [(library, step) for library, each in steps.items() for step in each]
+
+
+@pytest.mark.parametrize(("library", "step"), cases(STEPS))
+def test_a_step_keeps_the_counts(folder, library, step):
+    assert check(folder, program(folder, library, [step]))
+
+
+@pytest.mark.parametrize(("library", "step"), cases(OTHER_STEPS))
+def test_a_step_that_is_hard_to_replay_gives_no_wrong_count(folder, library, step):
+    check(folder, program(folder, library, [step]))
+
+
+def random_chain(folder, library, seed):
+    chance, steps = random.Random(seed), []
+    for step in chance.choices(STEPS[library] * 3 + OTHER_STEPS[library], k=chance.randint(2, 6)):
+        try:
+            run(program(folder, library, [*steps, step]))
+        except Exception:
+            continue
+        steps.append(step)
+    return program(folder, library, steps)
+
+
+@pytest.mark.parametrize(("library", "chains"), [("pd", 60), ("pl", 30)])
+def test_random_chains_give_the_real_counts_or_none(folder, library, chains):
+    known = [check(folder, random_chain(folder, library, seed)) for seed in range(chains)]
+    assert sum(known) > chains / 2
