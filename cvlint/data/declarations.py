@@ -13,7 +13,7 @@ from cvlint.config.data_settings import DataEntry
 from cvlint.data.facts import Declared
 from cvlint.data.reading.locating import with_slashes
 from cvlint.data.snapshot.file import section_name
-from cvlint.data.snapshot.section import portable_path
+from cvlint.data.snapshot.keys import portable_path
 from cvlint.data.view import (
     Assign,
     DataFile,

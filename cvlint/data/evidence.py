@@ -26,8 +26,8 @@ from cvlint.data.facts import (
 from cvlint.data.privacy import PublicNames
 from cvlint.data.reading.locating import Located, Unavailable
 from cvlint.data.reading.settings_files import parse_settings
-from cvlint.data.snapshot.file import Snapshot
-from cvlint.data.snapshot.section import SnapshotSection
+from cvlint.data.snapshot.file import Answers, Snapshot
+from cvlint.data.snapshot.section import Edited, Recalled, SnapshotSection
 from cvlint.data.sources import DataSources
 from cvlint.data.view import DataFile, Name, View
 
@@ -35,6 +35,10 @@ if TYPE_CHECKING:
     from cvlint.source.document import Document
 
 T = TypeVar("T")
+
+
+def _files_of(question: Question) -> list[DataFile]:
+    return list(dict.fromkeys(file for view in question.views if view for file in view.files))
 
 
 class Evidence:
@@ -58,15 +62,19 @@ class Evidence:
         self.matched_entries = self._declarations.matched
         self.unavailable = self._sources.unavailable
         self.dependencies = self._sources.dependencies
-        # This document's section of a new snapshot.
-        self.answers = self._section.answers
+        self.unasked = self._section.unasked
         # An answer is still being worked out in the background.
         self.pending = False
 
     @property
+    def answers(self) -> Answers:
+        """This document's section of a new snapshot."""
+        return self._section.answers(self._spare_features)
+
+    @property
     def stale(self) -> set[DataFile]:
-        """Local files whose answers in the snapshot are outdated or missing."""
-        return self._section.stale({} if self.pending else self._sources.usability)
+        """Files whose answers in the snapshot are outdated or missing."""
+        return set() if self.pending else self._section.stale(self._sources.usability)
 
     def row_count(self, view: View) -> RowCount | None:
         return self._ask(RowCount, Question("counts", "row_count", (view,)))
@@ -129,7 +137,7 @@ class Evidence:
     def is_available(self, file: DataFile) -> bool:
         """Whether the file or its snapshot entry exists and has not failed yet. Reads no data."""
         if is_available := self._sources.is_available(file):
-            self._section.entry(file)
+            self._section.note_file(file)
         return is_available
 
     def is_countable(self, view: View, by_class: bool) -> bool | None:
@@ -141,6 +149,11 @@ class Evidence:
         if self._section.has_answer(question, view.file):
             return self._section.recall(question, view.file) is not None
         return None
+
+    def is_new_to_snapshot(self, file: DataFile, is_stacked: bool) -> bool:
+        """Whether format 1 may lack the file because the cvlint that wrote it missed the path."""
+        is_spelled = any(file.path in text for text in self._code)
+        return (is_stacked or not is_spelled) and self._sources.excuse(file)
 
     def is_unusable(self, file: DataFile) -> bool:
         """Whether the file exists but could not be used."""
@@ -165,6 +178,12 @@ class Evidence:
         answer = self._cache.answer(question, here) if len(here) == len(view.files) else None
         return answer.value if answer and isinstance(answer.value, tuple) else None
 
+    def _spare_features(self, question: Question) -> int | None:
+        files = _files_of(question)
+        here, asked = self._located(files), question._replace(measure="spare_features")
+        answer = self._cache.answer(asked, here) if len(here) == len(files) else None
+        return answer.value if answer and isinstance(answer.value, int) else None
+
     def _located(self, files: Sequence[DataFile]) -> tuple[tuple[DataFile, Located], ...]:
         return tuple((file, located) for file in files if (located := self._sources.locate(file)))
 
@@ -175,7 +194,7 @@ class Evidence:
         return answer if isinstance(answer, kind) else None
 
     def _answer(self, question: Question) -> object:
-        files = list(dict.fromkeys(it for view in question.views if view for it in view.files))
+        files = _files_of(question)
         here = self._located(files)
         if len(here) < len(files):
             may_recall = all(self._sources.may_recall(file) for file in files)
@@ -192,12 +211,16 @@ class Evidence:
         if isinstance(value, Fact):
             labels = question.views[-1] if isinstance(value, Drift) and value.of_target else None
             value = self._with_source(value, here[files.index(labels.file) if labels else 0], here)
-        return self._published(question, files[0], value)
+        value = self._published(question, files, Recalled(value))
+        self._section.compare(question, files[0], value)
+        return value
 
-    def _published(self, question: Question, file: DataFile, value: object) -> object:
+    def _published(self, question: Question, files: Sequence[DataFile], found: Recalled) -> object:
         """Every answer, measured or saved, is redacted here before a rule or a snapshot gets it."""
-        value = self._names.redacted(value)
-        self._section.record(question, file, value)
+        value = self._names.redacted(found.value)
+        for file in files:
+            self._section.note_file(file)
+        self._section.record(question, files[0], value, found.spare)
         return value
 
     def _refuse(self, refusal: UnusableFile) -> None:
@@ -207,9 +230,12 @@ class Evidence:
         self._sources.refuse(file, reason)
 
     def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
-        if self._section.has_answer(question, files[0]):
-            return self._published(question, files[0], self._section.recall(question, files[0]))
-        self._sources.disown(files)
+        if not all(map(self._section.knows, files)):
+            return None
+        if found := self._section.recall(question, files[0]):
+            return self._published(question, files, found)
+        if self.unasked[files[0]].edited is Edited.ROWS_OR_LABELS:
+            self._sources.disown(files)
         return None
 
     def _with_source(

@@ -12,7 +12,7 @@ from cvlint.data.declarations import Declarations
 from cvlint.data.reading import locating
 from cvlint.data.reading.locating import Located, Missing, OutOfReach, Unavailable
 from cvlint.data.reading.options import harmless_options
-from cvlint.data.snapshot.section import SnapshotSection
+from cvlint.data.snapshot.section import Edited, SnapshotSection, Unasked
 from cvlint.data.view import DataFile
 
 
@@ -84,10 +84,17 @@ class DataSources:
             self._section.record_failure(file, reason)
 
     def disown(self, files: Sequence[DataFile]) -> None:
-        """Marks these files as unavailable, because the snapshot lacks an answer about them."""
+        """Marks these files as unavailable, because the code now takes other rows or labels."""
         for file in self._vouched.intersection(files):
             self._vouched.remove(file)
-            self.unavailable[file] = "the snapshot was taken for other code or other rules"
+            self.unavailable[file] = "the snapshot was taken for other code"
+
+    def excuse(self, file: DataFile) -> bool:
+        """Counts an absent file as a question that a snapshot of format 1 never asked."""
+        is_unasked = file in self._out_of_reach and not self._section.knows(file)
+        if is_unasked := is_unasked and self._section.has_released_entries:
+            self._section.unasked.setdefault(file, Unasked(Edited.NOTHING))
+        return is_unasked
 
     def name_of(self, file: DataFile) -> str:
         return locating.file_name(self._declarations.local_copy(file) or file.path)

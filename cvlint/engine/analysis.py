@@ -12,6 +12,7 @@ from cvlint.coverage.trails import origins
 from cvlint.coverage.wording import help_for, reason_for
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
+from cvlint.data.snapshot.section import Edited
 from cvlint.domain.rowsets import Origin
 from cvlint.domain.trace import Evaluation, Trace
 from cvlint.engine import notices
@@ -166,7 +167,10 @@ def _check_declarations(trace: Trace, evidence: Evidence, config: Config) -> Non
 def _missing_data(trace: Trace, evidence: Evidence) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         absent = (file for file in files_of(evaluation.score) if not evidence.is_available(file))
-        if file := next(absent, None):
+        file = next(absent, None)
+        # Format 1 has no entry for the files of a stack.
+        is_stacked = not isinstance(evaluation.rows.root, Origin)
+        if file and not evidence.is_new_to_snapshot(file, is_stacked):
             yield Finding(
                 evaluation.call,
                 f"this was checked without {file_name(file.path)}: {evidence.unavailable[file]}",
@@ -198,11 +202,27 @@ def _notices(document: Document, trace: Trace, evidence: Evidence) -> Iterator[D
     if trace.out_of_budget:
         message = "the step budget ran out, so this file was only checked in part"
         yield notices.announce(notices.INCOMPLETE_ANALYSIS, top, message)
-    if stale := evidence.stale:
-        names = ", ".join(sorted({file_name(file.path) for file in stale}))
-        message = f"the snapshot no longer matches {names}"
-        advice = "run `cvlint snapshot` and commit the result"
-        if reasons := sorted(evidence.unavailable[it] for it in stale if evidence.is_unusable(it)):
-            message += f": {reasons[0]}"
-            advice = f"{_MEND_THE_FILE}; then {advice}"
-        yield notices.announce(notices.STALE_SNAPSHOT, top, message, advice)
+    if evidence.stale:
+        yield _stale_snapshot(trace, evidence, top)
+
+
+def _stale_snapshot(trace: Trace, evidence: Evidence, top: Span) -> Diagnostic:
+    stale, span = evidence.stale, top
+    names = ", ".join(sorted({file_name(file.path) for file in stale}))
+    message = f"the snapshot no longer matches {names}"
+    advice = "run `cvlint snapshot` and commit the result"
+    if reasons := sorted(evidence.unavailable[it] for it in stale if evidence.is_unusable(it)):
+        message += f": {reasons[0]}"
+        advice = f"{_MEND_THE_FILE}; then {advice}"
+    elif evidence.unasked:
+        edited, made_by = min(evidence.unasked.values(), key=lambda it: it.edited.value)
+        step = trace.view_sites.get(made_by)
+        path = step.call_path if step else ()
+        here = next((at for at in path if at.chunk.document is trace.document), None)
+        span = here.span if here else top
+        if edited is Edited.NOTHING:
+            message = f"the snapshot has no answer to a new question about {names}"
+        else:
+            what = "features" if edited is Edited.FEATURES else "rows or labels"
+            message += f": {'this step' if here else 'an edit'} changes the {what}"
+    return notices.announce(notices.STALE_SNAPSHOT, span, message, advice)

@@ -66,8 +66,10 @@ STALE_SNAPSHOT = _notice(
     """
 The snapshot no longer matches the data or the code.
 
-The findings here come from the data file. A machine without that file would use
-`cvlint-snapshot.json` and could report something else. Run `cvlint snapshot` and commit the result.
+Where the data file is present, the findings come from it, and a machine that has only
+`cvlint-snapshot.json` could report something else. Where it is absent, a rule asked a question that
+the snapshot cannot answer, and was silent. If an edit raised the question, the notice is at that
+step. Run `cvlint snapshot` where the data is, and commit the result.
 """,
 )
 

@@ -22,6 +22,7 @@ MAX_FEW_COLUMNS = 40
 # Free text has this many values or more, of about this many words or more.
 MIN_TEXTS = 10
 MIN_WORDS = 4
+MAX_TRIED_COLUMNS = 100
 
 
 def copies(features: ReplayedTable, labels: ReplayedTable | None) -> Copies | None:
@@ -40,6 +41,41 @@ def copies(features: ReplayedTable, labels: ReplayedTable | None) -> Copies | No
     if (sizes > 1).mean() < MIN_COPIED_ROWS or _are_natural([it.iloc[first] for it in columns]):
         return None
     return Copies(len(rows) - len(first), len(rows))
+
+
+def spare_features(features: ReplayedTable, labels: ReplayedTable | None) -> int | None:
+    """How many features may go, whichever they are, and still leave too few copies to report."""
+    deciding = [column.deciding_values for column in features.columns]
+    if features.rows is None or not features.knows_columns or any(it is None for it in deciding):
+        return None
+    columns = [features.on_rows(values) for values in deciding if values is not None]
+    target = labels.only_column if labels and labels.has_rows_of(features) else None
+    start = np.zeros(len(features.rows), dtype=np.intp)
+    if target and target.deciding_values is not None:
+        start = codes_of(features.on_rows(target.deciding_values))
+
+    def tells_apart(distinct: int) -> bool:
+        return len(start) - distinct < max(MIN_SHARE * len(start), 1)
+
+    # Groups of columns that share none, each of which tells the rows apart by itself.
+    groups, rows = 0, start
+    for values in columns[:MAX_TRIED_COLUMNS]:
+        codes = codes_of(values)
+        rows = pd.factorize(rows * count_distinct(codes) + codes)[0]
+        if tells_apart(count_distinct(rows)):
+            groups, rows = groups + 1, start
+    if groups == 1 and len(columns) <= MAX_TRIED_COLUMNS:
+        return int(tells_apart(_fewest_without_one(list(map(codes_of, columns)), start)))
+    return groups - 1 if groups else None
+
+
+def _fewest_without_one(columns: Sequence[Integers], kept: Integers | None = None) -> int:
+    """The fewest distinct rows that leaving out one of the columns gives."""
+    # A row's hash is a sum over its columns, so that leaving one out is a subtraction.
+    every = [*columns] if kept is None else [*columns, kept]
+    hashes = [pd.util.hash_array(codes * len(every) + n) for n, codes in enumerate(every)]
+    whole = np.sum(hashes, axis=0)
+    return min(len(pd.unique(whole - one)) for one in hashes[: len(columns)])
 
 
 def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
@@ -71,14 +107,7 @@ def _are_natural(distinct_rows: Sequence[pd.Series[Any]]) -> bool:
     are_discrete = all(count_distinct(codes) <= MAX_DISCRETE_VALUES for codes in columns)
     if are_discrete and len(columns) <= MAX_FEW_COLUMNS:
         return True
-    # A row's hash is a sum over its columns, so that leaving one out is a subtraction.
-    hashes = [
-        pd.util.hash_array(codes * len(columns) + position)
-        for position, codes in enumerate(columns)
-    ]
-    whole = np.sum(hashes, axis=0)
-    fewest = min(len(pd.unique(whole - one)) for one in hashes)
-    return fewest < (1 - MAX_NEAR_COPIES) * len(whole)
+    return _fewest_without_one(columns) < (1 - MAX_NEAR_COPIES) * len(columns[0])
 
 
 def _is_free_text(values: pd.Series[Any]) -> bool:

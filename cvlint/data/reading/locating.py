@@ -60,6 +60,10 @@ def with_slashes(path: str) -> str:
     return path.replace("\\", "/")
 
 
+def is_relative(path: str) -> bool:
+    return not (_URL.match(path) or _ABSOLUTE.match(path))
+
+
 def file_name(path: str) -> str:
     """The last part of a path or URL. SQL, and a URL's query and authority, may hold a secret."""
     if _SQL.search(path):

@@ -24,6 +24,8 @@ _ONE_FOR_ONE = frozenset(
 _TIDYING = frozenset({"fill", "lower", "upper", "strip", "to_integer", "to_number", "to_category"})
 _KEEP_DUMMIES = _TIDYING | {"to_boolean", "to_text"}
 _KEEPS_NAME = frozenset({"to_boolean", "mask", "where", "clip", "round", "replace_text"})
+# What these make of a gap depends on the version of pandas, and a formula may fail on a row.
+_HIDE_GAPS = frozenset({"to_text", "startswith", "endswith", "contains", "apply", "apply_to_rows"})
 # polars gives null where an operand is null, except in these.
 _OF_GAPS = frozenset({"fill", "isna", "notna", "to_integer", "to_number", "to_category"})
 
@@ -109,8 +111,7 @@ def _calculated(
     inputs = [column, *(it for it in operands if isinstance(it, ReplayedColumn))]
     unsure = [it for it in inputs if it.has_unsure_gaps or nulls_spread]
     exact = Deferred(lambda: _exact(function, [column, *operands], unsure))
-    # pandas 2 turns a gap into the text "nan", and pandas 3 keeps it. A formula may fail on a row.
-    has_unsure_gaps = bool(unsure) or function in ("to_text", "apply", "apply_to_rows")
+    has_unsure_gaps = bool(unsure) or function in _HIDE_GAPS
     is_retyped = function in ("to_category", "to_text") or (
         column.is_retyped and function in ("fill", "where", "mask")
     )

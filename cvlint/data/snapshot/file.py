@@ -13,13 +13,20 @@ from typing import Any, get_args, get_type_hints
 from cvlint.data import facts
 from cvlint.data.privacy import CLASS_CODES
 from cvlint.data.reading.locating import Unavailable, read_bytes
+from cvlint.data.snapshot.features import FeatureSet
 
 SNAPSHOT_NAME = "cvlint-snapshot.json"
-VERSION = 1
+VERSION = 2
+# Format 1 differs only in its keys, and lacks `STEPS` and `FEATURES`.
+READ_VERSIONS = (1, VERSION)
 MAX_BYTES = 50_000_000
 MAX_CLASSES = 100_000_000
 # Among a data file's answers: why the file, though it was there, could not be used.
 UNUSABLE = "unusable"
+# Likewise: hashes of the steps that gave the rows and labels, by which an edit is found.
+STEPS = "steps"
+# Likewise: for each answer about features, which they were.
+FEATURES = "features"
 
 # What one source file asked: data file, then question, then the answer as JSON.
 Answers = dict[str, dict[str, Any]]
@@ -55,14 +62,12 @@ def read_snapshot(root: Path) -> Snapshot | None:
         return None
     try:
         content = json.loads(read_bytes(path, MAX_BYTES))
-        if content["version"] != VERSION:
+        if content["version"] not in READ_VERSIONS:
             raise SnapshotError(f"{path}: it is from another version of cvlint; {_REMEDY}")
         snapshot: Snapshot = content["files"]
         for answers in snapshot.values():
             for questions in answers.values():
-                for question, answer in questions.items():
-                    decode(question, answer, only_check=True)
-                    _drop_private_labels(answer)
+                _check(questions)
     except Unavailable as error:
         raise SnapshotError(f"{path}: {error}") from None
     except json.JSONDecodeError as error:
@@ -70,6 +75,17 @@ def read_snapshot(root: Path) -> Snapshot | None:
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise SnapshotError(f"{path}: it is not in the snapshot format; {_REMEDY}") from None
     return snapshot
+
+
+def _check(questions: dict[str, Any]) -> None:
+    for question, answer in questions.items():
+        if question == FEATURES:
+            for key, features in answer.items():
+                FeatureSet.decoded(features)
+                decode(key, questions[key], only_check=True)
+        else:
+            decode(question, answer, only_check=True)
+            _drop_private_labels(answer)
 
 
 def _drop_private_labels(answer: Any) -> None:
@@ -112,7 +128,7 @@ def encode(answer: object) -> Any:
 
 
 def decode(question: str, answer: Any, only_check: bool = False) -> object:
-    if question == UNUSABLE:
+    if question in (STEPS, UNUSABLE):
         return _checked(answer, str)
     if answer is None:
         return None

@@ -78,6 +78,9 @@ def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
         found = value if name in (*ACCESSORS, "T", "style") else read_results(value, Const(name))
     elif isinstance(value, Dict):
         found = value.entries.get(name)
+    elif name == "str" and isinstance(value, columns.Names | Handle):
+        is_names = not isinstance(value, Handle) or value.kind == "names"
+        found = Handle("names", site) if is_names else None
     elif isinstance(value, Seq) and name == "values":
         found = value
     elif isinstance(value, Tuner):

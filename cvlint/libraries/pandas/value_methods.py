@@ -53,7 +53,9 @@ def elementwise(call: Call, table: Table) -> Table | Value:
             return table.each(lambda column: column._replace(one_hot=False))
         return table.holding(computed([table.column]))._replace(view=None)
     reads_others = call.name.startswith("cum") or call.name in ("rank", "rankdata")
-    return table.derived() if reads_others else _value_by_value(table)
+    changed = table.derived() if reads_others else _value_by_value(table)
+    is_test = call.name in ("contains", "startswith", "endswith")
+    return changed._replace(form=Form.MASK) if is_test else changed
 
 
 @function("scipy", "resample decimate")

@@ -148,7 +148,7 @@ def _plain(call: Call, table: Table) -> Iterable[_Calculation]:
 
 @_describes("strip startswith endswith contains round")
 def _with_constants(call: Call, table: Table) -> Iterable[_Calculation]:
-    if table.single and _has_only(call) and len(call.args) < 2:
+    if table.single and _has_only(call, "na") and len(call.args) < 2:
         yield _Calculation(call.name, tuple(map(operand_of, call.args)))
 
 

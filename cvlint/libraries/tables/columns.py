@@ -25,6 +25,7 @@ from cvlint.domain.taint import MAYBE, Marks, Step, StepKind, Varied, Winner, ha
 from cvlint.domain.values import (
     NONE,
     Const,
+    Handle,
     Items,
     Rows,
     Seq,
@@ -36,6 +37,7 @@ from cvlint.domain.values import (
     marks_of,
     resolved,
 )
+from cvlint.libraries.call import Call, handle_method
 from cvlint.libraries.tables.calculated import operand_of
 from cvlint.libraries.tables.conversion import as_column, as_table, some_table
 from cvlint.libraries.tables.statistics import learned_steps, selection_steps
@@ -205,8 +207,7 @@ def rename_all(table: Table, key: Value) -> Table:
         # Unknown names are usually the old ones, restored on an array or cleaned up.
         if isinstance(key, Names):
             return table
-        items = key.items.values if isinstance(key, Seq) else ()
-        return table.then(None if any(isinstance(it, OtherName) for it in items) else Respell())
+        return table.then(Respell() if _are_respelled(key) else None)
     old = table.every_column
     if table.rest is None and len(old) == len(names):
         columns = dict(zip(names, old, strict=True))
@@ -215,6 +216,20 @@ def rename_all(table: Table, key: Value) -> Table:
         columns = {name: source.get(name) for name in names}
     renamed = table._replace(columns=columns, rest=None, absent=frozenset(), single=False)
     return renamed.then(SetNames(tuple(names)))
+
+
+def _are_respelled(names: Value) -> bool:
+    """Whether each name is computed from one old name, in their order."""
+    if isinstance(names, Seq) and names.items.values:
+        last = names.items.values[-1]
+        return names.items.complete and names.items.length is None and type(last) is not OtherName
+    return isinstance(names, Handle) and names.kind == "names"
+
+
+@handle_method("names", "casefold capitalize lower lstrip replace rstrip strip title upper")
+def respell(call: Call) -> Value:
+    """`df.columns.str.lower()` and its kin."""
+    return call.receiver
 
 
 def assign(table: Table, key: Value, value: Value, site: Site) -> Table:

@@ -92,7 +92,7 @@ PANDAS_MAY_BE_UNKNOWN = [
     "df = df.query('index > 10')",
     "df = df.merge(kinds, left_index=True, right_index=True)",
     "df = df.merge(df.groupby(['b', 'kind']).agg(n=('a', 'sum')).reset_index(), 'left', 'b')",
-    "df = pd.concat([df, more], join='inner', ignore_index=True)",
+    "df = pd.concat([df, df[['y', 'b']]], join='inner', ignore_index=True).dropna()",
     "for _ in range(40):\n df = pd.concat([df, df.head(1)], ignore_index=True)",
     "for _ in range(40):\n df['b'] = df['b'] + 1",
     "df.columns = list(df.columns)[::-1]",
@@ -127,7 +127,7 @@ POLARS_MAY_BE_UNKNOWN = [
     "df = df.join(kinds, on='kind', how='anti')",
     "df = df.with_columns(y=pl.when(pl.col('a') > 0).then(1).when(pl.col('b') > 1).then(2))",
     "df = df.with_columns(1 - pl.col('y') * 0)",
-    "df = pl.concat([df, kinds.select('rank')], how='horizontal')",
+    "df = pl.concat([df, df.select(z='b')], how='horizontal')",
 ]
 STEPS = {"pd": PANDAS_STEPS, "pl": POLARS_STEPS}
 OTHER_STEPS = {"pd": PANDAS_MAY_BE_UNKNOWN, "pl": POLARS_MAY_BE_UNKNOWN}
