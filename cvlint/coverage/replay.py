@@ -6,7 +6,16 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from cvlint.coverage.trails import is_made_up, origins
-from cvlint.data.view import Assign, DataFile, Derive, Operation, Select, UnknownRows, View
+from cvlint.data.view import (
+    Assign,
+    Calculate,
+    DataFile,
+    Derive,
+    Operation,
+    Select,
+    UnknownRows,
+    View,
+)
 from cvlint.domain.events import Score
 from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.rowsets import Origin
@@ -73,10 +82,15 @@ def _loss_in(trace: Trace, table: Table, of_classes: bool, score: Score) -> Loss
     for operation in view.operations:
         prefixes.append(prefixes[-1].then(operation))
     first = bisect_left(prefixes, True, key=lambda prefix: not is_countable(prefix))
-    if first == 0 or view.file in trace.evidence.unavailable:
-        why = trace.evidence.unavailable.get(view.file, "it cannot be read as the code reads it")
+    lacking = next((file for file in view.files if file in trace.evidence.unavailable), None)
+    if first == 0 or lacking:
+        why = trace.evidence.unavailable.get(
+            lacking or view.file, "it cannot be read as the code reads it"
+        )
         return Loss(
-            LossCause.MISSING_FILE, trace.view_sites.get(prefixes[0].digest, score.call), why
+            LossCause.MISSING_FILE,
+            trace.view_sites.get(View(lacking or view.file).digest, score.call),
+            why,
         )
     if of_classes and first == len(view.operations):
         first = _last_change(view.operations)
@@ -93,6 +107,6 @@ def _last_change(operations: Sequence[Operation]) -> int:
                 names = selected
             case Assign(name) if name in names:
                 return count
-            case Derive():
+            case Derive() | Calculate():
                 return count
     return len(operations)

@@ -143,12 +143,13 @@ class Evidence:
     def is_countable(self, view: View, by_class: bool) -> bool | None:
         """Whether the replay gives counts. It adds no question to those of a snapshot."""
         question = Question("counts", "class_counts" if by_class else "row_count", (view,))
-        if located := self._sources.locate(view.file):
-            answer = self._cache.answer(question, ((view.file, located),))
+        if len(here := self._located(view.files)) == len(view.files):
+            answer = self._cache.answer(question, here)
             return answer and answer.value is not None
-        if self._section.has_answer(question, view.file):
-            return self._section.recall(question, view.file) is not None
-        return None
+        if not all(map(self._sources.is_available, view.files)):
+            return False
+        saved = self._section.saved_answer(question, view.file)
+        return saved and saved.value is not None
 
     def is_new_to_snapshot(self, file: DataFile, is_stacked: bool) -> bool:
         """Whether format 1 may lack the file because the cvlint that wrote it missed the path."""
@@ -230,7 +231,7 @@ class Evidence:
         self._sources.refuse(file, reason)
 
     def _from_snapshot(self, question: Question, files: Sequence[DataFile]) -> object:
-        if not all(map(self._section.knows, files)):
+        if not all(self._section.knows(it) and not self._section.saved_failure(it) for it in files):
             return None
         if found := self._section.recall(question, files[0]):
             return self._published(question, files, found)

@@ -62,7 +62,7 @@ def test_a_machine_without_the_data_agrees(laptop, other_project):
 
 def test_it_is_small_and_gives_nothing_away(laptop):
     _, text = take(laptop)
-    assert len(text) < 3000 and json.loads(text)["version"] == 1
+    assert len(text) < 3000 and json.loads(text)["version"] == 2
     for secret in ("salary", "pulse", "S1", "1000.5", laptop.root.parent.name):
         assert secret not in text
 
@@ -110,7 +110,7 @@ def holding(question, answer):
     ("content", "cause"),
     [
         ("{\n<<<<<<< HEAD\n", "invalid JSON on line 2"),
-        ('{"version": 2}', "another version"),
+        ('{"version": 3}', "another version"),
         ("[]", "not in the snapshot format"),
         (holding("row_count 0", {"rows": "many"}), "not in the snapshot format"),
         (holding("unusable", None), "not in the snapshot format"),

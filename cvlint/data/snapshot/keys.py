@@ -55,7 +55,7 @@ class SnapshotKeys:
         return f"{question.measure} {term('', self.subject(question), *features).digest}"
 
     def shapes(self, question: Question) -> list[Shape | None]:
-        return [view and self.shape_of(view) for view in question.views]
+        return [self.shape_of(view) if view else None for view in question.views]
 
     def subject(self, question: Question) -> Term:
         """All that the answer depends on, apart from a set of features."""

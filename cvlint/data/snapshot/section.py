@@ -84,17 +84,20 @@ class SnapshotSection:
     def saved_failure(self, file: DataFile) -> str | None:
         return next((entry.get(UNUSABLE) for entry in self._saved_about(file)), None)
 
-    def recall(self, question: Question, file: DataFile) -> Recalled | None:
-        """The saved answer. Where there is none, `unasked` says why."""
-        if self._name is None:
-            return None
-        entries = self._saved_about(file)
-        for entry in entries:
+    def saved_answer(self, question: Question, file: DataFile) -> Recalled | None:
+        for entry in self._saved_about(file):
             keys = self._keys if STEPS in entry else self._released_keys
             if (key := keys.of_question(question)) in entry:
                 spare = entry.get(FEATURES, {}).get(key, {}).get("spare")
                 return Recalled(decode(key, entry[key]), spare)
-        found = self._by_like_features(question, entries)
+        return None
+
+    def recall(self, question: Question, file: DataFile) -> Recalled | None:
+        """The answer, also from like features. Where there is none, `unasked` says why."""
+        if self._name is None:
+            return None
+        entries = self._saved_about(file)
+        found = self.saved_answer(question, file) or self._by_like_features(question, entries)
         if isinstance(found, Recalled):
             return found
         unasked = self._edit(question, entries) or found
@@ -158,7 +161,7 @@ class SnapshotSection:
 
     def _features(self, question: Question) -> FeatureSet | None:
         shape = self._keys.shapes(question)[0] if question.measure in OF_FEATURES else None
-        return shape and FeatureSet.of(self._keys.subject(question), shape)
+        return FeatureSet.of(self._keys.subject(question), shape) if shape else None
 
     def _by_like_features(self, question: Question, entries: list[_Entry]) -> Recalled | Unasked:
         measure, shapes, new = (

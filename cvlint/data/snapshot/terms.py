@@ -119,7 +119,9 @@ class Shapes:
                 gone = {**dict.fromkeys(names if shape.rest else (), made_by), **shape.gone}
                 return replace(shape, named=named, gone=gone, selected_by=made_by)
             case recipe.SelectAt(positions):
-                at = {f"\0{n}": term(n, shape.columns, made_by=made_by) for n in positions}
+                at: dict[Name, Term] = {
+                    f"\0{n}": term(n, shape.columns, made_by=made_by) for n in positions
+                }
                 return replace(_closed(shape, at, made_by), other=_columns_of(shape.columns))
             case recipe.SetNames(names):
                 at = {name: term((n, name), shape.columns) for n, name in enumerate(names)}

@@ -78,7 +78,7 @@ def _with(before: Table, result: Table, calculations: Iterable[_Calculation]) ->
     view = before.view
     if view is None or not steps or any(... in step.operands for step in steps):
         return result
-    outline = result.view and result.view.operations[len(view.operations) :]
+    outline = result.view.operations[len(view.operations) :] if result.view else None
     for function, operands, columns in steps:
         view, outline = view.then(Calculate(function, operands, columns, outline)), ()
     return result._replace(view=view)
