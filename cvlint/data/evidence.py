@@ -149,7 +149,9 @@ class Evidence:
         if not all(map(self._sources.is_available, view.files)):
             return False
         saved = self._section.saved_answer(question, view.file)
-        return saved and saved.value is not None
+        # Format 1 has no counts after the steps that its cvlint could not replay.
+        is_void = saved and saved.value is None and self._section.has_released_entries
+        return None if saved is None or is_void else saved.value is not None
 
     def is_new_to_snapshot(self, file: DataFile, is_stacked: bool) -> bool:
         """Whether format 1 may lack the file because the cvlint that wrote it missed the path."""

@@ -64,3 +64,23 @@ def test_the_next_snapshot_drops_the_labels_of_every_source_file(project):
     assert project.run("snapshot", "others.py").status == 0
     assert not labels_in(project.read(SNAPSHOT_NAME))
     assert project.found("--no-data") == FINDINGS
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('pd.read_csv("visits.csv")', 'pd.read_csv("visits.csv").dropna()'),
+        ('pd.read_csv("visits.csv")', 'pd.concat([pd.read_csv("a.csv"), pd.read_csv("b.csv")])'),
+    ],
+)
+def test_a_question_that_it_never_asked_is_advice(project, old, new):
+    project.write("labels.py", project.read("labels.py").replace(old, new))
+    found = project.found("--no-data", "--require-data", "labels.py")
+    assert {each.split()[1] for each in found} & {"CV003", "CV004"} == {"CV003"}
+
+
+def test_it_answers_for_steps_that_were_known_only_in_outline(project):
+    """0.1.0 recorded no step for a cast, so it asked the same questions about this code."""
+    cast = project.read("labels.py").replace('visits["failed"]', 'visits["failed"].astype(int)')
+    project.write("labels.py", cast)
+    assert project.found("--no-data") == FINDINGS

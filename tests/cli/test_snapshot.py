@@ -157,3 +157,111 @@ def test_a_declared_column_that_the_code_may_make_is_accepted(project, making):
     project.write("cvlint.toml", '[[data]]\npath = "flights.csv"\ngroups = ["fleet"]\n')
     project.write("train.py", project.read("train.py").replace("X, y =", f"{making}\nX, y ="))
     assert project.check().status < 2
+
+
+DAILY = """\
+import pandas as pd
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.svm import SVC
+
+df = pd.read_csv("flights.csv")
+X = {features}
+print(cross_val_score(SVC(), X, df["failed"], cv=KFold(5, shuffle={shuffle}), scoring="f1"))
+"""
+DROPPING, PICKING = 'df.drop(columns=["failed"])', 'df[["vibration", "noise", "wear"]]'
+
+
+@pytest.fixture
+def saved(project):
+    """Takes a snapshot of a script, and returns what it reports before and after an edit."""
+    table = pd.read_csv(project.root / "flights.csv")[["vibration", "failed"]]
+    table = table.assign(noise=table.index * 37 % 1009 / 7, wear=table.index * 101 % 1013 / 3)
+    project.write("flights.csv", table.sample(frac=1, random_state=0).to_csv(index=False))
+
+    def edit(features, old, new, shuffle=True):
+        project.write("train.py", code := DAILY.format(features=features, shuffle=shuffle))
+        project.run("snapshot")
+        before = codes(project)
+        assert "CV102" in before and old in code
+        project.write("train.py", code.replace(old, new, 1))
+        return before, codes(project, "--no-data", "--require-data")
+
+    return edit
+
+
+@pytest.mark.parametrize("shuffle", [True, False])
+@pytest.mark.parametrize(
+    ("features", "old", "new"),
+    [
+        (DROPPING, '["failed"])', '["failed", "noise"])'),
+        (PICKING, '"noise", ', ""),
+        (PICKING, '"vibration", "noise"', '"noise", "vibration"'),
+        (PICKING, "X = ", 'df["ratio"] = df["noise"] / df["wear"]\nX = '),
+        (PICKING, "X = ", 'df = df.rename(columns={"other": "name"}).reset_index()\nX = '),
+        (DROPPING, '"flights.csv"', '"./flights.csv"'),
+        (DROPPING, '"flights.csv"', '"plots/../flights.csv"'),
+    ],
+)
+def test_an_edit_that_changes_no_answer_needs_no_new_snapshot(
+    project, saved, features, old, new, shuffle
+):
+    (project.root / "plots").mkdir()
+    before, after = saved(features, old, new, shuffle)
+    assert after == before == codes(project)
+
+
+def test_a_new_feature_keeps_the_counts(saved):
+    adding = 'df["ratio"] = df["noise"] / df["wear"]\nX = '
+    before, after = saved(DROPPING, "X = ", adding)
+    assert after == before
+    # It may drift, which only matters where the folds are contiguous.
+    before, after = saved(DROPPING, "X = ", adding, shuffle=False)
+    assert after == ["CV003", *before]
+
+
+def test_a_script_may_be_renamed_or_moved(project, saved):
+    before, _ = saved(DROPPING, "X", "X")
+    project.write("models/fit.py", project.read("train.py").replace('"flights', '"../flights'))
+    (project.root / "train.py").unlink()
+    assert codes(project) == before
+    (project.root / "flights.csv").unlink()
+    assert codes(project, "--require-data") == before
+
+
+def test_a_file_of_the_same_name_in_another_folder_is_another_file(project, saved):
+    project.write("old/flights.csv", "vibration,failed\n" + "1,0\n2,1\n" * 50)
+    project.write("old/train.py", DAILY.format(features=DROPPING, shuffle=True))
+    saved(DROPPING, "X", "X")
+    with_data = project.found()
+    (project.root / "flights.csv").unlink()
+    (project.root / "old/flights.csv").unlink()
+    assert project.found("--require-data") == with_data
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "notice", "fails"),
+    [
+        ("X = ", 'df = df[df["wear"] > 3]\nX = ', "this step changes the rows or labels", True),
+        ("X = ", 'df["failed"] = df["wear"] > 3\nX = ', "this step changes the rows or", True),
+        ('"vibration", "noise", "wear"', '"noise", "failed"', "changes the features", False),
+    ],
+)
+def test_the_notice_is_at_the_edit_that_needs_a_new_snapshot(
+    project, saved, old, new, notice, fails
+):
+    _, after = saved(PICKING, old, new)
+    assert ("CV004" in after) == fails
+    for options in ([], ["--no-data"]):
+        found = project.check("--output-format=json", *options).json
+        (stale,) = (each for each in found if each["code"] == "CV003")
+        assert notice in stale["message"] and stale["location"]["row"] == 6
+
+
+def test_stacked_and_joined_files_are_saved(project):
+    for name in ("concat-loses-data.py", "train.csv", "test.csv"):
+        shutil.copy(CASES / "tables" / name, project.root)
+    project.run("snapshot")
+    with_data = project.check("--require-data")
+    for name in ("train.csv", "test.csv"):
+        (project.root / name).unlink()
+        assert project.check("--require-data") == with_data
