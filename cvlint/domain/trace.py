@@ -13,7 +13,7 @@ from cvlint.domain.event_log import EventLog
 from cvlint.domain.events import Purpose, Score, Split, Via
 from cvlint.domain.models import Splitter
 from cvlint.domain.overlap import shares_rows
-from cvlint.domain.rowsets import Range, Origin, RowSet, Side, Union
+from cvlint.domain.rowsets import Origin, Range, RowSet, Side, Union
 from cvlint.domain.table import Arrangement, Order, Table
 
 if TYPE_CHECKING:
