@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cvlint.data.facts import Drift, Gaps, SharedColumn
-from cvlint.data.snapshot.terms import Shape, Term, term
+from cvlint.data.snapshot.terms import Derivation, Shape, term
 from cvlint.data.view import Name
 
 # Enough of a digest to tell the columns of one table apart.
@@ -25,7 +25,7 @@ class FeatureSet(NamedTuple):
     spare: int | None = None
 
     @classmethod
-    def of(cls, subject: Term, shape: Shape) -> FeatureSet:
+    def of(cls, subject: Derivation, shape: Shape) -> FeatureSet:
         kind = (shape.is_doubtful, shape.is_expanded)
         digest = term(kind, subject, *([shape.rest] if shape.rest else [])).digest
         has = frozenset(column.digest[:SHORT] for column in shape.named.values())
@@ -49,7 +49,7 @@ class FeatureSet(NamedTuple):
         return len(old.has - self.has) + len(self.lacks - old.lacks)
 
 
-def _source(column: Term) -> str:
+def _source(column: Derivation) -> str:
     return (column.root or column.digest)[:SHORT]
 
 

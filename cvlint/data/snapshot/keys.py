@@ -9,7 +9,7 @@ from pathlib import Path
 from cvlint.data.cache import Question
 from cvlint.data.column_names import is_id_name
 from cvlint.data.reading.locating import file_name, is_relative, with_slashes
-from cvlint.data.snapshot.terms import Shape, Shapes, Term, term
+from cvlint.data.snapshot.terms import Derivation, Shape, Shapes, term
 from cvlint.data.view import DataFile, digest_of
 
 # Measures whose first view is a set of features, of which a like set may have the same answer.
@@ -57,7 +57,7 @@ class SnapshotKeys:
     def shapes(self, question: Question) -> list[Shape | None]:
         return [self.shape_of(view) if view else None for view in question.views]
 
-    def subject(self, question: Question) -> Term:
+    def subject(self, question: Question) -> Derivation:
         """All that the answer depends on, apart from a set of features."""
         measure, (first, *others) = question.measure, self.shapes(question)
         # Only drift and entities look at the order of the labels.
@@ -86,7 +86,7 @@ class SnapshotKeys:
             parts += [shape.naming for shape in filter(None, others)]
         return term((measure, label, question.flags), *parts)
 
-    def essentials(self, question: Question) -> list[Term]:
+    def essentials(self, question: Question) -> list[Derivation]:
         """The rows and the labels that the question is about."""
         shapes = self.shapes(question)
         has_labels = len(shapes) > 1 or question.measure in ("class_counts", "label_gaps")

@@ -16,11 +16,11 @@ from cvlint.data.view import DataFile, Name, Operation, View, digest_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Term:
+class Derivation:
     """A set of rows or the values of a column, as a hash of the steps that give them."""
 
     digest: str
-    parts: tuple[Term, ...] = ()
+    parts: tuple[Derivation, ...] = ()
     # The digest of the view that the step made.
     made_by: str = ""
     # For a column: the same for all that are computed from one column. None if it could be any.
@@ -29,11 +29,11 @@ class Term:
     is_known: bool = True
 
 
-def term(label: object, *parts: Term, made_by: str = "") -> Term:
-    return Term(digest_of(label, [part.digest for part in parts]), parts, made_by)
+def term(label: object, *parts: Derivation, made_by: str = "") -> Derivation:
+    return Derivation(digest_of(label, [part.digest for part in parts]), parts, made_by)
 
 
-def steps_of(terms: Iterable[Term]) -> Iterator[Term]:
+def steps_of(terms: Iterable[Derivation]) -> Iterator[Derivation]:
     """These terms and all that they are made of, each after its parts."""
     seen = set()
     pending = [(each, False) for each in terms]
@@ -48,15 +48,15 @@ def steps_of(terms: Iterable[Term]) -> Iterator[Term]:
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    rows: Term
+    rows: Derivation
     # The columns that the code has picked or set.
-    named: Mapping[Name, Term]
+    named: Mapping[Name, Derivation]
     # Stands for all other columns, apart from those in `gone`. None if there are no others.
-    rest: Term | None
+    rest: Derivation | None
     # One of those other columns.
-    other: Callable[[Name], Term]
+    other: Callable[[Name], Derivation]
     # The renamings that may tell which column holds an id or a time.
-    naming: Term
+    naming: Derivation
     # The digest of the view that dropped each.
     gone: Mapping[Name, str] = field(default_factory=dict)
     is_ordered: bool = True
@@ -64,23 +64,23 @@ class Shape:
     is_expanded: bool = False
     selected_by: str = ""
 
-    def column(self, name: Name) -> Term:
+    def column(self, name: Name) -> Derivation:
         return self.named.get(name) or self.other(name)
 
     @cached_property
-    def columns(self) -> Term:
+    def columns(self) -> Derivation:
         """All the columns, in their order."""
         label = (list(self.named), sorted(map(str, self.gone)), self.is_doubtful, self.is_expanded)
         return term(label, *self.named.values(), *([self.rest] if self.rest else []))
 
     @property
-    def values(self) -> Term:
+    def values(self) -> Derivation:
         """The only column, or else all of them."""
         is_single = len(self.named) == 1 and not (self.rest or self.is_doubtful)
         return next(iter(self.named.values())) if is_single else self.columns
 
     @property
-    def ordered_rows(self) -> Term:
+    def ordered_rows(self) -> Derivation:
         return self.rows if self.is_ordered else term("reordered", self.rows)
 
 
@@ -105,10 +105,10 @@ class Shapes:
         return self._known[view.digest]
 
     def _after(self, shape: Shape, operation: Operation, made_by: str) -> Shape:
-        def with_rows(label: object, *parts: Term) -> Shape:
+        def with_rows(label: object, *parts: Derivation) -> Shape:
             return replace(shape, rows=term(label, *parts, made_by=made_by))
 
-        def of(names: Iterable[Name] | None) -> list[Term]:
+        def of(names: Iterable[Name] | None) -> list[Derivation]:
             return [shape.columns] if names is None else list(map(shape.column, names))
 
         match operation:
@@ -119,7 +119,7 @@ class Shapes:
                 gone = {**dict.fromkeys(names if shape.rest else (), made_by), **shape.gone}
                 return replace(shape, named=named, gone=gone, selected_by=made_by)
             case recipe.SelectAt(positions):
-                at: dict[Name, Term] = {
+                at: dict[Name, Derivation] = {
                     f"\0{n}": term(n, shape.columns, made_by=made_by) for n in positions
                 }
                 return replace(_closed(shape, at, made_by), other=_columns_of(shape.columns))
@@ -179,7 +179,7 @@ class Shapes:
         label = (operation.function, [... if isinstance(it, View) else it for it in operands])
         inputs = [self(it).values for it in operands if isinstance(it, View)]
 
-        def change(column: Term) -> Term:
+        def change(column: Derivation) -> Derivation:
             return _changed(column, label, made_by, *inputs)
 
         if operation.function == "apply_to_rows":
@@ -202,25 +202,25 @@ class Shapes:
         return _joined(sides, rows, lambda name: not str(name).endswith(suffixes))
 
 
-def _columns_of(table: Term, is_of_file: bool = False) -> Callable[[Name], Term]:
-    def column(name: Name) -> Term:
+def _columns_of(table: Derivation, is_of_file: bool = False) -> Callable[[Name], Derivation]:
+    def column(name: Name) -> Derivation:
         found = term(("column", name), table)
         return replace(found, root=found.digest) if is_of_file else found
 
     return column
 
 
-def _made(label: object, is_known: bool = True) -> Term:
+def _made(label: object, is_known: bool = True) -> Derivation:
     digest = digest_of("made", label)
-    return Term(digest, root=digest, is_known=is_known)
+    return Derivation(digest, root=digest, is_known=is_known)
 
 
-def _changed(column: Term, label: object, made_by: str, *inputs: Term) -> Term:
+def _changed(column: Derivation, label: object, made_by: str, *inputs: Derivation) -> Derivation:
     changed = term(label, column, *inputs, made_by=made_by)
     return replace(changed, root=column.root, is_known=column.is_known)
 
 
-def _closed(shape: Shape, named: Mapping[Name, Term], made_by: str) -> Shape:
+def _closed(shape: Shape, named: Mapping[Name, Derivation], made_by: str) -> Shape:
     return replace(
         shape,
         named=named,
@@ -232,7 +232,7 @@ def _closed(shape: Shape, named: Mapping[Name, Term], made_by: str) -> Shape:
     )
 
 
-def _each(shape: Shape, change: Callable[[Term], Term]) -> Shape:
+def _each(shape: Shape, change: Callable[[Derivation], Derivation]) -> Shape:
     return replace(
         shape,
         named={name: change(column) for name, column in shape.named.items()},
@@ -261,11 +261,11 @@ def _may_be_id_or_time(name: Name) -> bool:
     return is_id_name(str(name)) or is_time_name(str(name))
 
 
-def _joined(sides: list[Shape], rows: Term, is_by_name: Callable[[Name], bool]) -> Shape:
+def _joined(sides: list[Shape], rows: Derivation, is_by_name: Callable[[Name], bool]) -> Shape:
     rest = term("joined", rows, *(side.columns for side in sides))
 
     @cache
-    def column(name: Name) -> Term:
+    def column(name: Name) -> Derivation:
         if not is_by_name(name):
             return term(("column", name), rest)
         parts = [side.column(name) for side in sides]
