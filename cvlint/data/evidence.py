@@ -57,6 +57,7 @@ class Evidence:
         )
         self._names = PublicNames(name for entry in settings.entries for name in entry.columns)
         self._asked: dict[Question, object] = {}
+        self._with_label_gaps: set[DataFile] = set()
         self._code: list[str] = []
         self.add_code(document)
         self.matched_entries = self._declarations.matched
@@ -90,6 +91,7 @@ class Evidence:
             rows = f"{gaps.missing:,} {'row has' if gaps.missing == 1 else 'rows have'}"
             reason = f"{rows} a gap in the labels, so the classes are not counted"
             self.unavailable.setdefault(labels.file, reason)
+            self._with_label_gaps.add(labels.file)
         return found
 
     def distinct(self, view: View) -> Distinct | None:
@@ -157,6 +159,9 @@ class Evidence:
         """Whether format 1 may lack the file because the cvlint that wrote it missed the path."""
         is_spelled = any(file.path in text for text in self._code)
         return (is_stacked or not is_spelled) and self._sources.excuse(file)
+
+    def has_label_gaps(self, file: DataFile) -> bool:
+        return file in self._with_label_gaps
 
     def is_unusable(self, file: DataFile) -> bool:
         """Whether the file exists but could not be used."""

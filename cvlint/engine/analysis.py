@@ -184,7 +184,9 @@ def _uncounted_data(trace: Trace) -> Iterator[Finding]:
     """The file is there, but a step switches the rules about the data off."""
     for evaluation in trace.evaluations:
         score = evaluation.score
-        if has_file(trace, score) and (loss := unreplayable_step(trace, score)):
+        loss = unreplayable_step(trace, score) if has_file(trace, score) else None
+        # Gaps in the labels are the data's own, and no step's fault.
+        if loss and not any(map(trace.evidence.has_label_gaps, files_of(score))):
             yield Finding(
                 evaluation.call,
                 f"this was checked without its data: {reason_for(loss)}",
