@@ -37,6 +37,7 @@ def add_parser(subparsers: Subparsers) -> None:
 
     add = parser.add_argument_group("input").add_argument
     add("--stdin-filename", metavar="NAME", help="check standard input, as if it were this file")
+    add("--affected", action="store_true", help="check the code that these files bear on too")
     add("--no-data", action="store_true", help="open no data file")
     add("--require-data", action="store_true", help="fail where a data file is not to be had")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from cvlint.cli.garbage import run_and_collect
 from cvlint.cli.terminal import note, print_failure, shown_path, shown_place, with_progress
 from cvlint.config.discovery import Discovery
+from cvlint.engine.affected import affected_by
 from cvlint.engine.batch import Job, report_on
 from cvlint.engine.results import FileReport, Report
 from cvlint.engine.session import Session
@@ -25,6 +26,8 @@ _MAX_DEFAULT_WORKERS = 16
 def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report:
     discovery = Discovery(session.configs, options.force_exclude, not options.no_respect_gitignore)
     files = discovery.files(options.paths or ["."])
+    if getattr(options, "affected", False):
+        files = affected_by(session, files)
     if not (files or discovery.failures or options.force_exclude):
         note("warning", "found no scripts or notebooks to check")
     first = run_all(session, job._replace(skips_imported=True), files, options.jobs)

@@ -34,9 +34,15 @@ def _scores_by_place(trace: Trace) -> dict[Site, list[Score]]:
     for score in trace.scores:
         is_supervised = Trait.UNSUPERVISED not in score.model.core.traits
         is_listed = is_supervised and score.purpose is not Purpose.TRAINING
-        if is_listed and (place := _place_of(trace, score.call)):
+        # A presumed score for an earlier stage's split only stands in for one that is listed.
+        is_stand_in = score.is_presumed and _is_split_earlier(trace, score)
+        if is_listed and not is_stand_in and (place := _place_of(trace, score.call)):
             places[place].append(score)
     return places
+
+
+def _is_split_earlier(trace: Trace, score: Score) -> bool:
+    return bool(score.split and score.split.call.call_path[-1].chunk.document is not trace.document)
 
 
 def _entry(trace: Trace, place: Site, scores: list[Score], fits: set[Fit]) -> CoverageEntry:

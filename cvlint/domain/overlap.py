@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
 from cvlint.domain.rowsets import Either, Origin, Part, Range, RowSet, Subset, Union
@@ -133,6 +133,7 @@ def find_fork(left: RowSet, right: RowSet) -> tuple[list[RowSet], list[RowSet]] 
 
 
 def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
+    lefts, rights = _from_twin_cuts(lefts, rights)
     left, right = lefts[-1], rights[-1]
     if isinstance(left, Range) and isinstance(right, Range):
         if (left.order and left.order.permutation) != (right.order and right.order.permutation):
@@ -147,7 +148,11 @@ def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
                 return Overlap.UNKNOWN
         elif not left.split.is_independent_of(right.split):
             # One seed gives one permutation, and every test part starts at its top.
-            is_nested = left.is_test == right.is_test and left.split.shuffles_like(right.split)
+            is_nested = left.split.shuffles_like(right.split) and (
+                left.is_test == right.is_test
+                or _tests_more(left, right)
+                or _tests_more(right, left)
+            )
             return Overlap.YES if is_nested and len(lefts) == len(rights) == 1 else Overlap.UNKNOWN
         lefts, rights = lefts[:-1], rights[:-1]
     elif _are_picked_apart(lefts, rights):
@@ -155,6 +160,23 @@ def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
     elif _tests_every_row(lefts) or _tests_every_row(rights):
         return Overlap.YES
     return Overlap.YES if _is_spread_evenly(lefts + rights) else Overlap.UNKNOWN
+
+
+def _from_twin_cuts(lefts: list[RowSet], rights: list[RowSet]) -> tuple[list[RowSet], list[RowSet]]:
+    """Two scripts that each clean a table and then split it may have dropped the same rows."""
+    ours, theirs = (
+        list(dropwhile(lambda node: isinstance(node, Subset) and node.most, reversed(side)))[::-1]
+        for side in (lefts, rights)
+    )
+    are_both_cleaned = len(ours) < len(lefts) and len(theirs) < len(rights)
+    are_split = all(side and isinstance(side[-1], Part) for side in (ours, theirs))
+    return (ours, theirs) if are_both_cleaned and are_split else (lefts, rights)
+
+
+def _tests_more(test: Part, training: Part) -> bool:
+    """With one permutation, the larger test part reaches into the other split's training part."""
+    ours, theirs = (part.split.splitter.tested_share(None) for part in (test, training))
+    return test.is_test and bool(ours and theirs and ours > theirs)
 
 
 def _tests(nodes: list[RowSet]) -> list[RowTest]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cvlint.data.evidence import Evidence
     from cvlint.data.snapshot.file import Snapshot
     from cvlint.engine.stages.graph import KeptStages, StageGraph
+    from cvlint.project.neighbours import Neighbours
 
 
 class Session:
@@ -76,6 +77,10 @@ class Session:
         if not (is_modelling or analysis.is_part_of_modelling):
             return Analysis(document, [], analysis.dependencies)
         return analysis
+
+    def neighbours(self, path: Path) -> Neighbours:
+        """What the text of a file's project says about who imports, reads and writes what."""
+        return self._project(self.config_for(path).root).neighbours
 
     def stages(self, folder: Path) -> StageGraph:
         """The stages of the project that holds a folder, as they are now."""

@@ -52,6 +52,8 @@ class State(ABC):
         self.fold_columns: dict[Hashable, Split] = {}
         # The last use of each part of a split, by the part's key.
         self.uses: dict[Hashable, PartUse] = {}
+        # The same for the earlier stages whose files have been read.
+        self.earlier_uses: dict[Hashable, PartUse] = {}
         # Counts splits, fits, scores, slices and comparisons. A loop with any gets a second pass.
         self.activity = 0
         # Results of pure operations on unknown values, so that equal expressions are one value.

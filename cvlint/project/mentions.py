@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 # The last part of a path in a string, and in a settings file, where it needs no quotes.
 _IN_CODE = re.compile(r"""(?<![\w{}.%-])[\w{}.%-]++(?=/?["'])|(?<=[})\]])[\w.-]*\.\w+(?=["'])""")
+_PART_FOLDER = re.compile(r"/((?:train|val|test|dev|holdout)\w*)/")
 _IN_SETTINGS = re.compile(r"(?<![\w.-])[\w.-]++")
 _GAP = re.compile(r"^[^{]*\}|\{[^}]*\}|%\d*[sdi]|^(?=[_.-])")
 _WRITES = re.compile(
     r"(?:\.(?:to|write|sink)_(?:csv|excel|parquet|pickle|feather|json|hdf|ipc|ndjson)"
-    r"|dump\w*|save\w*|write_\w+|Checkpoint|copy(?:file|2)?(?=\(\s*\w))\s*\("
+    r"|dump\w*|save\w*|write_\w+|Checkpoint|shutil\.(?:copy\w*|move))\s*\("
     r"""|["'][wax]b?\+?["']\s*[,)]"""
 )
 _READS = re.compile(
@@ -50,8 +51,10 @@ class Mention(NamedTuple):
 
 
 def file_names(text: str, is_settings: bool = False) -> set[str]:
-    """The words that may be a file's name."""
-    return set((_IN_SETTINGS if is_settings else _IN_CODE).findall(text))
+    """The words that may be the name of a file, or of a folder of images."""
+    if is_settings:
+        return set(_IN_SETTINGS.findall(text))
+    return {*_IN_CODE.findall(text), *_PART_FOLDER.findall(text)}
 
 
 def last_word(name: str) -> str:

@@ -75,9 +75,20 @@ class Neighbours:
         ]
 
     def users_of_settings(self, path: Path) -> list[Path]:
-        """The code that names a settings file, with or without its suffix."""
-        named = [*self.index.naming(path.name), *self.index.naming(path.stem)]
-        return sorted({each.path for each in named if not each.is_settings})
+        """The code that names a settings file, or a settings file that leads to it."""
+        return self._once(("users", path), lambda: self._users_of_settings(path))
+
+    def _users_of_settings(self, path: Path) -> list[Path]:
+        # Hydra names a file without its suffix, and DVC reads `params.yaml` without being told.
+        naming = [*self.index.naming(path.name), *self.index.naming(path.stem)]
+        users = {each.path for each in naming if not each.is_settings}
+        if path.name == "params.yaml":
+            users |= {at for at, file in self.index.files.items() if "params_show" in file.text}
+        for above in (each.path for each in naming if each.is_settings and each.path != path):
+            if above.parent in path.parents:
+                naming = [*self.index.naming(above.name), *self.index.naming(above.stem)]
+                users |= {each.path for each in naming if not each.is_settings}
+        return sorted(users)
 
     def accessing(self, name: str, access: Access) -> list[Path]:
         """The files that, when they are run, may read or write a file of this name."""
@@ -116,7 +127,7 @@ class Neighbours:
         for word, file in pending:
             mention = self._in_text(file, mention_of, word, file.is_settings)
             is_possible = mention.is_passed_on or (mention.aliases and not mention.access)
-            if access & mention.access or (is_possible and self._can(file.path, access)):
+            if access & mention.access or (is_possible and self.can(file.path, access)):
                 yield file.path
             if not mention.aliases:
                 continue
@@ -139,7 +150,8 @@ class Neighbours:
 
         return [files[path] for path in self._once(("receivers", file.path), find) if path in files]
 
-    def _can(self, path: Path, access: Access) -> bool:
+    def can(self, path: Path, access: Access) -> bool:
+        """Whether a file, or a module that it imports, reads or writes any file."""
         files = self.index.files
         reached = (files.get(each) for each in (path, *self._imported(path)))
         return any(file and access & file.access for file in reached)

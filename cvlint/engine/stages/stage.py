@@ -18,6 +18,7 @@ from cvlint.domain.values import Unknown, Value
 from cvlint.interpreter.interpret import Interpreter
 from cvlint.libraries.io.disk import Written
 from cvlint.libraries.io.places import Place
+from cvlint.libraries.state import PartUse
 from cvlint.project.index import Stamp, stamp_of
 from cvlint.project.modules import Modules
 from cvlint.source.document import Chunk, Document
@@ -60,6 +61,8 @@ class Stage:
         self.ran: set[Hashable] = set()
         # The results of queries about it.
         self.answers: dict[Hashable, object] = {}
+        self._uses: dict[Hashable, PartUse] = {}
+        self._earlier_uses: dict[Hashable, PartUse] = {}
         self._code: dict[Path, object] = {}
         self._stamps: dict[Path, Stamp] = {}
         self._flags: dict[tuple[Choice | Fit, str], bool] = {}
@@ -78,6 +81,7 @@ class Stage:
 
     def run(self, interpreter: Interpreter, supply_of: Callable[[Place], Supply]) -> None:
         interpreter.disk.earlier = lambda place, site: self._read(place, site, supply_of)
+        interpreter.earlier_uses, self._uses = self._earlier_uses, interpreter.uses
         try:
             interpreter.run()
             self.escapes = {each for each in self.choices() if each.escaped}
@@ -126,6 +130,7 @@ class Stage:
     def _bring_in(self, writer: Stage, read: FileRead) -> None:
         for stage in (each for each in (writer, *writer.earlier) if each not in self.earlier):
             self.earlier[stage] = read
+            self._earlier_uses.update(stage._uses)
             for choice in stage.trace.choices:
                 self._flags[choice, "escaped"] = choice.escaped
                 retain(choice, "escaped", False)

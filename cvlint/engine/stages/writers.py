@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from cvlint.domain.models import Model
-from cvlint.domain.rowsets import Origin, Part, RowSet, Subset
+from cvlint.domain.rowsets import Part, Range, RowSet, Subset
 from cvlint.domain.table import Table
 from cvlint.domain.taint import Mark, Measured, Step, without
 from cvlint.domain.values import Const, Rows, Unknown, Value, contents
@@ -52,7 +52,11 @@ def _shared(one: Value, other: Value) -> Value | None:
     if isinstance(one, Model) and isinstance(other, Model) and one.fit and other.fit:
         ours, theirs = one.fit.features, other.fit.features
         is_alike = _cuts(ours.rows) == _cuts(theirs.rows) and not _only_in(ours, theirs)
-        return one if is_alike and not one.marks else None
+        return (
+            one
+            if is_alike and one.fit.features.rows.root.key == theirs.rows.root.key and not one.marks
+            else None
+        )
     return None
 
 
@@ -63,6 +67,9 @@ def _shared_table(one: Table, other: Table) -> Table | None:
     kept = tuple(mark for mark in one.row_marks if mark not in gone)
     order = one.order if one.order == other.order else None
     table = one.unmarked(gone)._replace(row_marks=kept, order=order, view=None, entity=None)
+    if one.rows.key != other.rows.key:
+        # Each may have dropped other rows, or have started from another source.
+        table = table._replace(rows=Subset(one.rows, most=True)) if not one.rows.part else table
     return table.each(lambda column: column.doubted())
 
 
@@ -76,13 +83,11 @@ def _kind(step: Step) -> Hashable:
 
 
 def _cuts(rows: RowSet, by_place: bool = False) -> Hashable:
-    """The source of rows and the ways in which they were cut, as two runs can share them."""
+    """The splits and slices that rows came out of, as two runs can share them."""
     cuts: list[Hashable] = []
     for node in rows.lineage():
         if isinstance(node, Part):
             cuts.append((node.split.call.span if by_place else node.split.partition, node.is_test))
-        elif isinstance(node, Origin):
-            cuts.append(node.name)
-        elif not (isinstance(node, Subset) and node.most):
-            cuts.append(type(node).__name__ if by_place else node.key)
+        elif isinstance(node, Range):
+            cuts.append(node.site.span if by_place else (node.start, node.stop))
     return tuple(cuts)

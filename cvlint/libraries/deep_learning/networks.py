@@ -11,6 +11,7 @@ from cvlint.domain.traits import Trait
 from cvlint.domain.values import NONE, Const, Handle, Unknown, Value, constant, contents, marks_of
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.io import storage
+from cvlint.libraries.io.image_folders import copy_into_folder
 from cvlint.libraries.names import words
 from cvlint.libraries.sklearn.fitting import saved_key
 from cvlint.libraries.sklearn.model_methods import configure, model_method
@@ -99,8 +100,9 @@ def load(call: Call) -> Value:
     return with_marks(storage.saved(call, saved_key(call.first())) or Unknown(), picked)
 
 
-@function("shutil", "copy copy2 copyfile")
-def copy_checkpoint(call: Call) -> Value:
+@function("shutil", "copy copy2 copyfile move")
+def copy_file(call: Call) -> Value:
+    copy_into_folder(call)
     source, target = saved_key(call.first()), saved_key(call.get(1, "dst"))
     if source and (value := storage.saved(call, source)):
         storage.save(call, target, value)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from enum import IntEnum
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 _PLACEHOLDER = re.compile(r"\{…[0-9a-f]{8}\}")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "dvc.yaml", "MLproject")
 _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/|[A-Za-z][A-Za-z0-9+.-]+:/")
 
 
@@ -25,6 +28,8 @@ class Place(NamedTuple):
     path: str
     # Where a relative path may start, likeliest first.
     folders: tuple[Path, ...]
+    # A notebook starts in its own folder, unless something that cvlint cannot see moves it.
+    is_in_notebook: bool = False
 
     @property
     def pattern(self) -> str:
@@ -53,14 +58,24 @@ class Place(NamedTuple):
                 _agree(ours, theirs) or _agree(f"/{ours}", theirs) or _agree(ours, f"/{theirs}")
             )
             return Match.ASSUMED if is_pinned and is_alike else Match.NONE
-        pairs = [(one, two) for one in self._starts(ours) for two in other._starts(theirs)]
-        if any(_agree(one, two) for one, two in pairs):
+        starts = product(enumerate(self._starts(ours)), enumerate(other._starts(theirs)))
+        if met := [(n, m) for (n, one), (m, two) in starts if _agree(one, two)]:
+            n, m = met[0]
             # Scripts in two folders that name no folder meet only if both start at the root.
-            is_near = ours or theirs or self.folders[:1] == other.folders[:1]
+            is_likely = (ours or theirs or not (n and m)) and not (
+                (n and self.is_in_notebook) or (m and other.is_in_notebook)
+            )
             is_known = self.path == other.path or "*" not in self.pattern + other.pattern
-            return Match.SURE if is_near and is_known else Match.ASSUMED
+            return Match.SURE if is_likely and is_known else Match.ASSUMED
         is_spelt_alike = _below(ours) and _below(ours) == _below(theirs)
         return Match.ASSUMED if is_spelt_alike and self._is_near(other) else Match.NONE
+
+    def pinned(self) -> Place:
+        """Without the folders beyond the file itself, or beyond the sub-project that names it."""
+        for count, folder in enumerate(self.folders[:-1], 1):
+            if any(os.path.exists(folder / name) for name in (self.path, *_PROJECT_FILES)):
+                return self._replace(folders=self.folders[:count])
+        return self
 
     def _starts(self, folder: str) -> list[str]:
         if _ABSOLUTE.match(f"{folder}/") and folder:

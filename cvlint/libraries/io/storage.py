@@ -42,7 +42,7 @@ def save(call: Call, key: object, value: Value) -> Value:
             state.note_use(call.site, item.table)
     if isinstance(key, str):
         key = normal(key)
-        disk.writes[key] = Place(key, state.folders), call.site
+        disk.writes[key] = _place(call, key), call.site
     snapshot = with_marks(_copy(value), only(state.control, Winner))
     state.heap.store(disk.slots, disk.slots.entries, key, snapshot)
     return NONE
@@ -54,13 +54,20 @@ def saved(call: Call, key: object) -> Value | None:
     entries = disk.slots.entries
     if not isinstance(key, str):
         return _copy(entries[key]) if key in entries else None
-    place = Place(normal(key), call.state.folders)
+    place = _place(call, key)
     # A hosted notebook may read its working folder by an absolute path.
     spellings = [place.path, *([PurePosixPath(key).name] if key.startswith("/") else [])]
     alike = (own for own, (at, _) in disk.writes.items() if place.match(at) is Match.SURE)
     own = next((each for each in chain(spellings, alike) if each in entries), None)
     value = disk.earlier(place, call.site) if own is None else entries[own]
     return None if value is None else _copy(value)
+
+
+def _place(call: Call, path: str) -> Place:
+    state = call.state
+    if state.working_folders:
+        return Place(normal(path), state.folders)
+    return Place(normal(path), state.folders, state.trace.document.is_notebook).pinned()
 
 
 def _copy(value: Value, depth: int = 0) -> Value:

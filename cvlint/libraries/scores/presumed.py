@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from cvlint.domain.events import Fit, Purpose, Split
 from cvlint.domain.models import Model
 from cvlint.domain.overlap import opposite_parts
 from cvlint.domain.table import Table
-from cvlint.domain.taint import Prediction
+from cvlint.domain.taint import Prediction, Step, StepKind, having
 from cvlint.domain.traits import Trait
 from cvlint.libraries.call import Call
 from cvlint.libraries.sklearn.fitting import make_score
 from cvlint.libraries.sklearn.splitters import part_of
-from cvlint.libraries.state import State
+from cvlint.libraries.state import PartUse, State
 from cvlint.source.site import Site
 
 
@@ -27,12 +29,13 @@ def presume_scores(state: State) -> None:
         if not (part and part.is_test) or part.split.partition in scored:
             continue
         training = part.opposite.key
+        use = state.uses.get(training) or _earlier_use(state, training, test)
         if prediction:
             fit = prediction.fit
-        elif training in fits or training not in state.uses:
+        elif training in fits or use is None:
             fit = fits.get(training)
         else:
-            fit = _presumed_fit(part.split, *state.uses[training][:2])
+            fit = _presumed_fit(part.split, use.site, use.table)
         if (
             fit
             and opposite_parts(fit.features.rows, test.rows)
@@ -41,6 +44,13 @@ def presume_scores(state: State) -> None:
             scored.add(part.split.partition)
             made = prediction or Prediction(site, fit.model, fit, test)
             make_score(Call(state, site, [], {}), made, test, None, None).purpose = Purpose.PRESUMED
+
+
+def _earlier_use(state: State, training: Hashable, test: Table) -> PartUse | None:
+    """The training rows as an earlier stage left them, unless the test rows have moved on since."""
+    use = state.earlier_uses.get(training)
+    steps = [step for step in having(test.marks, Step) if step.kind is not StepKind.OPAQUE]
+    return use if use and set(steps) <= set(use.table.marks) else None
 
 
 def _presumed_fit(split: Split, site: Site, features: Table) -> Fit:

@@ -195,8 +195,15 @@ def drop(table: Table, key: Value, control: Marks = ()) -> Table:
     result = table._replace(columns=columns, absent=table.absent | frozenset(sure))
     result = result.then(Drop(tuple(sure))) if sure else result
     is_sample = any(isinstance(item, Const) and item.is_sample for item in items.values)
-    if is_sample or not items.complete or len(sure) < len(items.values):
+    names = {constant(item) for item in items.values}
+    if is_sample or not items.complete or not all(isinstance(name, str | int) for name in names):
         result = doubtful(result)
+    elif unsure := names.difference(sure):
+        # Only the names in the list may be gone.
+        doubted = {name: result.get(name).doubted() for name in unsure if result.rest}
+        doubted |= {name: columns[name].doubted() for name in unsure if name in columns}
+        ordered = {name: doubted[name] for name in sorted(doubted, key=str)}
+        result = result._replace(columns={**columns, **ordered}).then(UnknownColumns())
     return _chosen(result, merge(marks_of(key), control))
 
 

@@ -114,13 +114,14 @@ def _is_fault(
     if step.kind is StepKind.LEAD and step.minor:
         # The direction of time is unknown, so it may be a correct lag.
         return False
-    label = labels.column.identity
+    # A model may predict several targets at once.
+    targets = {each.identity for each in (labels.column, *labels.columns.values())}
     # If the target is a lead, an uncertain lead column is probably another, dropped target.
     looks_ahead = bool(labels.steps(StepKind.LEAD))
     is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
-    if column.identity == label or not (column.certain or is_likely):
+    if column.identity in targets or not (column.certain or is_likely):
         return False
-    if score.split is None and label not in step.reads:
+    if score.split is None and targets.isdisjoint(step.reads):
         # Another column may be known in advance, as a calendar or the next word is.
         return False
     if step.kind is StepKind.ROLLING:
@@ -128,7 +129,7 @@ def _is_fault(
         is_aligned = fit.features.rows.key == labels.rows.key and not fit.features.steps(
             StepKind.WINDOW
         )
-        return label in step.reads and is_aligned and not looks_ahead
+        return not targets.isdisjoint(step.reads) and is_aligned and not looks_ahead
     evaluation = trace.evaluation_of(score)
     is_in_time = evaluation and (
         forecast_of(evaluation) or evaluation.splitter.scheme is Scheme.TIME

@@ -1,0 +1,34 @@
+"""Folders that one stage fills with the files of a part, and another reads as a data set."""
+
+from __future__ import annotations
+
+import re
+
+from cvlint.domain.values import Const, Rows, Text, Unknown, Value
+from cvlint.libraries.call import Call, function
+from cvlint.libraries.io.paths import symbolic_path_of
+from cvlint.libraries.io.storage import loaded, save
+from cvlint.libraries.tables.conversion import batches
+
+# Below this folder come those of the classes.
+_PART_FOLDER = re.compile(r"(?:[^ ]*/)?(?:train|val|test|dev|holdout)\w*(?=/|$)", re.IGNORECASE)
+
+
+def copy_into_folder(call: Call) -> None:
+    """A loop that copies a file for each row puts those rows into the folder."""
+    walked = next((it.loop.rows for it in reversed(call.state.iterations) if it.loop.rows), None)
+    target = call.get(1, "dst")
+    path = target.literal if isinstance(target, Text) else symbolic_path_of(target)
+    folder = _PART_FOLDER.match(path or "")
+    if walked and folder and not isinstance(call.first(), Const):
+        save(call, folder[0], Rows(walked._replace(view=None)))
+
+
+@function("torchvision", "ImageFolder")
+@function("keras", "image_dataset_from_directory")
+def read_folder(call: Call) -> Value:
+    files = loaded(call, call.get(0, "root", "directory"))
+    if not isinstance(files, Rows) or "subset" in call.keywords:
+        return Unknown()
+    images = files.table.blended()._replace(order=None)
+    return batches(images, images.holding(images.blended().column))
