@@ -60,7 +60,7 @@ class EventLog:
         self.out_of_budget = False
 
     def as_switched(self) -> Self:
-        """Without the events of switched-off paths, which must excuse no mistake on the others."""
+        """A copy without the events of switched-off paths, so that they excuse no mistake."""
         kept: dict[str, list[Any]] = {
             "splitters": [each for each in self.splitters if _runs(each.site)],
             "splits": [each for each in self.splits if _runs(each.call)],
@@ -132,7 +132,7 @@ class EventLog:
         return self._winners.get(choice, [])
 
     def winner_reports(self, choice: Choice) -> list[ScoreReport]:
-        """Where the winner is named or saved, if its score is shown along with its rivals'."""
+        """Where the winner is printed or saved, provided that a candidate's score is shown."""
         named = [r for r in self.reports_naming(choice) if not r.is_inside(choice.loop)]
         is_shown = named and any((s.fit, s.test.rows.key) in self._shown for s in choice.scores)
         return named if is_shown else []

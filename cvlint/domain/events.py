@@ -1,4 +1,4 @@
-"""What a program does that bears on a score."""
+"""The events of a trace: splits, fits, scores, choices and reports."""
 
 from __future__ import annotations
 
@@ -24,20 +24,20 @@ if TYPE_CHECKING:
 class Walk:
     """What the passes of a loop have shown of the rows that it makes."""
 
-    # The value of its variable in the current pass, and the names in its head.
+    # The loop variable's value in this iteration, and the names in the loop's header.
     item: Value | None = None
     names: list[str] | None = None
     began_at: int = 0
-    # The steps of whatever it collects: those of what it walks, and its own windows.
+    # Steps for whatever it collects: those of the iterable, and its own windows.
     steps: Marks = ()
     # Its steps for copies and groups, which depend on what is collected.
     made: dict[Hashable, Step] = field(default_factory=dict)
-    # The latest pass in which a place was reached, and what it first held then.
+    # For each key: the last iteration that reached it, and its first value in that iteration.
     seen: dict[Hashable, tuple[int, Hashable]] = field(default_factory=dict)
-    # The slices whose start differs from pass to pass, and those whose source does.
+    # The slices whose start changes between iterations, and those whose source does.
     moving_cuts: set[Site] = field(default_factory=set)
     new_sources: set[Site] = field(default_factory=set)
-    # For each container, the pass, the position and the value of the last addition.
+    # For each container: the iteration, position and value of the last item added.
     collected: dict[Hashable, tuple[int, int | None, Value]] = field(default_factory=dict)
 
 
@@ -62,7 +62,7 @@ class Iteration(NamedTuple):
 
 
 class Via(Enum):
-    HOLD_OUT = auto()  # train_test_split and its kin
+    HOLD_OUT = auto()  # train_test_split and similar functions
     SLICES = auto()
     BY_HAND = auto()  # a random mask, a sample, or lists of ids
     VALIDATION_SPLIT = auto()
@@ -95,9 +95,9 @@ class Split:
     globally_seeded: bool = False
     # The names that its parts were unpacked into, each with whether it got test rows.
     names: list[tuple[str, bool]] = field(default_factory=list)
-    # Where this one deals out ids: the split of the rows that have them.
+    # For a split of group ids: the resulting split of the rows.
     by_group: Split | None = None
-    # For each split that another branch makes in its place: the one that stands for both.
+    # Caches the join with each split that another branch makes instead of this one.
     joined: dict[Split, Split] = field(default_factory=dict, init=False)
     # Equal for splits that cut the same rows in the same way.
     partition: Hashable = field(init=False)
@@ -159,7 +159,7 @@ class Fit:
     marks: Marks = ()
     # The fit whose weights this one started from.
     previous: Fit | None = None
-    # Unknown code had the model since, and may have reset it.
+    # The model has since gone to unknown code, which may have reset it.
     is_interrupted: bool = False
     # The rows that decided when to stop, or which round to keep.
     stops_on: tuple[RowSet, ...] = ()
@@ -190,7 +190,7 @@ class Purpose(Enum):
     TUNING = auto()  # inside a search or an objective
     MONITOR = auto()  # watched during training
     TRAINING = auto()  # a loss that is minimised
-    PRESUMED = auto()  # the test rows are put to use, but no score is in sight
+    PRESUMED = auto()  # the test rows are used, but cvlint sees no score
 
 
 @dataclass(eq=False)
@@ -214,9 +214,9 @@ class Score:
     is_curve: bool = False
     # For a search's own scores, what it chose by them.
     choice: Choice | None = None
-    # All the predictions that were set against the truth.
+    # All the predictions that were compared with the labels.
     predicted: Table | None = None
-    # Equal for the scores of one number, such as those of the models in a blend.
+    # Creation time. Shared by the scores behind one number, such as the models of a blend.
     time: int = field(default_factory=tick)
 
     def with_metric(self, metric: str | None) -> Score:
@@ -247,7 +247,7 @@ class Score:
 
     @property
     def is_surely_held_out(self) -> bool:
-        """Whether the split is in plain sight, and not made by code that cvlint cannot follow."""
+        """Whether cvlint can prove that the test rows are disjoint from the training rows."""
         if self.split or not self.fit:
             return self.split is not None
         return overlap_of(self.fit.features.rows, self.test.rows) is Overlap.NO
@@ -260,7 +260,7 @@ class Score:
 
     @property
     def is_by_fold(self) -> bool:
-        """Whether each fold gets a number of its own, and not all of them one together."""
+        """Whether each fold is scored separately, and not pooled into one score."""
         in_loop = any(current.loop.split is self.split for current in self.iterations)
         return self.per_fold or (self.split is not None and in_loop)
 
@@ -337,7 +337,7 @@ class Choice:
         return site
 
     def judged(self, score: Score) -> bool:
-        """Whether a score, by whatever metric, is of one of the candidates on the same rows."""
+        """Whether a score, in any metric, is of one of the candidates on the same test rows."""
         return any(
             own is score or (own.fit is score.fit and own.test.rows.key == score.test.rows.key)
             for own in self.scores
@@ -366,7 +366,7 @@ class Choice:
 
     @property
     def rows(self) -> RowSet:
-        """The rows that had a say in it."""
+        """The rows that the choice was based on."""
         score = self.scores[-1]
         spans_all = self.is_cross_validated or self.among is Among.SEEDS
         return score.side.parent if score.side and spans_all else score.test.rows

@@ -18,13 +18,13 @@ MISSING: Any = object()
 # Plain tuples, since every assignment and branch makes some: an owner, its slots, a key, a value.
 Change = tuple[Mutable, dict[Any, Any], Hashable, Any]
 Changes = dict[tuple[int, Hashable], Change]
-# The journal's length, and the time.
+# The journal's length, and the `tick()` at that moment.
 Checkpoint = tuple[int, int]
 
 
 class Heap:
     def __init__(self) -> None:
-        # With the values that were replaced.
+        # Each entry holds the value that the write replaced.
         self.journal: list[Change] = []
 
     def store(self, owner: Mutable, slots: dict[Any, Any], key: Hashable, value: object) -> None:

@@ -108,7 +108,7 @@ def join(left: Value, right: Value, depth: int = 0) -> Value:
         and not (left.fit or right.fit)
         and left.traits & right.traits & Trait.KEEPS_WEIGHTS
     ):
-        # One network is as good as another here.
+        # Two unfitted models that keep their weights are alike to the rules, so keep either.
         return left
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Model) and having(one.marks, Winner):
@@ -194,7 +194,7 @@ def join_tables(left: Table, right: Table) -> Table:
         both = merge(one, other)
         if related:
             return both
-        # A step that learned names its rows, so it cannot be blamed on the other branch's data.
+        # A learning step records its rows, so it is safe to keep when the branches' data differ.
         return tuple(
             mark
             for mark in both
@@ -242,7 +242,7 @@ def _join_directions(left: Direction, right: Direction) -> Direction:
 
 
 def _stands_in_for(other: Table, made: Table) -> bool:
-    """Whether one branch reads back what the other computes, or leaves an array empty."""
+    """Whether `other` is a placeholder for `made`: a cached copy of it, or an empty array."""
     if not isinstance(other.rows, Origin):
         return False
     if other.is_synthetic and not made.rows.root.is_synthetic:
@@ -286,7 +286,7 @@ def _in_outline(operation: Operation) -> Operation | None:
 
 
 def _join_views(left: Table, right: Table) -> View | None:
-    """Branches that only set columns leave the others as they were."""
+    """The common view of two branches. Columns that either one assigned become unknown."""
     if left.view is right.view or not left.view or not right.view:
         return right.view and left.view
     if left.view.file != right.view.file:
@@ -294,7 +294,7 @@ def _join_views(left: Table, right: Table) -> View | None:
     ours, theirs = left.view.operations, right.view.operations
     pairs = enumerate(zip(ours, theirs, strict=False))
     shared = next((n for n, (a, b) in pairs if a is not b), min(len(ours), len(theirs)))
-    # A view that is made anew digests all its operations again.
+    # Reuse a view if possible: a new one hashes all its operations again.
     whole = (each for each in (left.view, right.view) if len(each.operations) == shared)
     view = next(whole, None) or View(left.view.file, ours[:shared])
     for operation in map(_in_outline, ours[shared:] + theirs[shared:]):

@@ -13,7 +13,7 @@ class LossCause(StrEnum):
     UNKNOWN_CALL = "unknown-call"
     # Any other expression whose value is unknown: an attribute, an item, an operator.
     UNKNOWN_VALUE = "unknown-value"
-    # A parameter of a function whose caller is out of sight.
+    # A parameter of a function with no known caller.
     PARAMETER = "parameter"
     CALL_DEPTH = "call-depth"
     BUDGET = "budget"

@@ -39,7 +39,7 @@ def with_marks(value: Value, marks: Marks, depth: int = 0) -> Value:
 
 
 def merge_with_best(marks: Marks, added: Marks) -> Marks:
-    """Merges marks. A score that is picked by the choice that it took part in becomes its best."""
+    """Merges marks. A candidate's score that is selected by its own choice becomes `Best`."""
     for winner in added:
         if type(winner) is Winner:
             choice = winner.choice

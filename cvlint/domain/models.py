@@ -26,7 +26,7 @@ class Model(Value, Mutable):
     is_truthy = True
     # Set for a model that came out of an unknown value.
     loss: Loss | None = None
-    # Its own name, where `name` is that of the class that it is like.
+    # Its display name, where `name` is the class that it is modelled as.
     title = ""
 
     def __init__(self, name: str, site: Site | None, traits: Trait = Trait.NONE) -> None:
@@ -97,7 +97,7 @@ class Splitter(Value):
     # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
     implicit: bool = False
     arguments: dict[str, Value] = field(default_factory=dict)
-    # For a splitter that is picked in a branch: those that it may be.
+    # For a splitter that is picked in a branch: the alternatives.
     options: tuple[Splitter, ...] = ()
 
     @property

@@ -30,14 +30,14 @@ def one_side(members: Sequence[RowSet]) -> Part | None:
 
 
 def overlap_of(left: RowSet, right: RowSet, depth: int = 0) -> Overlap:
-    # First, since a training part that is split again in the same way has a test part too.
+    # Checked first: splitting a training part again the same way also gives a test part.
     if left.is_within(right) or right.is_within(left):
         return Overlap.YES
     if opposite_parts(left, right):
         return Overlap.NO
     if fork := find_fork(left, right):
         return _overlap_below(*fork)
-    # A bare union goes first, since what was cut from one is forgotten in its members.
+    # Expand an uncut union first, since expanding a cut one loses the cut.
     for one, other in (
         ((right, left), (left, right)) if left.parent else ((left, right), (right, left))
     ):
@@ -67,7 +67,7 @@ def shares_rows(left: RowSet | None, right: RowSet) -> bool:
 
 
 def reaches(seen: RowSet | None, rows: RowSet) -> bool:
-    """Whether a step that saw these has seen any of the rows, in any of their columns."""
+    """Whether a step fitted on `seen` has seen any of `rows`, in any of their columns."""
     if seen is None:
         return False
     others = (other for node in rows.lineage() for other in node.beside)
@@ -80,7 +80,7 @@ def reaches(seen: RowSet | None, rows: RowSet) -> bool:
 
 
 def _options_before_split(rows: RowSet) -> Iterator[RowSet]:
-    """The data sets that branches chose among, before these rows were split off the choice."""
+    """The alternative data sets, one for each branch, that these rows may be split from."""
     part = rows.part
     pending = [part.parent] if part else []
     for _ in range(MOST_OPTIONS):
@@ -92,7 +92,7 @@ def _options_before_split(rows: RowSet) -> Iterator[RowSet]:
 
 
 def _meets_draw(seen: RowSet, rows: RowSet) -> bool:
-    """Rows drawn at random take some of whatever a question to the data picks."""
+    """Whether `rows` is a random sample, which overlaps any filter on the data's values."""
     picks, cuts = find_fork(seen, rows) or ([], [])
     unasked = [node for node in picks if not any(test.is_of_data for test in _tests([node]))]
     is_drawn = any(isinstance(node, Part) for node in cuts) and _is_spread_evenly(cuts)
@@ -100,7 +100,7 @@ def _meets_draw(seen: RowSet, rows: RowSet) -> bool:
 
 
 def _is_cut_from(rows: RowSet, whole: RowSet) -> bool:
-    """Unlike rows that are looked up in it, as in a table of word vectors."""
+    """Whether `rows` is a split or filter of `whole`, and not a lookup, as of word vectors."""
     cuts = takewhile(lambda node: node.key != whole.key, rows.lineage())
     return rows.is_within(whole) and all(
         not isinstance(n, Subset) or n.most or n.test for n in cuts
@@ -147,7 +147,7 @@ def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
             if left.is_test and right.is_test:
                 return Overlap.UNKNOWN
         elif not left.split.is_independent_of(right.split):
-            # One seed gives one permutation, and every test part starts at its top.
+            # The same seed gives the same permutation, and each test part is a prefix of it.
             is_nested = left.split.shuffles_like(right.split) and (
                 left.is_test == right.is_test
                 or _tests_more(left, right)
@@ -188,14 +188,14 @@ def _are_picked_apart(lefts: list[RowSet], rights: list[RowSet]) -> bool:
 
 
 def _tests_every_row(cuts: list[RowSet]) -> bool:
-    """Whether these are the test rows of all folds together, which meet any others."""
+    """Whether these are the test rows of all folds together, which overlap any other subset."""
     parts = [node for node in cuts if isinstance(node, Part)]
     are_all = all(part.is_test and part.fold is None for part in parts)
     return bool(parts) and are_all and _is_spread_evenly(cuts)
 
 
 def _is_spread_evenly(nodes: list[RowSet]) -> bool:
-    """Whether these cuts leave rows from everywhere in what they were cut from."""
+    """Whether each cut keeps rows from all over its parent: nearly all, or a random sample."""
     return all(
         (isinstance(node, Subset) and node.most)
         or (

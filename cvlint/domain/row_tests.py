@@ -1,4 +1,4 @@
-"""What a mask asks of each row, so that two masks can be told to pick different rows."""
+"""The condition behind a mask, kept to prove that two masks select disjoint rows."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ IS_COPY = "is a copy"
 
 
 class RowTest(NamedTuple):
-    # The identity of the column that is asked.
+    # The identity of the column that is tested.
     column: Hashable
-    # "==", "<", "<=", "in", MISSING_VALUE or IS_COPY; empty when the column is the answer itself.
+    # "==", "<", "<=", "in", MISSING_VALUE or IS_COPY; empty when the column is itself the mask.
     operator: str = ""
-    # A constant, or an unknown value that stands for itself.
+    # A constant, or an unknown value, which is compared by identity.
     operand: Hashable = None
     holds: bool = True
-    # The column is as it was loaded, and the operand a constant, so no split has a say in it.
+    # Compares an unmodified column with a constant, so it is independent of any split.
     is_of_data: bool = False
 
     @staticmethod

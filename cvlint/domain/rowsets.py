@@ -33,7 +33,7 @@ class RowSet:
 
     parent: RowSet | None = None
     size: int | None = None
-    # The same rows as other sources hold them, once their columns were put side by side.
+    # The row sets of other tables that were joined to this one column-wise.
     beside: tuple[RowSet, ...] = ()
     # Set where the rows came out of an unknown value, so that their lineage has a gap here.
     loss: Loss | None = None
@@ -102,7 +102,7 @@ class RowSet:
         return twin
 
     def under(self, parent: RowSet) -> RowSet:
-        """The same choice of rows, made from other ones."""
+        """The same selection, applied to another parent."""
         return Subset(parent, self)
 
 
@@ -144,7 +144,7 @@ class Subset(RowSet):
     """Some of the parent's rows. `most` says that few are missing, as after `dropna`."""
 
     parent: RowSet
-    # What the mask that picked them asked.
+    # The condition of the mask that selected them.
     test: RowTest | None = None
 
     def __init__(
@@ -173,7 +173,7 @@ class ClassRows(Subset):
 
 
 class FoldByFold(Subset):
-    """The test rows of one fold after those of another."""
+    """The test rows of all folds, concatenated in fold order."""
 
     def __init__(self, first: Part) -> None:
         super().__init__(first.parent)
@@ -209,7 +209,7 @@ class Part(Side):
 
 
 class Range(Side):
-    """A slice. A bound is None, a constant, or an unknown value that stands for itself."""
+    """A slice. A bound is None, a constant, or an unknown value compared by identity."""
 
     # Which operation of the cut table's view is the slice, or -1.
     step = -1

@@ -106,7 +106,7 @@ ORIGINAL = Order(Arrangement.ORIGINAL)
 class Direction(Enum):
     """Which way time runs down the rows."""
 
-    ASSUMED = auto()  # no sort says, so the oldest row is taken to be first
+    ASSUMED = auto()  # never sorted, so the oldest row is assumed to be first
     OLDEST_FIRST = auto()
     NEWEST_FIRST = auto()
     UNKNOWN = auto()

@@ -64,8 +64,8 @@ class StepKind(Enum):
     ENCODE = auto()  # learns only which categories there are
     SELECT = auto()  # learns from the labels
     TRIM = auto()  # removes rows by a statistic of a column
-    TYPED_FILL = auto()  # a constant for the gaps of one group
-    LIMIT = auto()  # in a mask: sets a column against a number
+    TYPED_FILL = auto()  # fills one group's missing values with a constant
+    LIMIT = auto()  # in a mask: compares a column with a number
     RESAMPLE = auto()
     COPY = auto()
     AUGMENT = auto()  # in labels: a loop adds each of its items more than once
@@ -74,7 +74,7 @@ class StepKind(Enum):
     LAG = auto()
     ROLLING = auto()  # a window that includes the row itself
     LEAD = auto()
-    PEEK = auto()  # reads later rows in passing: a backward fill, a centred window
+    PEEK = auto()  # reads later rows as a side effect: a backward fill, a centred window
     STATELESS = auto()
     OPAQUE = auto()  # code that cvlint cannot see
 
@@ -96,7 +96,7 @@ class Step(Mark):
     name: str
     call: Site
     seen: RowSet | None = None
-    # The identities of the columns that it read or went by, where they are known.
+    # The identities of the columns that it read or grouped by, where they are known.
     reads: tuple[object, ...] = ()
     # The transformer's fit; None for a step written by hand.
     fit: Fit | None = None
@@ -104,7 +104,7 @@ class Step(Mark):
     minor: bool = False
     # For a fill, the columns as they were before it.
     filled: View | None = None
-    # What the tables know about the transformer or the function.
+    # The traits of the transformer or function, from its library model.
     traits: Trait = Trait.NONE
     # For a step that reads other rows: whether the oldest row came first.
     is_forward: bool = True
@@ -116,7 +116,7 @@ class Step(Mark):
 
     @property
     def learns_from(self) -> str:
-        """The start of a sentence that goes on with the rows that it saw."""
+        """A message's opening, such as "StandardScaler learns from". The rows follow it."""
         by_hand = None if self.fit else _LEARNING_BY_HAND.get(self.kind)
         return (by_hand or "{} learns from").format(self.name)
 
@@ -132,7 +132,7 @@ class Statistic(Mark):
     ranks_columns: bool = False
     supervised: bool = False
     per_group: bool = False
-    # For a correlation matrix, or statistics by group: the columns that they are of.
+    # For a correlation matrix, or statistics by group: the table that they describe.
     table: Table | None = None
 
     def of_column(self, name: Name) -> Statistic:
@@ -159,13 +159,13 @@ class Prediction(Mark):
     # The fit that was current when it was made.
     fit: Fit | None
     inputs: Table
-    # A loss on it is minimised.
+    # Made in a training step: a loss computed from it is minimised, and is no result.
     is_training: bool = False
 
 
 @dataclass(eq=False, slots=True)
 class Residual(Mark):
-    """Predictions set against the truth, row by row. Summing them up makes a score."""
+    """Predictions compared with the labels, row by row. Aggregating them makes a score."""
 
     predicted: Table
     truth: Table
@@ -187,7 +187,7 @@ class Measured(Mark):
     population: bool = False
     # "torch" or "polars", while the scores are in a tensor or a series of that library.
     held_in: str = ""
-    # The summary took in several folds.
+    # The summary covers several folds.
     spans_folds: bool = False
 
 

@@ -50,7 +50,7 @@ class Trace(EventLog):
 
 
 def _made_by(option: Splitter, split: Split) -> Split:
-    """The split, if a branch picks this one of its possible splitters."""
+    """A copy of the split that uses one of the splitters that a branch may pick."""
     site = option.site.assuming("this is the splitter that is picked")
     call = site if split.via is Via.HOLD_OUT else split.call
     return replace(split, call=call, splitter=replace(option, site=site))
@@ -125,7 +125,7 @@ class Evaluation:
 
     @property
     def order(self) -> Order | None:
-        """Labels built in blocks show the order even when the features were built apart."""
+        """The row order. Sorted labels reveal it even if the features were built separately."""
         order = self.labels and self.labels.order
         is_sorted = order and order.arrangement is Arrangement.SORTED
         return order if is_sorted and not self.is_shuffled else self.side.order
@@ -138,7 +138,7 @@ class Evaluation:
 
     @cached_property
     def share(self) -> float | None:
-        """What earlier splits left of the rows that the evidence counts."""
+        """The fraction of the loaded rows that is left after earlier splits."""
         return share_of(self.rows)
 
     @cached_property
@@ -175,7 +175,7 @@ class Evaluation:
 
     @property
     def only_guides(self) -> bool:
-        """A fault in it reaches no result that is in sight."""
+        """Whether it only guides training or tuning, so a mistake affects no visible result."""
         if self.score.is_presumed:
             return True
         return all(score.purpose is not Purpose.RESULT for score in self.scores) and self.is_inner

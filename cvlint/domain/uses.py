@@ -29,10 +29,10 @@ class Operand(NamedTuple):
     is_container: bool = False
     holds_unknown: bool = False
     scores: tuple[Measured, ...] = ()
-    # The rows that it is the number of.
+    # For a row count: the tables that were counted.
     counted: tuple[Table, ...] = ()
     texts: tuple[str, ...] = ()
-    # The splits with whose folds it varies, as the fold's number does.
+    # The splits whose folds change its value, as they change a fold index.
     varies_with: tuple[Split, ...] = ()
     # A dict with a plain list or a range among its values, such as a column of ids.
     holds_list: bool = False

@@ -39,14 +39,14 @@ class Value:
 
 
 class Unknown(Value, Mutable):
-    """Any value. Use can show it to be rows or a model, which it then stays: `refined`."""
+    """Any value. Once its use shows it to be rows or a model, `refined` holds that for good."""
 
     children: dict[Hashable, Value] | None = None
     # The value that this one is an item of, and its key there.
     parent: tuple[Unknown, Hashable] | None = None
     # Whether it was unpacked into two values.
     is_pair = False
-    # The first call that gave it rows and their labels, and those.
+    # The first call that passed it features and labels, with those two tables.
     examples: tuple[Site, Table, Table] | None = None
     # Why it is unknown. The interpreter fills it in for the result of any expression.
     loss: Loss | None = None
@@ -83,7 +83,7 @@ class Text(Unknown):
 
 
 class Description(Unknown):
-    """A description of rows. The output of their "classes" or their "size" is evidence."""
+    """A summary of a table. A saved output of kind "classes" or "size" is evidence."""
 
     def __init__(self, kind: str, table: Table, marks: Marks = ()) -> None:
         super().__init__(marks)
@@ -92,7 +92,7 @@ class Description(Unknown):
 
 
 class DescriptionKeys(Unknown):
-    """All the labels of a digest. They tell nothing of its values until some are picked."""
+    """The keys of a `Description`. They say nothing about its values until some are selected."""
 
     def __init__(self, digest: Description) -> None:
         super().__init__()
@@ -141,11 +141,11 @@ class Seq(Value, Mutable):
         self.created_at = tick()
         self.items = items
         self.is_tuple = is_tuple
-        # What these items were last read as, so that they are the same rows each time.
+        # Caches the conversion of these items to a table, so each one gives the same rows.
         self.as_rows: tuple[Items, Table] | None = None
         # The loops that filled it, each with the class of its labels or None.
         self.runs: tuple[tuple[Hashable, Hashable], ...] = ()
-        # The steps that its items have as blocks of rows, once they are joined.
+        # Steps that apply to the result when its items are concatenated.
         self.block_marks: Marks = ()
 
 
@@ -163,7 +163,7 @@ class Dict(Value, Mutable):
 
 
 class Records(Dict):
-    """A frame of results, by column. `ranking` is the choice that its first row wins."""
+    """A frame of results, by column. `ranking` is the choice whose winner is the first row."""
 
     ranking: Choice | None = None
 
