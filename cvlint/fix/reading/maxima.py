@@ -40,7 +40,7 @@ def collection_of(extreme: Site) -> Site | None:
 
 
 class BestSoFar(NamedTuple):
-    # The statement in the loop that keeps the best, and the score that it is shown.
+    # The statement in the loop that updates the best, and the score that it compares.
     update: Site
     score: Site
     start: Site

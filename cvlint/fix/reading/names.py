@@ -169,7 +169,7 @@ def occurrences(name: str, at: Site) -> list[Site]:
 
 
 def occurrences_between(name: str, first: Site, last: Site) -> list[Site]:
-    """Those after the start of one node and before the start of another."""
+    """The occurrences after the start of `first` and before the start of `last`."""
     found = occurrences(name, first)
     return found[
         bisect_right(found, place(first), key=place) : bisect_left(found, place(last), key=place)
@@ -202,7 +202,7 @@ def _takes_effect(binding: Site) -> tuple[int, tuple[int, int]]:
 
 
 def surely_precedes(first: Site, second: Site) -> bool:
-    """Whether no run gets to the second without passing the first."""
+    """Whether every path to `second` passes through `first`."""
     if place(first) > place(second):
         return False
     blocks = (each for each in ancestors(first) if isinstance(each.node, cst.BaseSuite))
@@ -243,7 +243,7 @@ def _reaching(name: str, at: Site) -> list[Site]:
 def _bindings_by_scope(
     document: Document, name: str, owner: Site | None
 ) -> tuple[list[Site], list[Site]]:
-    """Those in the variable's own scope, and those that other scopes make."""
+    """The bindings in the variable's own scope, and those made from other scopes."""
     every = list(filter(binder, document.once(_occurrences, document, name, owner)))
     own = [each for each in every if scope_of(each) == owner]
     return own, [each for each in every if scope_of(each) != owner]
@@ -287,7 +287,7 @@ def definition(use: Site) -> Site | None:
 
 
 def origin(expression: Site) -> Site:
-    """An expression itself or, through any number of plain assignments, what it stands for."""
+    """Follows plain assignments back from an expression to the one that defines it."""
     seen = {expression}
     while (earlier := definition(expression)) and earlier not in seen:
         seen.add(expression := earlier)

@@ -22,7 +22,7 @@ def has_surely_run(first: Site, second: Site) -> bool:
 
 
 def _may_be_skipped(site: Site, other: Site | None = None) -> bool:
-    """Whether it stands in a part of an expression that need not run, and the other does not."""
+    """Whether it is in a conditional part of an expression, which `other` is outside of."""
     inner = site
     for outer in ancestors(site):
         node = outer.node

@@ -1,4 +1,4 @@
-"""Finding one's way in a chunk's tree, and among a call's arguments."""
+"""Helpers to navigate a chunk's syntax tree and a call's arguments."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def _parts(kind: type[cst.CSTNode]) -> list[str]:
 
 
 def walk(site: Site) -> Iterator[Site]:
-    """A node and all that it holds, parents first."""
+    """A node and all its descendants, parents first."""
     return map(site.at, nodes_in(site.node))
 
 
@@ -75,7 +75,7 @@ def _is_a(kind: type, *kinds: type) -> bool:
 
 
 def ancestors(site: Site) -> Iterator[Site]:
-    """What holds a node, innermost first."""
+    """The nodes that enclose a node, innermost first."""
     return map(site.at, site.chunk.parse.layout.ancestors(site.node))
 
 
@@ -135,7 +135,7 @@ def are_siblings(one: Site, other: Site) -> bool:
 
 
 def statements_between(first: Site, last: Site) -> Sequence[Site]:
-    """Those of the last one's block, from the first up to the last and without that."""
+    """The statements of `last`'s block from `first` up to, but not including, `last`."""
     block = block_of(last)
     start, stop = (bisect_left(block, place(each), key=place) for each in (first, last))
     return block[start:stop]
@@ -195,7 +195,7 @@ def elements(site: Site | None) -> list[Site]:
 
 
 def operand(site: Site) -> str:
-    """An expression's text, ready to stand anywhere and to take `.attribute` or `[index]`."""
+    """An expression's text, parenthesised if needed to take `.attribute` or `[index]`."""
     node, text = site.node, site.text
     is_bracketed = isinstance(node, cst.List | cst.ListComp) or (
         isinstance(node, cst.Tuple) and node.lpar

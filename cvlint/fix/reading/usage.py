@@ -192,7 +192,7 @@ def name_given(value: Site) -> Site | None:
 
 
 def stands_alone(binding: Site) -> bool:
-    """Whether its statement assigns this name and does nothing else, so that it can go with it."""
+    """Whether its statement only assigns this name, so the whole statement can be deleted."""
     return value_of(binding) is not None and bound_in(binding.statement) == {binding.text}
 
 
@@ -214,7 +214,7 @@ def substituted(text: str, old: str, new: str) -> str:
 
 
 def repeatable(expression: Site) -> str:
-    """The text of an expression that can be worked out twice, cheaply and with one result."""
+    """The text of an expression that is cheap and safe to evaluate twice. Otherwise gives up."""
     calls = (each for each in walk(expression) if isinstance(each.node, cst.Call))
     require(all(callee(call) in _PLAIN_CALLS for call in calls) and "\n" not in expression.text)
     return expression.text

@@ -36,7 +36,7 @@ def _balance(evaluation: Evaluation, patch: Patch) -> str:
     require(not known(evaluation.labels).column.one_hot)
     if score.per_fold:
         _score_by_balance(patch, taker_of(evaluation.split))
-        # Its rivals have to be measured alike.
+        # Models that it is compared with must use the same metric.
         for other in evaluation.trace.evaluations:
             if other.score.per_fold and other.rows.root is evaluation.rows.root:
                 _score_by_balance(patch, taker_of(other.split))

@@ -30,7 +30,7 @@ def share_folds(trace: Trace, first: Score, second: Score) -> Iterator[Fix]:
 
 
 def _care(splitter: Splitter) -> tuple[bool, ...]:
-    """The splitter that minds more about the rows is the one to keep."""
+    """Ranks splitters by grouping, stratifying, shuffling and seeding. The highest is kept."""
     minds = (splitter.grouped, splitter.stratified, splitter.shuffle, not splitter.draws_anew)
     return tuple(map(bool, minds))
 
@@ -60,7 +60,7 @@ def _follow(trace: Trace, leader: Split, follower: Split, patch: Patch) -> str:
         text = patch.take(ours.site.span)
         patch.replace(ours.site, text)
     if follower.via is Via.LOOP:
-        # The loop may count on the number of folds, and gives `split` what the old class needs.
+        # The loop may rely on the number of folds, and its `split` arguments suit the old class.
         require((ours.name, ours.n_splits) == (theirs.name, theirs.n_splits))
         require(means_the_same(ours.site, theirs.site))
         patch.replace(theirs.site, known(text))

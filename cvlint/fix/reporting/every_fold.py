@@ -139,7 +139,7 @@ def _score_inside(patch: Patch, loop: Site, last: Site, calls: Sequence[Site], f
             wanted |= read_in(line)
     # Imports and empty lists are made once.
     once = [line for line in moved if re.match(r"(import|from) |\w+ *= *\[\]$", line.text)]
-    # What every fold would change again has to start afresh in each.
+    # A variable that updates itself must be reset in each fold, or the updates would pile up.
     fresh = bound_in(loop)
     for line in moved:
         require(not (read_in(line) & bound_in(line)) - fresh)

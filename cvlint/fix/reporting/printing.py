@@ -15,7 +15,7 @@ from cvlint.source.site import Site
 
 
 def show_beside(patch: Patch, site: Site, text: str) -> None:
-    """Adds lines after a statement, or before it where it is its cell's output or the way out."""
+    """Inserts lines after a statement, or before it if it is a `return` or its cell's output."""
     line = site.statement
     require(scope_of(site) == scope_of(line))
     first = node_of(line, cst.SimpleStatementLine).body[0]

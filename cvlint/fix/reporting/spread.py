@@ -1,4 +1,4 @@
-"""Shows how much the folds differ, and works that out for a sample."""
+"""Adds the standard deviation of the folds, or changes it to the sample standard deviation."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _add_spread(report: ScoreReport, mark: Measured, patch: Patch) -> str:
         require(len(uses) == 1)
         shown = _as_shown(uses[0])
         spread = text_with(shown, uses[0], spread)
-    # A spread has no sign.
+    # Drop the minus of a negated score: a standard deviation is never negative.
     spread = re.sub(r"^(round\()?-", r"\1", spread)
     require(not re.search(r"(?<![\w)] )(?<![\w)])-", spread))
     holder = known(shown.parent)
@@ -94,7 +94,7 @@ def _deviation(patch: Patch, mark: Measured, at: Site) -> str:
 
 
 def _may_be_tensor(mark: Measured) -> bool:
-    """Scores that the code works out itself may have become one where the trace did not see it."""
+    """Whether hand-computed scores may have become a torch tensor in code that was not traced."""
     call = known(mark.at)
     if mark.held_in or mark.score.per_fold or not mentions(call.chunk.document, r"\btorch\b"):
         return False
@@ -128,7 +128,7 @@ def use_sample_std(mark: Measured) -> Iterator[Fix]:
 
 
 def _formulas(deviation: Site) -> Iterator[Site]:
-    """The whole of each formula that it goes into, also through variables."""
+    """Each whole arithmetic expression that uses the deviation, directly or via variables."""
     pending, seen = [deviation], {deviation}
     while pending:
         formula = pending.pop()
@@ -160,7 +160,7 @@ def _is_plain(formula: Site, seen: set[Site], is_root: bool = False) -> bool:
 
 
 def _has_one_less(formula: Site, seen: set[Site]) -> bool:
-    """Looks into roots but no other call, since a quantile of t takes `k - 1` as well."""
+    """Finds `k - 1`. Enters `sqrt` but no other call, since a t quantile takes `k - 1` too."""
     if (formula := origin(formula)) in seen:
         return False
     seen.add(formula)

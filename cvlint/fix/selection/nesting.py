@@ -89,7 +89,7 @@ def report_nested(
 
 
 def _has_sound_folds(evaluation: Evaluation) -> bool:
-    """The outer folds are made as the inner ones are, so those must be mended first."""
+    """The outer folds copy the inner splitter, so its mistakes must be fixed first."""
     splitter = evaluation.splitter
     return not (
         disorder_of(evaluation)

@@ -133,7 +133,7 @@ def _contents(collection: Site, loop: Site) -> list[Site]:
 
 
 def _idle_statements(loop: Site, bests: list[Site]) -> set[Site] | None:
-    """What starts the collections of a sweep that nothing will read, and that only takes time."""
+    """The statements that create a sweep's collections, or None if the sweep cannot be deleted."""
     has_effects = any(
         isinstance(each.node, cst.Call) and is_statement(each) and callee(each) != "append"
         for each in walk(loop)

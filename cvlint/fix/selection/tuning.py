@@ -1,4 +1,4 @@
-"""Gives the winner of a search a score from rows that had no say in the choice."""
+"""Scores the winner of a search on rows that were not used to choose it."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ def cross_validate_search(trace: Trace, choice: Choice, score: Score) -> Iterato
         if groups := keywords(fit).get("groups"):
             require(is_unchanged(groups, call))
             patch.set_argument(call, "params", groups_as_params(patch, groups.text))
-        # A search scores by its own `scoring`, where its winner did not.
+        # A search defaults to its own `scoring`, so name the metric that the winner used.
         if (
             "scoring" in search.params
             and split.via is Via.CROSS_VALIDATION

@@ -53,7 +53,7 @@ def carve(
     require(evaluation.split.via in (Via.HOLD_OUT, Via.LOOP, Via.SLICES))
     require(fit.features.form is not Form.BATCHES and not elements(origin(features)))
     require(not isinstance(origin(features).node, cst.Dict) and not elements(origin(labels)))
-    # Twins would lie on both sides of the new split.
+    # Resampled or copied rows would land on both sides of the new split.
     require(not fit.features.steps(StepKind.RESAMPLE, StepKind.COPY))
     if earlier := _carved_earlier(features, labels, before):
         return earlier
@@ -61,7 +61,7 @@ def carve(
     is_in_order = splitter.scheme is Scheme.TIME or (
         evaluation.split.is_hold_out and not splitter.shuffle
     )
-    # Training rows that the first split has mixed do not end with the latest ones.
+    # A forecast must validate on the latest rows, and shuffled training rows have lost their order.
     require(is_in_order or not forecast_of(evaluation))
     options = "shuffle=False" if is_in_order else "random_state=0"
     if (splitter.stratified or imbalance_of(evaluation)) and options != "shuffle=False":
@@ -75,7 +75,7 @@ def carve(
 
 
 def _free_names(patch: Patch) -> Carved:
-    """Four names that look alike."""
+    """Four unused names with matching suffixes, such as `X_fit` and `X_val`."""
     endings = chain(
         [("fit", "val"), ("fit", "valid")], ((f"fit_{n}", f"val_{n}") for n in count(2))
     )

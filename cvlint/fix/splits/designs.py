@@ -1,4 +1,4 @@
-"""Chooses the one kind of split that cures all that is known to be wrong with another."""
+"""Chooses one kind of split that fixes all the known problems of an evaluation's split."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ def needs(design: Design, evaluation: Evaluation) -> bool:
 
 
 def is_safe(design: Design, evaluation: Evaluation) -> bool:
-    """The stratified twin, or shuffling rows that come from the library."""
+    """Whether the change only adds stratification, or shuffles a library's bundled data set."""
     splitter, root = evaluation.splitter, evaluation.rows.root
     if design.in_time or (design.grouped and not splitter.grouped):
         return False
@@ -107,5 +107,5 @@ def is_safe(design: Design, evaluation: Evaluation) -> bool:
     if splitter.shuffle or not (design.shuffled or (is_new and is_random)):
         return True
     is_bundled = isinstance(root, Origin) and root.name.startswith(("load_", "make_"))
-    # Shuffling rows in place reaches all the code below it.
+    # Shuffling rows in place would affect all later code.
     return is_bundled and evaluation.split.via not in (Via.SLICES, Via.VALIDATION_SPLIT)

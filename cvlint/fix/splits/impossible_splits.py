@@ -1,4 +1,4 @@
-"""Makes a split that scikit-learn refuses into one that it makes."""
+"""Repairs a split that scikit-learn would reject with an error."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def _fewer_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
     twins = _twins(trace, _spelling(refusal))
     same = (each for each in twins if each.splitter.site == refusal.splitter.site)
     limit = min(each.limit for each in same if each.limit)
-    # Without groups, the most that works would leave single rows to test.
+    # Without groups, the largest valid number would leave one row in a test fold.
     folds = min(limit, 10) if refusal.splitter.grouped else min(limit // 2, USUAL_FOLDS)
     require(folds >= 2)
     set_folds(patch, refusal.splitter, folds)
@@ -81,7 +81,7 @@ def _fewer_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
 
 
 def _shuffle_twins(trace: Trace, spelling: Spelling) -> list[Fix]:
-    """Twins make the same folds and have to go on doing so, so all of them share this one fix."""
+    """One fix for all identically written splitters, so that they keep making the same folds."""
 
     def build(patch: Patch) -> str:
         twins = {each.splitter.site: each.splitter for each in _twins(trace, spelling)}

@@ -1,4 +1,4 @@
-"""Seeds a splitter, unless its new folds on each run are wanted."""
+"""Seeds a splitter, unless the code relies on getting new folds each time."""
 
 from __future__ import annotations
 

@@ -62,7 +62,7 @@ def class_for(design: Design, old: Splitter) -> str:
 
 
 def folds_for(splitter: Splitter) -> int:
-    """The number of folds of which one is about as large as a random draw's test part."""
+    """The number of folds that makes one fold about as large as the random test part."""
     require(isinstance(splitter.test_size, float))
     return max(2, round(1 / known(splitter.tested_share(None))))
 
@@ -110,13 +110,13 @@ def set_shuffle(patch: Patch, splitter: Splitter) -> None:
 
 
 def _require_own_argument(call: Site, name: str, position: int | None = None) -> None:
-    """A setting that comes from elsewhere is to be changed there."""
+    """Gives up unless the argument is absent or a literal, so that no setting is overridden."""
     given = argument(call, name, position)
     require(given is None or given.text in ("None", "False", "True"))
 
 
 def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str:
-    """Returns the new class. `is_walked`: a loop of the user's may count on the number of folds."""
+    """Returns the new class. `is_walked`: a loop over the folds may rely on their number."""
     call, name = old.site, class_for(design, old)
     require(old.name in SPLITTERS)
     was, spec = SPLITTERS[old.name], SPLITTERS[name]

@@ -1,4 +1,4 @@
-"""Gives an evaluation the splitter that fits its rows, and keeps that right for all who use it."""
+"""Gives an evaluation a splitter that suits its rows, and adapts the splitter's other uses."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _SINGLE = (Via.HOLD_OUT, *_BY_POSITION)
 
 
 def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
-    """One fix for time, groups, order and balance together; two where intent decides."""
+    """One fix for time, groups, order and balance together; two if the intent is unclear."""
     document, sharing = evaluation.trace.document, _sharing(evaluation)
     for design in designs_for(evaluation, sharing):
         companions = [*_compared_with(evaluation), *_nested_with(evaluation, design)]
@@ -46,7 +46,7 @@ def fit_splitter_to_rows(evaluation: Evaluation) -> Iterator[Fix]:
         ]
         for first in islice(chain.from_iterable(attempts), 1):
             yield first
-            # A splitter of its own, in case the gate finds that another file needs the old one.
+            # Fallback: a separate splitter, in case another file turns out to need the old one.
             yield from (fix._replace(title=first.title, safe=first.safe) for fix in attempts[-1])
 
 
@@ -56,7 +56,7 @@ def _sharing(evaluation: Evaluation) -> list[Evaluation]:
 
 
 def _compared_with(evaluation: Evaluation) -> Iterator[Evaluation]:
-    """Those that make the very same folds with a splitter of their own, and have to go on so."""
+    """Evaluations whose own splitters make the same folds, and so must change with this one."""
     for other in evaluation.trace.evaluations:
         is_same = other.split.partition == evaluation.split.partition
         if (
@@ -117,7 +117,7 @@ def _redesign(patch: Patch, design: Design, evaluation: Evaluation, is_private: 
 
 
 def _in_step_with(evaluation: Evaluation) -> Iterator[Split]:
-    """Hold-outs that cut other arrays at the same rows, by way of the same seed."""
+    """Hold-outs that use the same seed to split other arrays at the same rows."""
     trace, own = evaluation.trace, evaluation.split
     scored = {each.call for each in trace.evaluations}
     for split in trace.splits if own.via is Via.HOLD_OUT else ():
@@ -138,7 +138,7 @@ def _adapt(patch: Patch, design: Design, split: Split, first: Evaluation) -> Non
     # A fault in a search is no reason to change the split around it.
     is_around = any(part.split is split for part in first.rows.parts)
     require(not is_around or (own and needs(design, own)))
-    # Folds that no score depends on are taken to be cut for the same purpose, if the rows are.
+    # A split with no score is assumed to need the same change, if it splits the same rows.
     require(own or split.features.rows.key == first.split.features.rows.key)
     evaluation = own or first
     if design.in_time:
