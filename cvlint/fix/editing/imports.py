@@ -1,4 +1,4 @@
-"""Spells library names as a file can reach them, and keeps its imports in step with a fix."""
+"""Writes library names as a file imports them, and updates its imports to match a fix."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit
 
-# Libraries that are imported whole, by custom.
+# Libraries that are conventionally imported under an alias.
 _CUSTOMARY = {"numpy": "np", "pandas": "pd"}
 _WORD = re.compile(r"[^\W\d]\w*")
 
@@ -44,12 +44,12 @@ class Imports:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._existing = document.once(imports_of, document)
-        # By the import that they join, or the statement that they go beside.
+        # New names, keyed by the import that they join or the statement that they go beside.
         self._joining: dict[Site, list[str]] = {}
         self._new: dict[tuple[Site, str], list[str]] = {}
 
     def _in_effect(self, at: Site) -> list[Imported]:
-        """In a function too, only those above it: it may be called before a later one has run."""
+        """The imports above `at`. Later ones never count: a function may run before them."""
         return [
             each
             for each in self._existing
@@ -159,7 +159,7 @@ class Imports:
 
 
 def _is_read_elsewhere(imported: Imported, edits: Sequence[Edit]) -> bool:
-    """Spares most fixes a second look at the whole document."""
+    """Whether a use survives the edits. This saves most fixes from parsing the result."""
     home, spans = imported.line.chunk, [edit.span for edit in edits]
     uses = (e.span for e in everywhere(home.document, imported.spelling) if e.chunk is not home)
     return any(
@@ -193,7 +193,7 @@ def _can_go(line: Site) -> bool:
 
 
 def _end_of_run(first: Site, at: Site) -> Site:
-    """The last of the imports that follow one another."""
+    """The last statement in the block of consecutive imports that starts at `first`."""
     block = block_of(first)
     for statement in block[block.index(first) + 1 :]:
         body = statement.node.body if isinstance(statement.node, cst.SimpleStatementLine) else ()

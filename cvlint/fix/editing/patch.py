@@ -65,7 +65,7 @@ class Patch:
             self._edits.append(edit)
 
     def replace(self, site: Site, text: str) -> None:
-        # `del name` and `name *= 2` read a variable, and yet no expression can stand in for it.
+        # `del name` and `name *= 2` read a variable, but only a name can replace it there.
         require(text.isidentifier() or not (is_name(site) and binder(site)))
         self._add(Edit(self._own(site).span, _requoted(text, site)))
 
@@ -97,11 +97,11 @@ class Patch:
         return Imports(self.document)
 
     def spell(self, dotted: str, at: Site, alias: str | None = None) -> str:
-        """How to write a library's name there. `alias` is for when its own name is taken."""
+        """The text for a library name at `at`, imported if needed, as `alias` on a name clash."""
         return self._imports.spell(dotted, self._own(at), alias)
 
     def free_name(self, *wishes: str) -> str:
-        """The first wish that is no variable of the document, or else one with a number."""
+        """The first of `wishes` that the document does not use, or else a numbered name."""
         numbered = (f"{wishes[0]}_{number}" for number in count(2))
         name = next(filter(self._is_free, chain(wishes, numbered)))
         self._taken_names.add(name)
@@ -129,7 +129,7 @@ class Patch:
     # Calls.
 
     def call_instead(self, call: Site, dotted: str) -> None:
-        """Calls something else from the same module, reached in the same way."""
+        """Changes the callee to another name of the same module, in the same import style."""
         function = node_of(call, cst.Call).func
         if isinstance(function, cst.Attribute):
             self.replace(call.at(function.attr), dotted.rpartition(".")[2])
@@ -137,7 +137,7 @@ class Patch:
             self.replace(call.at(function), self.spell(dotted, call))
 
     def set_argument(self, call: Site, name: str, text: str, position: int | None = None) -> None:
-        """A new one is given by position where it is the next one, and else by name."""
+        """Sets an argument. A new one is positional if it comes next, and else a keyword."""
         # A call that runs several times may be asked for a different argument each time.
         require(self._settings.setdefault((call, name), text) == text)
         if given := argument(self._own(call), name, position):
@@ -168,7 +168,7 @@ class Patch:
             self._add(Edit(call.span._replace(start=inside, end=inside), ", ".join(new)))
         self._edits += items.removed(given, unwanted)
 
-    # Statements. Each takes any node of the statement, and text without a margin.
+    # Statements. Each method takes any node of the statement, and unindented text.
 
     def _line(self, site: Site) -> Site:
         return statements.line_of(self._own(site))

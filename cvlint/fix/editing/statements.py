@@ -13,7 +13,7 @@ from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
 LONG_ROW = 100
-# They mark a cell or speak of the file, not of the statement below them.
+# Cell markers and file headers, which do not belong to the statement below them.
 _NOT_ABOUT_CODE = ("#!", "# %%", "#%%", "# In[", "# -*-", "# coding", "#|", "# |")
 
 
@@ -37,7 +37,7 @@ def _shares_its_row(site: Site) -> bool:
 
 
 def can_precede(site: Site) -> bool:
-    """Whether a part of a node can be worked out on a line of its own, above its statement."""
+    """Whether a subexpression can be hoisted to a line of its own, above its statement."""
     is_simple = isinstance(site.statement.node, cst.SimpleStatementLine)
     return is_simple and not (_shares_its_row(site) or enclosing(site, cst.Lambda, *COMPREHENSIONS))
 
@@ -55,7 +55,7 @@ def indented(text: str, margin: str) -> str:
 
 
 def continued(start: str, text: str, at: Site) -> str:
-    """`start` and an expression that stood at a site, with its further rows moved along."""
+    """`start` plus an expression taken from `at`, with its continuation lines realigned."""
     first, *rest = text.split("\n")
     margin = len(indentation(at.statement))
     # Rows that line up with an opening bracket follow it.
@@ -121,7 +121,7 @@ def deleted(statement: Site, with_comments: bool) -> Edit:
 
 
 def can_be_reindented(statement: Site) -> bool:
-    """A string of several rows would change with its margin."""
+    """False if it has a multi-line string, whose value would change with the indentation."""
     strings = (
         s for s in walk(statement) if isinstance(s.node, cst.SimpleString | cst.FormattedString)
     )
@@ -129,7 +129,7 @@ def can_be_reindented(statement: Site) -> bool:
 
 
 def keeping_comments(document: Document, edits: Sequence[Edit]) -> Iterator[Edit]:
-    """The comments of deleted rows stay, unless they were moved. No other edit may lose one."""
+    """Keeps the comments of deleted lines, unless they moved. Gives up if others are lost."""
     written = "".join(f"{edit.text}\n" for edit in edits)
     for span, text in edits:
         old = document.text(span)
@@ -142,7 +142,7 @@ def keeping_comments(document: Document, edits: Sequence[Edit]) -> Iterator[Edit
 
 
 def keeping_cell_ends(document: Document, edits: list[Edit]) -> list[Edit]:
-    """Where a cell's last row has no line end and is deleted, the row above loses its own."""
+    """Avoids leaving a trailing newline when an edit deletes a cell's last line."""
     kept = list(edits)
     for index, (span, text) in enumerate(edits):
         rows = document.lines(span.cell)

@@ -84,7 +84,7 @@ def _rewired(document: Document, old: _Wiring, new: _Wiring, index: int) -> Iter
 
 
 def _returned(cell: MarimoCell, old: _Wiring, new: _Wiring, index: int) -> list[str] | None:
-    """None if they stay. Older versions of marimo also list what no cell reads."""
+    """The names to return, or None if unchanged. Older marimo also returns unread names."""
     tree = parse_quietly(cell.footer.code) if cell.footer else None
     listed = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else set()
     before, after = old.returns(index), new.returns(index)

@@ -83,7 +83,7 @@ class ColumnMove(Move):
             "verbose_feature_names_out=False",
         ]
         rows = "".join(f"    {each},\n" for each in arguments)
-        # Later steps and models may go by the names and the types of the columns.
+        # Later steps and models may rely on column names and dtypes.
         as_frame = f"set_output(transform={patch.quoted('pandas')})"
         patch.insert_before(last.learning, f"{name} = {maker}(\n{rows}).{as_frame}")
         for split in self.validations.values():

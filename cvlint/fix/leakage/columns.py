@@ -44,7 +44,7 @@ from cvlint.fix.reading.usage import (
 )
 from cvlint.source.site import Site
 
-# What a frame answers with or without the step.
+# Frame attributes that only inspect, and work with or without the step.
 _LOOKS = frozenset(
     {"head", "tail", "sample", "shape", "columns", "dtypes", "describe", "info", "T", "round"}
     | {"isnull", "isna", "notnull", "any", "sum", "min", "max", "mean", "corr", "value_counts"}
@@ -104,7 +104,7 @@ def columns_of(found: Preparation) -> Columns:
         source = loop.at(loop.node.iter)
         return Columns(frame, loop, source, strings(source), is_single=False)
     is_list = bool(elements(origin(source)))
-    # Anything else may just as well choose rows.
+    # Any other subscript might select rows instead of columns.
     is_listing = isinstance(origin(source).node, cst.ListComp) or "columns" in origin(source).text
     require(is_list or strings(source) or (is_listing and not is_single))
     return Columns(frame, line, source, strings(source), is_single and not is_list)
@@ -120,7 +120,7 @@ def onward_uses(columns: Columns) -> Iterator[Site]:
     """Where the changed columns go, through the frames that are made from this one."""
     frame, start = columns.frame, columns.statement
     held = reaching(frame.text, frame)
-    # Through another name, or from outside a function, the change is seen too.
+    # Give up on an alias or a parameter: the change would be visible through other names.
     require(all(_is_own(binding) for binding in held))
     for use in uses(frame.text, frame):
         if holds(start, use) or not set(held) & set(reaching(frame.text, use)):

@@ -174,7 +174,7 @@ def _name_of(patch: Patch, step: Step, at: Site) -> str:
 def add_missing_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
     def build(patch: Patch) -> str:
         fit, learned, asked = known(score.fit), known(step.fit), score.prediction.call
-        # The step must be all that tells the training rows from the test rows.
+        # The step must be the only difference between the training and the test rows.
         require(
             set(having(fit.features.marks, Step)) - set(having(score.test.marks, Step)) == {step}
         )

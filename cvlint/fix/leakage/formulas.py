@@ -1,4 +1,4 @@
-"""Fills and scalings written by hand that a scikit-learn class does too."""
+"""Recognises hand-written imputation and scaling that a scikit-learn class can replace."""
 
 from __future__ import annotations
 

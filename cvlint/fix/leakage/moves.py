@@ -1,4 +1,4 @@
-"""What is common to moving any step: the splits that take its rows, and what it leaves behind."""
+"""The shared part of moving a step: finding the splits that it feeds, and removing dead code."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from cvlint.source.site import Site
 
 
 def spoiled_by(trace: Trace, step: Step) -> list[Score]:
-    """Every score that the code of this step spoils."""
+    """Every score that this step's call leaks into."""
     if step.kind is not StepKind.RESAMPLE:
         return [
             leak.score
@@ -68,11 +68,11 @@ class Move(ABC):
     trace: Trace
     found: Preparation
     patch: Patch
-    # That of the rows before the step.
+    # The form of the rows before the step.
     form: Form
-    # Further steps by hand that do as much for other columns.
+    # Other hand-written steps that do the same for other columns.
     likewise: Sequence[Preparation] = ()
-    # By the argument through which each gets the prepared rows.
+    # The splits that get the prepared rows, keyed by the argument that passes them.
     validations: dict[Site, Split] = field(default_factory=dict)
     cuts: dict[Site, Cut] = field(default_factory=dict)
 
@@ -135,7 +135,7 @@ class Move(ABC):
 
     def insert_after_cut(self, cut: Cut, lines: list[str]) -> None:
         require(self.found.is_named_at(cut.last))
-        # A transformer that has since learned something else must not forget it.
+        # Refitting here would overwrite a fit of the same transformer on other data.
         own = self.found.step.fit
         others = [
             f.call for f in self.trace.fits if own and f.model is own.model and f.call != own.call

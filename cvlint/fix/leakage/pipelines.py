@@ -38,14 +38,14 @@ from cvlint.fix.reading.usage import PREDICTING, binding_of, destinations, indic
 from cvlint.source.site import Site
 
 _PREFIX = "model__"
-# These name or return the estimator's own parts, which would then lie one level deeper.
+# These arguments name or return the estimator's parts, which a pipeline would nest deeper.
 _REACHING_IN = {"params", "fit_params", "return_estimator", "param_name"}
 
 
 def prepend(
     patch: Patch, found: Preparation, name: str, split: Split, served: Collection[Split]
 ) -> list[Site]:
-    """Returns the rows that a search is later asked about. It now prepares them itself.
+    """Adds the step. Returns a search's later prediction inputs, which must now be raw.
 
     `served` holds all the splits that get the step, and so the raw rows.
     """
@@ -55,7 +55,7 @@ def prepend(
     else:
         require(not _REACHING_IN & keywords(call).keys() and callee(call) != "validation_curve")
     source = _estimator_of(split)
-    # Around any folds that the model cuts itself, the step would see their test rows.
+    # A step placed outside the model's own cross-validation would see its test folds.
     for part in model.parts()[bool(model.traits & Trait.SEARCH) :]:
         require(not part.traits & Trait.SEARCH)
         has_folds = "cv" in part.params or part.short_name.endswith("CV")
@@ -108,7 +108,7 @@ def _spell(patch: Patch, found: Preparation, name: str, at: Site) -> str:
 
 
 def _joined(patch: Patch, found: Preparation, name: str, estimator: Site) -> bool:
-    """Adds the step to a pipeline that is written on the spot, if that one accepts it."""
+    """Adds the step to an inline pipeline, if that kind of pipeline accepts it."""
     dotted = dotted_name(function_of(estimator)) if callee(estimator) else None
     library, _, maker = (dotted or "").partition(".pipeline.")
     if library not in ("sklearn", "imblearn"):
@@ -157,7 +157,7 @@ def _prefix(patch: Patch, key: Site) -> None:
 
 
 def _questions(patch: Patch, search: Site, renames: bool) -> Iterator[Site]:
-    """Keeps one use of a search, or of its winner, right."""
+    """Adapts one use of a search or its winner to the pipeline. Yields prediction inputs."""
     name, part = member(search), known(search.parent)
     if name in PREDICTING:
         yield known(argument(known(method_call_on(search)), "X", 0))

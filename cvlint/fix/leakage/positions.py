@@ -1,4 +1,4 @@
-"""Keeps right the code that finds a feature by its position, once a column is dropped."""
+"""Updates code that refers to features by position, after a column is dropped."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ _AS_A_WHOLE = ("tolist", "to_list", "to_numpy", "values", "ravel", "flatten", "r
 
 
 def keep_positions_right(patch: Patch, fit: Fit, split: Split, name: Name) -> None:
-    """Call it after the edits that drop the column. It mends the names, or gives up."""
+    """Call after the edits that drop the column. Updates feature-name lists, or gives up."""
     for part in fit.model.parts():
         if part.traits & Trait.COLUMNS:
             require(not any(isinstance(each.node, cst.Integer) for each in walk(known(part.site))))
@@ -119,7 +119,7 @@ def _with_their_readers(lines: Iterable[Site]) -> list[Site]:
 def _mend_names(
     patch: Patch, code: Site, split: Split, name: Name, may_edit: bool, seen: set[Site]
 ) -> None:
-    """Goes through the names that some code may pair with the features, back to their frame."""
+    """Traces the feature names in `code` back to their frame, and drops `name` there too."""
     for listed in walk(code):
         require(not (elements(listed)[1:] and name in (strings(listed) or ())))
     for use in (each for each in variables(code) if not binder(each)):

@@ -61,7 +61,7 @@ class Product(NamedTuple):
     raw: Site
     # What they are assigned to: a name, or some columns of a frame.
     target: Site | None
-    # What is done to the step's own output. `{call}` stands for that and `{rows}` for its input.
+    # A template around the step's call. `{call}` is that call and `{rows}` its input.
     finish: str = "{call}"
 
     @property
@@ -82,7 +82,7 @@ class Preparation:
     # The transformer's name where it has one. Otherwise `construct` writes the transformer.
     name: Site | None = None
     construct: Callable[[Patch], str] | None = None
-    # Statements that go once nothing reads what they assign, the last one first.
+    # Statements to delete once nothing reads what they assign, last first.
     helpers: list[Site] = field(default_factory=list)
     # Where the fitted transformer is used, other than to make the products.
     inspections: list[Site] = field(default_factory=list)
@@ -109,7 +109,7 @@ class Preparation:
         return not name or is_unchanged(name, at)
 
     def declare(self, patch: Patch) -> str:
-        """The transformer's name. One that had none gets it where the step stood."""
+        """Returns the transformer's variable, defining one at the step if there is none."""
         if self.name:
             return self.name.text
         name = patch.free_name(self.role, *self._longer_names())

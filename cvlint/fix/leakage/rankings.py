@@ -1,4 +1,4 @@
-"""A choice of columns by `feature_importances_`, which `SelectFromModel` makes too."""
+"""Recognises feature selection by `feature_importances_`, to rewrite it as `SelectFromModel`."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def by_ranking(step: Step) -> Preparation:
 def _selections(
     value: Site, spelled: str, helpers: list[Site]
 ) -> Iterator[tuple[Product, str, list[Site]]]:
-    """Where a value ends up choosing columns, and the whole expression that it has become."""
+    """Follows a value to where it selects columns, with its variables inlined in the text."""
     for outer in (value, *ancestors(value)):
         if isinstance(outer.node, cst.BaseSmallStatement) or len(helpers) > 3:
             return

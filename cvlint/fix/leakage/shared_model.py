@@ -36,7 +36,7 @@ def rebuild_in_loop(trace: Trace, score: Score) -> Iterator[Fix]:
             next((p.loop.site for p in fit.iterations if p.loop.split is score.split), None)
         )
         first = loop.at(node_of(loop, cst.For).body.body[0])
-        # What it learned before the loop is meant to stay.
+        # Training before the loop is deliberate, and rebuilding the model would lose it.
         require(all(any(p.loop.site == loop for p in each.iterations) for each in fit.chain()))
         start = known(_run_above(loop, score.model.site))
         names = bound_in(start)
@@ -115,7 +115,7 @@ def _require_movable(moved: Sequence[Site], loop: Site) -> None:
     made = {name for each in moved for name in bound_in(each)}
     needed = {name for each in moved for name in read_in(each)} - made
     passed = [each for each in statements_between(moved[0], loop) if each not in moved]
-    # What the loop assigns, it must not be counting on from an earlier pass.
+    # The moved code's inputs must not be reassigned on the way to the loop, or inside it.
     require(not any(bound_in(each) & needed for each in (*passed, loop)))
     require(not any(bound_in(each) & made for each in passed))
     require(not made & read_in(loop.at(node_of(loop, cst.For).iter)))

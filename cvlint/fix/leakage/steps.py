@@ -86,7 +86,7 @@ def _move(trace: Trace, step: Step, score: Score, patch: Patch) -> str:
 
 
 def _likewise(trace: Trace, found: Preparation, score: Score) -> list[Preparation]:
-    """The other statements that the finding stands for."""
+    """The other hand-written steps that the same finding covers."""
     others = next((leak.others for leak in leaks_in(trace) if leak.step is found.step), [])
     steps = [step for step in others if step.fit is None and step.call != found.step.call]
     require(all(step.call.chunk.document is trace.document for step in steps))

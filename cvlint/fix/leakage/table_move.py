@@ -31,7 +31,7 @@ from cvlint.fix.reading.usage import (
 )
 from cvlint.source.site import Site
 
-# SMOTE and its kin need six rare rows among the training rows of every fold.
+# SMOTE and similar samplers need six minority rows in the training part of every fold.
 _FEWEST_TO_RESAMPLE = 12
 
 
@@ -132,7 +132,7 @@ class TableMove(Move):
         labels = self.found.products[1]
         both = f"{cut.piece(use).train.text}, {cut.piece(known(labels.target)).train.text}"
         require(len(cut.pieces) == 2)
-        # Rows that were balanced before the split are not so any more.
+        # The split no longer gets balanced classes, so stratify it.
         is_free = not {"stratify", "shuffle"} & keywords(cut.call).keys()
         if callee(cut.call) == "train_test_split" and is_free:
             self.patch.set_argument(cut.call, "stratify", labels.raw.text)
@@ -161,7 +161,7 @@ def _uses_of(product: Product) -> list[Site]:
 
 
 def _is_look(found: Preparation, use: Site) -> bool:
-    """Whether a use would run just as well on the rows as they were before the step."""
+    """Whether a use only inspects the rows, and so also works on the raw ones."""
     outer = extended(use)
     if found.keeps_columns and (member(use) in ("shape", "columns") or taken_by(use) == "len"):
         return True

@@ -34,7 +34,7 @@ from cvlint.fix.reading.syntax import (
 from cvlint.fix.reading.usage import binding_of, dropped_columns, indices, passed_to
 from cvlint.source.site import Site
 
-# What code may do with a table of features and not mind that it has one column fewer.
+# Attributes of a feature table that still work with one column fewer.
 _ANY_WIDTH = ("values", "shape", "columns", "head", "copy", "to_numpy", "dtypes", "info")
 _FITS_ANY_WIDTH = ("sklearn", "xgboost", "lightgbm", "catboost")
 
@@ -52,7 +52,7 @@ def _drop_column(trace: Trace, fit: Fit, name: Name | None, patch: Patch) -> str
     require(parts)
     split = parts[-1].split
     if split.via is Via.LOOP or len(split.arrays) == 1:
-        # The columns are picked from each part, so only a list that serves them all can be mended.
+        # Columns are selected from each part, so only a column list that they share can be fixed.
         picked = origin(rows_given(fit.call))
         [columns, *_] = indices(picked) or [picked]
         require(is_name(columns) and len(readers(binding_of(columns))) > 1)

@@ -71,7 +71,7 @@ def _later_uses(fit: Site) -> list[Site]:
 
 
 def _is_scoring(model: Site, asked: set[Site]) -> bool:
-    """A model that is saved, or asked about new rows, is meant to learn from all the old ones."""
+    """Whether a use only scores. A model that is saved, or predicts new rows, needs all data."""
     call = method_call_on(model)
     if call and callee(call) in (*PREDICTING, "save"):
         return call in asked

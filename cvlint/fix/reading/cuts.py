@@ -1,4 +1,4 @@
-"""Splits whose parts the code gives names to."""
+"""Splits whose parts are assigned to variables."""
 
 from __future__ import annotations
 

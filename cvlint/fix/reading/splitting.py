@@ -1,4 +1,4 @@
-"""Where the code of a split has its rows, its labels and its splitter."""
+"""Finds the arguments that give a split its rows, labels and splitter."""
 
 from __future__ import annotations
 

@@ -227,7 +227,7 @@ def argument(call: Site, name: str, position: int | None = None) -> Site | None:
 
 
 def passes_only(call: Site, names: Collection[str]) -> bool:
-    """Whether a call gets features, labels and these keywords, and no other value for each row."""
+    """Whether a call passes only features, labels and these keywords: no other per-row data."""
     return (
         all(name in names for name in keywords(call))
         and not any(each.star for each in arguments_of(call))

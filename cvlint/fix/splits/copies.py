@@ -145,7 +145,7 @@ def _require_movable(moved: list[Site], cut: Cut, size: int | None) -> None:
     between = statements_between(moved[0], cut.last)
     require(not any(bound_in(each) & needed for each in between if each not in moved))
     for statement in moved:
-        # The number of all rows is not that of the training rows.
+        # A hard-coded total row count would be wrong for the training rows.
         numbers = (each.text for each in walk(statement) if isinstance(each.node, cst.Integer))
         require(str(size) not in numbers)
         for name in filter(binder, variables(statement)):

@@ -57,7 +57,7 @@ def redesign_hold_out(patch: Patch, design: Design, split: Split, evaluation: Ev
 
 
 def _taker(site: Site, table: Table) -> str:
-    """What takes rows by position once an index is added to it."""
+    """The text to index for rows by position: `X` for an array, `X.iloc` for a frame."""
     require(table.form in (Form.FRAME, Form.ARRAY) and repeatable(site))
     return operand(site) + ".iloc" * (table.form is Form.FRAME)
 
@@ -114,7 +114,7 @@ def _shuffle_first(patch: Patch, evaluation: Evaluation) -> str:
         require(is_name(cut) and cut.chunk.document is patch.document)
         require(scope_of(cut) == scope_of(first) and means_the_same(cut, first))
     names = list(dict.fromkeys(cut.text for cut in cuts))
-    # Any other variable with these rows would fall out of step.
+    # Any other variable with these rows would no longer be aligned with them.
     for name, table in evaluation.split.variables.items():
         if name in names:
             require(table.form in (Form.FRAME, Form.ARRAY, Form.LIST))

@@ -36,7 +36,7 @@ def _use_folds(evaluation: Evaluation, score: Score | None, patch: Patch) -> str
     text = shuffled_folds(patch, is_stratified, old.site)
     splits = [each for each in evaluation.trace.splits if each.splitter.site == old.site]
     if split.via is Via.LOOP:
-        # A loop that gathers single predictions counts on there being one in each fold.
+        # A loop that collects single predictions relies on one test row per fold.
         require(score and all(each.is_by_fold for each in evaluation.scores))
         require({each.call for each in splits} == {split.call} and serves_only(old.site, splits))
         patch.replace(old.site, text)

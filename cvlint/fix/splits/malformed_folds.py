@@ -1,4 +1,4 @@
-"""Mends splits whose parts are not what the code takes them for."""
+"""Fixes splits whose parts are swapped, misaligned or overlapping."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def _make_slices_meet(trace: Trace, defect: Defect, patch: Patch) -> str:
 
 
 def _end_before(patch: Patch, evaluation: Evaluation, stop: Site) -> str:
-    """A label such as a date has no next one to start at, so the training rows give it up."""
+    """Makes the training slice exclusive, since a label such as a date has no `+ 1`."""
     for table in (evaluation.fit.features, evaluation.fit.labels):
         cut = slice_of(table).site
         lower, upper = _bounds(cut)
@@ -112,7 +112,7 @@ def _end_before(patch: Patch, evaluation: Evaluation, stop: Site) -> str:
 
 
 def _join_calls(trace: Trace, defect: Defect, patch: Patch) -> str:
-    """Lets the call that splits or shuffles one array do so for the other too."""
+    """Splits or shuffles the features and the labels in one call, so they stay aligned."""
     fit = next(each for each in trace.fits if _is_misaligned_by(each, defect))
     ours, theirs = fit.features.rows, known(fit.labels).rows
     assert isinstance(ours, Part) and isinstance(theirs, Part)

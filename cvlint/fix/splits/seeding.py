@@ -32,7 +32,7 @@ def require_single_draw(evaluation: Evaluation) -> None:
 
 
 def is_drawn_repeatedly(trace: Trace, made: Site) -> bool:
-    """With one seed, a loop that repeats the split for new folds would get the same ones."""
+    """Whether a loop repeats the split to get new folds, which a fixed seed would prevent."""
     for evaluation in trace.evaluations:
         for each in evaluation.split.iterations if evaluation.splitter.site == made else ():
             varies_model = Varied(each.loop) in evaluation.fit.marks

@@ -1,4 +1,4 @@
-"""Who else gets a splitter that a fix would change."""
+"""Finds the other uses of a splitter that a fix would change."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How to write, at the call that splits rows, their labels and their groups."""
+"""Builds the expressions for a split's labels and groups, valid at the splitting call."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _are_aligned(one: Table, other: Table) -> bool:
 
 
 def _is_usable(name: str, call: Site) -> bool:
-    """It is surely bound, and is a function's own where the rows that it splits are."""
+    """Whether the variable is surely bound at the call, and is local if the split rows are."""
     found = reaching(name, call)
     if any(enclosing(binding, cst.Del) for binding in found):
         return False

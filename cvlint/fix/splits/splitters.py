@@ -70,7 +70,7 @@ def _compared_with(evaluation: Evaluation) -> Iterator[Evaluation]:
 
 
 def _nested_with(evaluation: Evaluation, design: Design) -> list[Evaluation]:
-    """A search and the evaluation around it need the same groups, or the same regard for time."""
+    """Nested evaluations to change too: inner and outer splits must agree on groups and time."""
     outer = evaluation.split.outer or evaluation.split
     nest = [e for e in evaluation.trace.evaluations if outer in (e.split, e.split.outer)]
     return [each for each in nest if (design.grouped or design.in_time) and needs(design, each)]
