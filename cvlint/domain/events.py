@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, slots=True)
 class Walk:
-    """What the passes of a loop have shown of the rows that it makes."""
+    """State kept across a loop's iterations, to find the source of the rows that it builds."""
 
     # The loop variable's value in this iteration, and the names in the loop's header.
     item: Value | None = None
