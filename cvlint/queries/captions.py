@@ -1,4 +1,4 @@
-"""What the words beside a number claim it to be."""
+"""Classifies a score by its caption: training, tuning, validation or final."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def _any_caption_has(words: re.Pattern[str], reports: Sequence[ScoreReport]) -> 
     return any(_has(words, report.caption) for report in reports)
 
 
-# One caption is asked about for every score beside it, in every pass of its loop.
+# Cached: each caption is checked for every score beside it, in every iteration.
 @lru_cache(maxsize=1024)
 def _has(words: re.Pattern[str], caption: str) -> bool:
     return words.search(caption) is not None
@@ -67,7 +67,7 @@ def calls_rows_test(score: Score) -> bool:
 def calls_rows_validation(score: Score) -> bool:
     part = score.part
     names = [name for name, is_test in part.split.names if is_test == part.is_test] if part else []
-    # A helper may call them test rows, whatever it is given.
+    # A helper may name its parameters "test" whatever it gets, so check its caller too.
     callers = [score.call.caller.code] if score.call.caller else []
     return any(map(VALIDATION.search, [*names, _naming_code(score), *callers]))
 

@@ -1,4 +1,4 @@
-"""An excuse must be earned: only a score on clean rows silences a rule about a choice."""
+"""Decides whether an independent test score silences a rule about a choice."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 class Excuse(Enum):
     NONE = auto()
-    POSSIBLE = auto()  # the winner may be tested out of sight
+    POSSIBLE = auto()  # the winner may be tested in code that cvlint cannot see
     EARNED = auto()
 
 
@@ -66,7 +66,7 @@ def excuse_for(trace: Trace, choice: Choice) -> Excuse:
 
 @memoized
 def _results_by_rows(trace: Trace) -> list[list[Score]]:
-    """The held-out results, grouped so that one test of the rows serves many."""
+    """The held-out results, grouped by test rows so that overlap is checked once per group."""
     groups: dict[object, list[Score]] = {}
     for score in trace.scores:
         if score.purpose is Purpose.RESULT and not score.is_in_sample:
@@ -75,14 +75,14 @@ def _results_by_rows(trace: Trace) -> list[list[Score]]:
 
 
 def _is_clean(score: Score, choice: Choice) -> bool:
-    """Whether its rows neither had a say in the choice nor trained the candidates."""
+    """Whether its rows were used neither to make the choice nor to train the candidates."""
     rows, tested, fit = choice.rows, score.test.rows, choice.scores[-1].fit
     if shares_rows(rows, tested) or (fit and shares_rows(fit.features.rows, tested)):
         return False
     part = score.part
     if not (part and part.is_test) or rows.is_within(part) or opposite_parts(rows, tested):
         return True
-    # The other folds of its cross-validation, or the rest of its test part, had a say.
+    # The choice also used the other folds of its cross-validation, or the rest of its test part.
     return not shares_rows(rows, part if score.is_on_hold_out else part.parent)
 
 
@@ -101,13 +101,13 @@ def _relation(score: Score, choice: Choice) -> Overlap:
 
 
 def _is_nested(trace: Trace, choice: Choice) -> bool:
-    """Whether a test is shown with what was picked, or the search is itself cross-validated."""
+    """Whether a test score is shown with the winner, or the search is itself cross-validated."""
     fits = {score.fit for score in choice.scores}
     for score in {m.score for report in trace.reports_naming(choice) for m in report.measured}:
         part = opposite_parts(choice.rows, score.test.rows)
         if part and part.is_test and score.is_on_hold_out:
             return True
-        # As in a loop that scores both each epoch, and keeps the test score of the best one.
+        # For example, a loop that scores both sets each epoch and keeps the best one's test score.
         is_test = calls_rows_test(score) and score.purpose is Purpose.RESULT
         if is_test and score.fit in fits and _is_clean(score, choice):
             return True
@@ -125,7 +125,7 @@ def _nested_models(trace: Trace) -> set[Site | None]:
 
 
 def _leaves_rows(choice: Choice) -> bool:
-    """Whether unknown code may have rows to test on: these are not the only hold-out."""
+    """Whether unused rows may remain, on which unknown code could test the winner."""
     candidate = choice.scores[-1]
     side = candidate.side
     if choice.is_cross_validated or (
@@ -140,7 +140,7 @@ def _leaves_rows(choice: Choice) -> bool:
 
 
 def _leaves_third_part(trace: Trace, choice: Choice) -> bool:
-    """Whether the rows were cut in three, and the third part has not been looked at yet."""
+    """Whether the rows were split in three, and the third part has not been scored."""
     tested = choice.scores[-1].test.rows
     cuts = [part for part in tested.parts if part.split.is_hold_out and part.split in trace.splits]
     return (

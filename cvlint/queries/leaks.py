@@ -15,7 +15,7 @@ from cvlint.queries.memo import memoized
 if TYPE_CHECKING:
     from cvlint.domain.trace import Trace
 
-# These are a mistake only where they go by the labels.
+# These are a mistake only if they depend on the labels.
 BY_LABELS = (StepKind.TRIM, StepKind.TYPED_FILL)
 LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT, *BY_LABELS)
 
@@ -25,7 +25,7 @@ class Leak(NamedTuple):
     score: Score
     # The step learned from the labels, and not from the features alone.
     supervised: bool
-    # It touches only tuning, monitoring or a presumed score, and no result that is in sight.
+    # It affects only tuning, monitoring or a presumed score, and no visible result.
     spares_result: bool
     # Further steps that are part of the same mistake.
     others: list[Step]
@@ -46,7 +46,7 @@ def feature_steps(score: Score) -> list[Step]:
         if step.kind is not StepKind.TYPED_FILL
         or any(c.certain and step in c.marks for c in columns)
     ]
-    # What was done to the labels alone can stray into columns whose names are unknown.
+    # A step on the labels alone can wrongly taint columns whose names are unknown, so drop it.
     of_labels = labels.column.marks if labels and not features.single else ()
     return [
         step
@@ -66,7 +66,7 @@ def reads_labels(step: Step, score: Score) -> bool:
 
 
 def _scales_a_series(step: Step, score: Score) -> bool:
-    """Where the features are the target's own past, preparing it is preparing them."""
+    """Whether the features are the target's own past, so the step is feature preprocessing."""
     if step.kind not in (StepKind.SCALE, StepKind.IMPUTE) or len(step.reads) != 1 or not score.fit:
         return False
     return Trait.FORECASTS in score.model.traits or bool(
@@ -87,7 +87,7 @@ def leaks_in(trace: Trace) -> list[Leak]:
 def _find_leaks(trace: Trace) -> Iterator[Leak]:
     touched: dict[Step, list[Score]] = {}
     spared: set[Step] = set()
-    # Several metrics of one prediction tell the same story.
+    # Several metrics of one prediction have the same leaks, so keep one.
     alike = {
         (s.fit, s.test.rows.key, s.purpose): s
         for s in sorted(trace.held_out, key=lambda s: bool(trace.reports_of(s)))
@@ -130,7 +130,7 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
 def _mistakes(
     trace: Trace, touched: dict[Step, list[Score]], by_labels: set[Step]
 ) -> Iterable[list[Step]]:
-    """Filling or scaling column after column by hand is one mistake."""
+    """Groups steps into mistakes: filling or scaling several columns by hand counts as one."""
     groups: dict[object, list[Step]] = {}
     for step in sorted(touched, key=lambda step: (fills_nothing(trace, step), step.minor)):
         is_typed = step.kind is StepKind.TYPED_FILL

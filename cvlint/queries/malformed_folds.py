@@ -85,7 +85,7 @@ def _misaligned(fit: Fit) -> Iterator[Defect]:
             order := _out_of_step(ours.order, theirs.order)
         ):
             if ours.split.iterations and not (ours.order and ours.order.permutation):
-                # The labels alone are shuffled, pass after pass: a permutation test.
+                # Shuffling only the labels in each iteration is a permutation test.
                 return
             message = (
                 "the features and the labels are shuffled apart, so their rows no longer match"

@@ -93,7 +93,7 @@ def forecast_of(evaluation: Evaluation) -> Reason | None:
 
 
 def _describes_entity(evaluation: Evaluation, step: Step) -> bool:
-    """Whether it stays within entities that are held out whole, or should be."""
+    """Whether the step works within entities that are, or should be, held out whole."""
     if not step.within:
         return False
     earlier = [part.split for part in evaluation.rows.parts]
@@ -124,7 +124,7 @@ def _is_same_series(features: Table, labels: Table) -> bool:
 
 @memoized
 def grouping_of(evaluation: Evaluation) -> Grouping | None:
-    """Why the rows come in groups, whatever the splitter makes of that."""
+    """Why the rows come in groups, whether or not the splitter respects them."""
     split, features, evidence = evaluation.split, evaluation.features, evaluation.trace.evidence
     if split.groups is not None and not isinstance(split.groups, UnknownArgument):
         return Grouping(Reason(split.call, "groups are given here"), is_given=True)
@@ -156,7 +156,7 @@ def _collected_by_source(evaluation: Evaluation) -> Grouping | None:
     features, labels, fitted = evaluation.features, evaluation.labels, evaluation.fit.labels
     if not (labels and fitted) or looks_like_entity(str(labels.name)) or evaluation.rows.one_class:
         return None
-    # Windows and copies are the plainer mistake, which CV108 reports.
+    # Windows and copies are a more specific mistake, which CV108 reports.
     if features.steps(StepKind.WINDOW) or labels.steps(StepKind.AUGMENT):
         return None
     for step in sorted(labels.steps(StepKind.GROUP), key=lambda step: step.call.assumption):

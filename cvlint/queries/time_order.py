@@ -33,7 +33,7 @@ def is_in_time_order(evaluation: Evaluation) -> bool:
         return True
     if order:
         return bool(steps)
-    # In an order that the trace does not know, it has to be the one that the steps read.
+    # If the order is unknown, require that the lags or windows were computed in that same order.
     return any(s.order is None and s.seen and evaluation.rows.is_within(s.seen) for s in steps)
 
 

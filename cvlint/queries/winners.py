@@ -27,7 +27,7 @@ class ChoiceOutcome(NamedTuple):
 
 
 def after(choice: Choice, scores: Sequence[Score]) -> Iterator[Score]:
-    """Those of some scores, oldest first, that come after the candidates' own."""
+    """The scores that come after the candidates' own. `scores` must be sorted by time."""
     last = choice.scores[-1]
     start = bisect_right(scores, last.time, key=lambda score: score.time)
     for score in map(scores.__getitem__, range(start, len(scores))):
@@ -37,7 +37,7 @@ def after(choice: Choice, scores: Sequence[Score]) -> Iterator[Score]:
 
 @memoized
 def _results_by_subject(trace: Trace) -> dict[object, list[Score]]:
-    """By the choices that shaped them, their model's site, and each setting typed for its class."""
+    """Results, indexed by their choices, their model's site, and its literal parameters."""
     index: dict[object, list[Score]] = {}
     for score in trace.scores:
         if score.purpose is Purpose.RESULT:
@@ -56,7 +56,7 @@ def winner_scores(trace: Trace, choice: Choice) -> list[Score]:
 
 
 def retyped_winner_scores(trace: Trace, choice: Choice) -> list[Score]:
-    """The later scores of a candidate that was written out again after the choice."""
+    """The later scores of a model whose parameters were copied by hand from a candidate."""
     index, tuned = _results_by_subject(trace), choice.search or choice.scores[-1].model
     tried = tried_settings(tuned, choice.loop)
     alike = (s for name in tried for s in after(choice, index.get((tuned.core.name, name), [])))
@@ -64,7 +64,7 @@ def retyped_winner_scores(trace: Trace, choice: Choice) -> list[Score]:
 
 
 def _is_in_the_same_loop(score: Score, candidate: Score, choice: Choice) -> bool:
-    """It is another candidate, or in another pass: the next fold has a choice of its own."""
+    """Whether it is another candidate, or from another outer iteration with its own choice."""
     if choice.loop and any(each.loop is choice.loop for each in score.iterations):
         return True
     around = takewhile(lambda each: each.loop is not choice.loop, candidate.iterations)
@@ -85,7 +85,7 @@ def mean_is_shown(trace: Trace, choice: Choice) -> bool:
     if choice.among is Among.MODELS:
         return False
     if choice.scores[-1].purpose is Purpose.TUNING and choice.among is not Among.FOLDS:
-        # One run of an objective stands for all trials, so its mean is over something else.
+        # The objective is interpreted once for all trials, so a mean in it is not over trials.
         return False
     is_luck = choice.among in (Among.FOLDS, Among.SEEDS)
     if is_luck and {"min", "max"} <= _extremes_shown(trace).get(choice.scores[-1], set()):
@@ -126,7 +126,7 @@ def _is_retyped(
         return False
     if not _has_tried_values(core, tried):
         return False
-    # A setting that was in use before owes nothing to the choice.
+    # A setting that was already used before the search was not copied from it.
     settings = _typed(core, tried)
     earlier = (
         fit.model.core for fit in trace.fits if fit.model.core.created_at < tuned.core.created_at
