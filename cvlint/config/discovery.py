@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SUFFIXES = (".py", ".ipynb", ".qmd")
-# macOS keeps a file's attributes beside it, under its name with this in front.
+# The prefix of the AppleDouble files in which macOS stores attributes.
 _ATTRIBUTES_PREFIX = "._"
 
 
@@ -51,7 +51,7 @@ class Discovery:
         for path in filter(self.takes, map(absolute, paths)):
             with self._recording_failures(path):
                 found.update(self.walk(path) if os.path.isdir(path) else [path])
-        # A file and a link to it are one file, known by its own name.
+        # Check a file and a symlink to it once, under the file's own name.
         links_last = sorted(found, key=lambda path: (os.path.islink(path), path), reverse=True)
         return sorted({os.path.realpath(path): path for path in links_last}.values())
 
@@ -87,7 +87,7 @@ class Discovery:
             folder, ignores, config = pending.pop()
             with self._recording_failures(folder):
                 entries = list(os.scandir(folder))
-                # In lower case, since some file systems would find them in any.
+                # Lower-cased, since some file systems are case-insensitive.
                 names = {entry.name.lower() for entry in entries}
                 if folder is not top and not names.isdisjoint(ENVIRONMENT_MARKS):
                     continue
@@ -116,7 +116,7 @@ class Discovery:
 
 
 def _compile_as_git_does(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    """Git passes over a line that is no valid pattern."""
+    """Skips invalid patterns, as Git does."""
     with suppress(ValueError):
         return compile_patterns(patterns)
     valid = []

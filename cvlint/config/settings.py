@@ -118,7 +118,7 @@ class Config(NamedTuple):
         return bool(given) and _matches(given, Path.cwd(), path, is_folder)
 
     def leaves_out(self, path: Path) -> bool:
-        """Whether a walk from the root would stop short of the path, `.gitignore` aside."""
+        """Whether discovery from the root would skip the path, ignoring `.gitignore`."""
         folders = {above.name for above in path.parents if self.root in above.parents}
         return bool(folders & SKIPPED_FOLDERS) or self.excludes(path, os.path.isdir(path))
 

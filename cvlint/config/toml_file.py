@@ -1,4 +1,4 @@
-"""Reading `cvlint.toml` or `[tool.cvlint]`, and refusing what makes no sense."""
+"""Reads and validates `cvlint.toml` or `[tool.cvlint]`."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
