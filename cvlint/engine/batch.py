@@ -22,7 +22,7 @@ from cvlint.source.document import Cell, Document
 from cvlint.source.reading import decode_document, read_document, stored_bytes
 from cvlint.source.span import Span
 
-# Each fix that is listed costs an analysis of its file, which would take quadratic time.
+# Listing a fix re-analyses its file, so cap the number listed to avoid quadratic time.
 _LINES_ANALYSED_FOR_FIXES = 10_000
 _FEWEST_FIXES_LISTED = 10
 
@@ -187,7 +187,7 @@ def merge_reports(results: Iterable[FileReport], failures: Iterable[Failure] = (
 
 
 def _deduplicated(results: Sequence[FileReport]) -> Iterator[Diagnostic]:
-    """A mistake in a module that several files import is reported once, at home if possible."""
+    """Reports a mistake in a shared module once, in that module if possible."""
     used_by_importers = {span for result in results for span in result.imported_ignores}
     found = [
         each

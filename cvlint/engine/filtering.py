@@ -39,7 +39,7 @@ def _guesses(finding: Finding) -> dict[str, Site]:
 
 
 def _lowered_if_assumed(finding: Finding) -> Finding:
-    """A finding is advice if a place that it cites rests on a guess, and its trail says which."""
+    """Lowers a finding to advice if it cites an assumed site, and notes the assumption."""
     guesses = _guesses(finding)
     if not guesses:
         return finding

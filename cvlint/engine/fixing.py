@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cvlint.engine.results import Analysis
     from cvlint.engine.vetting import Vetting
 
-# Beyond one for each finding: a fix may uncover a finding that its own had hidden.
+# Passes allowed beyond one per finding: a fix may reveal a finding that was superseded.
 _SPARE_PASSES = 20
 _ASSIGNED_NAME = re.compile(r"^[ \t]*(\w+) = ", re.MULTILINE)
 
@@ -100,5 +100,5 @@ def _compatible_edits(fixes: Iterable[tuple[str, Fix]]) -> tuple[list[str], list
 
 
 def _touch(a: Span, b: Span) -> bool:
-    """Meeting counts too, since two insertions at one place have no order."""
+    """Whether spans overlap or are adjacent: two insertions at one place have no order."""
     return a.cell == b.cell and a.start <= b.end and b.start <= a.end

@@ -115,7 +115,7 @@ class Ignores:
         return [
             notices.announce(notices.UNUSED_IGNORE, span, message)
             for span, message in problems
-            # Only by name: a bare comment must not hide that it is unused.
+            # Only an explicit CV002 silences this, or a bare comment would hide its own notice.
             if not any({code} in each.rules.values() for each in own.covering(span))
         ]
 
@@ -126,7 +126,7 @@ def ignore_edit(document: Document, diagnostic: Diagnostic) -> Edit:
 
 
 def ignore_all(document: Document, diagnostics: Iterable[Diagnostic]) -> Document:
-    """The engine's notices get no comment, since they are not about a statement to adopt."""
+    """Adds an ignore comment for every diagnostic except the engine's own notices."""
     own = {notice.code for notice in notices.NOTICES}
     return document.edited(_edits(document, [each for each in diagnostics if each.code not in own]))
 

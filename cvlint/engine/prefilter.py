@@ -79,7 +79,7 @@ def _names_a_library(text: str) -> bool:
 def _has_trigger(document: Document) -> bool:
     found = document.once(_library_words, document.cells) - _OTHER_WORDS
     if found and found.isdisjoint({*KNOWN_LIBRARIES, "cvlint"}):
-        # Several of these are everyday words too.
+        # Some library names are also ordinary words, so require an import.
         return any(name.partition(".")[0] in found for name in _imports_in(document))
     return bool(found)
 

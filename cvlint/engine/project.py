@@ -23,7 +23,7 @@ class Project:
         self.forget()
 
     def forget(self) -> None:
-        """Any file may have been changed, created or deleted."""
+        """Drops the caches, since any file may have been changed, created or deleted."""
         self.index.expire()
         self.modules = Modules(self.index.root, self._unsaved)
         self.prefilter = Prefilter(self.modules)
@@ -33,7 +33,7 @@ class Project:
     def showing(self, document: Document) -> Iterator[None]:
         """Other stages see this version of the document, and not the saved one."""
         if document.stored is None and document.path != self._last_edited:
-            # The user has turned to another file, and may have changed any other on the way.
+            # The user switched files, and may have changed others in between.
             self._last_edited = document.path
             self._look_again()
         self._checked[document.path] = document

@@ -20,7 +20,7 @@ class Rule(NamedTuple):
     name: str
     level: Level
     opt_in: bool
-    # It may stay silent for want of the data, so an ignore comment for it can look unused.
+    # It may be silent when the data is missing, so an ignore comment for it can look unused.
     needs_data: bool
     supersedes: frozenset[str]
     # None for the engine's own notices.

@@ -53,7 +53,7 @@ def codes(selectors: Iterable[str], file: Path | None) -> set[str]:
 
 
 def _closeness(selectors: Iterable[str], selection: Selection) -> dict[Rule, int]:
-    """How closely each rule is named: between selecting and ignoring, the closer one wins."""
+    """How specific each rule's selector is. Between select and ignore, the more specific wins."""
     closeness: dict[Rule, int] = {}
     for selector in selectors:
         for rule in _matching_in(selector, selection.file):

@@ -1,4 +1,4 @@
-"""Holds a document's fixes back until the gate has analysed them."""
+"""Withholds a document's fixes until the safety gate has checked them."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Vetting:
         return diagnostic._replace(fixes=partial(self._fixes, diagnostic))
 
     def drafts(self, diagnostic: Diagnostic) -> tuple[Fix, ...]:
-        """The fixes as their rule wrote them. The gate may yet lower or withhold any of them."""
+        """The unchecked fixes. The gate may still mark them unsafe or withhold them."""
         return self._drafts.get((diagnostic.code, diagnostic.span), tuple)()
 
     def objection(self, diagnostic: Diagnostic) -> str:
