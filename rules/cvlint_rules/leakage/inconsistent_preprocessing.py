@@ -105,7 +105,7 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 
 def _cited(trace: Trace, step: Step, score: Score) -> Site:
-    """The step's call, with any guess that it takes to call the step a mistake."""
+    """The step's call, marked with any assumption that the finding needs."""
     is_one_group = score.test.rows.one_class or (score.split and score.split.splitter.grouped)
     if step.kind is StepKind.SCALE and is_one_group:
         return step.call.assuming("each group is not normalised by itself on purpose")
@@ -156,7 +156,7 @@ def _saw_only_test(step: Step, train: Table, test: Table) -> bool:
 
 
 def _likely_keeps_codes(step: Step, score: Score) -> bool:
-    """The same classes get the same codes, and most encoders fail on other categories."""
+    """Whether a refitted encoder is likely harmless: it gives the same codes or fails loudly."""
     is_silent = Trait.NUMBERS_CATEGORIES in step.traits and step not in _label_steps(score)
     return step.kind is StepKind.ENCODE and not is_silent
 
@@ -177,6 +177,6 @@ def _one_sided_scaling(score: Score) -> Step | None:
 
 
 def _missed_training(step: Step, fit: Fit) -> bool:
-    """Whether a scaler of the training rows surely was not applied to them, inside or in place."""
+    """Whether the scaler surely never reached the training rows, in a pipeline or in place."""
     is_applied_unseen = fit.model.members or not step.fit or "copy" in step.fit.model.params
     return not is_applied_unseen and reaches(step.seen, fit.features.rows)

@@ -88,7 +88,7 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 
 def _scales_each_source(leak: Leak) -> bool:
-    """One line scales recording after recording, each by its own statistics."""
+    """Whether one call scales several sources, such as recordings, each by its own statistics."""
     alike = (each for each in feature_steps(leak.score) if each.call == leak.step.call)
     sources = {each.seen.key for each in alike if each.seen}
     return leak.step.kind is StepKind.SCALE and len(sources) > 1

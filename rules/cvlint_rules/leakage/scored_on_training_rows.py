@@ -102,7 +102,7 @@ def _shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
     for score in trace.scores:
         fit, reports = score.fit, trace.reports_of(score)
         is_result = reports and score.purpose is Purpose.RESULT
-        # Imitating another model is no score against the labels.
+        # The labels are another model's predictions, as in distillation.
         imitates = fit and fit.labels and having(fit.labels.column.marks, Prediction)
         if (
             fit
@@ -115,7 +115,7 @@ def _shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:
 
 
 def _training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
-    """Those that pass for a result, each with whether it surely does."""
+    """The training scores that are presented as results, each with whether that is certain."""
     results = trace.results
     tested_fits = {score.fit for score in results}
     set_aside = {score.test.rows.key for score in results if score.split}
@@ -133,12 +133,12 @@ def _training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
             continue
         is_claimed = score.is_on_test_part or score.test.rows.key in set_aside or is_called_held_out
         has_test_score, is_split = (_may_hold(data, fit) for data in (tested_data, split_data))
-        # The end of a series passes for a test period, whatever else the file scores.
+        # A forecast scored on the end of its series reads as a test, whatever else is scored.
         is_backtest = Trait.FORECASTS in fit.model.traits and _is_cut_out(score, fit)
         if is_claimed or is_backtest:
             yield score, fit, is_claimed
         elif not (has_test_score or _makes_no_claim(trace, score, fit, is_split)):
-            # A reader of the code sees what it is, and a reader of the output does not.
+            # Code that says "train" only excuses the score if the reader sees code, not a caption.
             names_training = "train" in score.call.statement.text.lower()
             codes = (report.site.text for report in reports if not report.caption.strip())
             if not (names_training and any("train" in code.lower() for code in codes)):
@@ -146,13 +146,13 @@ def _training_scores(trace: Trace) -> Iterator[tuple[Score, Fit, bool]]:
 
 
 def _may_hold(data: Iterable[RowSet | None], fit: Fit) -> bool:
-    """One file may hold experiments on several data sets."""
+    """Whether any of `data` may be the fit's data set. One file may use several."""
     root = fit.features.rows.root
     return any(each is None or overlap_of(each, root) is not Overlap.NO for each in data)
 
 
 def _makes_no_claim(trace: Trace, score: Score, fit: Fit, is_split: bool) -> bool:
-    """Where the rows were never set aside, calling them training rows is an honest claim."""
+    """Whether the score is not presented as an estimate of performance on new data."""
     if trace.out_of_budget or any(report.is_return for report in trace.reports_of(score)):
         return True
     # With no split of the data, a regression's R² describes the fit and claims no more.
@@ -170,7 +170,7 @@ def _ignores_the_split(score: Score, fit: Fit) -> bool:
 
 
 def _is_from_unknown_code(score: Score, fit: Fit) -> bool:
-    """What unseen code makes of the training rows, or an unseen `fit` of its arguments, is open."""
+    """Whether unknown code remade the rows or did the fit, so that the overlap is uncertain."""
     cuts = takewhile(lambda node: node.key != fit.features.rows.key, score.test.rows.lineage())
     is_remade = any(isinstance(node, Subset) and node.opaque for node in cuts)
     root = fit.features.rows.root
@@ -185,7 +185,7 @@ def _calls_it_held_out(report: ScoreReport) -> bool:
 
 
 def _stacked_in_sample(score: Score) -> Iterator[tuple[Prediction, Fit]]:
-    """The predictions among a score's features that were made for rows that their model knew."""
+    """The stacked predictions among a score's features that their model made in-sample."""
     rows = score.test.rows
     for base in () if score.is_in_sample else having(score.test.marks, Prediction):
         fit = base.fit

@@ -72,7 +72,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         at, trims = step.call, step.kind is StepKind.TRIM
         if _is_only_in_training(step, score):
             at = at.assuming("what only training rows get still tells the model the test labels")
-        # A leak of the labels inflates a tuning score by too much for it to be shown.
+        # A label leak inflates a tuning score enough to matter if that score is shown.
         is_shown = bool(score.choice and trace.best_reports(score.choice))
         # A single statistic of all the labels, such as their mean, leaks almost nothing.
         is_one_number = step.kind in (StepKind.IMPUTE, StepKind.SCALE) and len(step.reads) == 1

@@ -84,7 +84,7 @@ def check(trace: Trace) -> Iterator[Finding]:
 
 def _targets_in_features(trace: Trace) -> Iterator[tuple[Fit, SharedColumn]]:
     fits = (score.fit for score in reversed(trace.held_out) if score.fit and not score.is_presumed)
-    # Every model that is fitted on one table shares its mistake.
+    # Report once per feature table, however many models are fitted on it.
     for fit in {tuple(c.identity for c in fit.features.every_column): fit for fit in fits}.values():
         labels = fit.labels
         if labels and _can_tell(fit, labels) and (shared := _shared(trace, fit.features, labels)):
@@ -92,7 +92,7 @@ def _targets_in_features(trace: Trace) -> Iterator[tuple[Fit, SharedColumn]]:
 
 
 def _can_tell(fit: Fit, labels: Table) -> bool:
-    """Whether the model sees these very columns, row by row beside one label."""
+    """Whether the model gets these columns unchanged, aligned with a single label column."""
     steps = [part for part in fit.model.parts() if part is not fit.model.core]
     if any(p.traits & Trait.COLUMNS or not p.name or "Function" in p.name for p in steps):
         return False

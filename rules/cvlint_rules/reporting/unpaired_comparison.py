@@ -167,7 +167,7 @@ def _comparisons(trace: Trace) -> Iterator[Comparison]:
         seed = evaluation.splitter.seed
         # A loop that sets the seed repeats one model.
         is_listed = is_listed and not (seed and Varied(score.iterations[-1].loop) in seed.marks)
-        # One hold-out for each model may be a separate experiment, unlike a mean over several.
+        # Single hold-outs may be separate experiments, so require folds or a mean over repeats.
         is_folded = not evaluation.split.is_hold_out or (
             evaluation.split.iterations and trace.reports_of(score, Summary.MEAN)
         )

@@ -143,7 +143,7 @@ def _stopped_by_hand(trace: Trace) -> Iterator[ChoiceOutcome]:
             for score in (*kept, *winner_scores(trace, choice))
             if shares_rows(watched.test.rows, score.test.rows)
         ]
-        # A line for each new best is progress, unless it gives a test score.
+        # Printing each new best is progress output, unless it is captioned as a test score.
         reports = [
             report
             for report, _ in trace.best_reports(choice)

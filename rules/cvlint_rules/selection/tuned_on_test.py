@@ -161,7 +161,7 @@ def _tuned_on_test(trace: Trace, choice: Choice) -> ChoiceOutcome | None:
 
 
 def _picked_by_hand(trace: Trace) -> Iterator[tuple[Site, Score, Score]]:
-    """Where a setting is hard-coded, the score of its sweep, and its own on the same rows."""
+    """For a setting copied by hand from a sweep: its site, the sweep's score and its own."""
     results = [score for score in trace.results if score.is_on_hold_out]
     chosen = {choice.loop for choice in trace.choices}
     swept = {

@@ -81,7 +81,7 @@ def check(trace: Trace) -> Iterator[Finding]:
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
         mixes = evaluation.is_shuffled or splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
-        # The split that mixed these rows has the finding.
+        # If an earlier split shuffled these rows, the finding is reported there.
         earlier = [part.split for part in evaluation.rows.parts]
         is_mixed = any(split.splitter.shuffle and split.is_hold_out for split in earlier)
         if is_mixed and evaluation.is_inner:
