@@ -40,8 +40,9 @@ class Neighbours:
         return self._modules.load(path)
 
     def importers_of(self, path: Path) -> Iterator[Document]:
+        importers = self._find_importers(path, is_wary=True)
         running = (other for other, names in self.search(scripts_run, path) if path.name in names)
-        return filter(None, map(self.load, dict.fromkeys([*self._importers(path), *running])))
+        return filter(None, map(self.load, dict.fromkeys([*importers, *running])))
 
     def search(self, find: Callable[[str], T], path: Path) -> Iterator[tuple[Path, T]]:
         """What a function finds in the code of each file but one."""
@@ -172,16 +173,18 @@ class Neighbours:
         return self._modules.imports(Document.script(path, text), from_memory=True)
 
     def _importers(self, path: Path) -> list[Path]:
-        def find() -> Iterator[Path]:
-            name = path.parent.name if path.stem == "__init__" else path.stem
-            for other in self.index.importing(name) if path.suffix == ".py" else ():
-                found = self._imports(other.path)
-                # A name that resolves to no file may be reached through `sys.path`.
-                is_importer = path in found or not any(each.stem == name for each in found)
-                if is_importer and other.path != path:
-                    yield other.path
+        return self._once(("importers", path), lambda: self._find_importers(path, is_wary=False))
 
-        return self._once(("importers", path), lambda: list(find()))
+    def _find_importers(self, path: Path, is_wary: bool) -> list[Path]:
+        """With `is_wary`, `sys.path` may also have been set outside the importer."""
+        name = _module_name(path)
+        importers = []
+        for other in self.index.importing(name) if path.suffix == ".py" else ():
+            found = self._imports(other.path)
+            is_unresolved = name not in map(_module_name, found)
+            if path in found or (is_unresolved and (is_wary or "sys.path" in other.text)):
+                importers.append(other.path)
+        return [each for each in importers if each != path]
 
     def _once(self, key: object, find: Callable[[], T]) -> T:
         """An answer that holds until any text changes."""
@@ -202,6 +205,10 @@ class Neighbours:
             found[find, arguments] = find(*arguments, file.text)
         answer: T = found[find, arguments]
         return answer
+
+
+def _module_name(path: Path) -> str:
+    return path.parent.name if path.stem == "__init__" else path.stem
 
 
 def _reached(start: Path, following: Callable[[Path], list[Path]]) -> list[Path]:

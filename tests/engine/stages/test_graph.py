@@ -189,3 +189,17 @@ def test_an_endless_chain_is_cut(project, monkeypatch):
         project.write(f"s{n}.py", f'{HEAD}pd.read_csv("step_{n}.csv").to_csv("{target}")\n')
     project.write("study.py", STUDY)
     assert "more than 3 stages" in lost_because(project)
+
+
+def test_a_package_of_the_same_name_brings_in_no_caller(project, runs):
+    write_all(project, {"old/helper.py": BALANCE, "helper/__init__.py": BALANCE, "main.py": MAIN})
+    assert project.found("old/helper.py") == []
+    assert runs.keys() == {"helper.py"}
+
+
+def test_a_caller_may_reach_the_helper_through_sys_path(project):
+    write_all(
+        project,
+        {"lib/helper.py": BALANCE, "main.py": f"import sys\nsys.path.append('lib')\n{MAIN}"},
+    )
+    assert mistakes(project, "lib") == ["lib/helper.py CV203"]
