@@ -52,6 +52,7 @@ from cvlint.libraries.names import (
     ARRAY_LIBRARIES,
     DRAWING_LIBRARIES,
     KNOWN_LIBRARIES,
+    MODELLING_LIBRARIES,
     PLOTTING_LIBRARIES,
 )
 from cvlint.libraries.polars import Expression, polars_method
@@ -130,7 +131,7 @@ def call_function(call: Call, dotted: str) -> Value:
         return score
     if library not in KNOWN_LIBRARIES:
         return call_unknown(call)
-    if library not in ARRAY_LIBRARIES:
+    if library not in ARRAY_LIBRARIES and library not in MODELLING_LIBRARIES:
         if library in DRAWING_LIBRARIES:
             return draw(call)
         if library in PLOTTING_LIBRARIES:

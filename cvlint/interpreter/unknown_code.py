@@ -65,7 +65,9 @@ FRAME_METHODS = SERIES_METHODS | words(
     "drop dropna drop_duplicates sort_values sample groupby reset_index set_index merge "
     "select_dtypes assign to_numpy corr interpolate bfill ffill"
 )
-ARRAY_METHODS = LOCATION_AND_SCALE | words("reshape astype array asarray zscore scale get_dummies")
+ARRAY_METHODS = LOCATION_AND_SCALE | words(
+    "reshape astype array asarray zscore scale get_dummies expand_dims squeeze pad_sequences"
+)
 PREDICTING_METHODS = words("predict predict_proba decision_function score evaluate")
 ESTIMATOR_METHODS = PREDICTING_METHODS | words(
     "fit partial_fit fit_transform transform fit_resample load_state_dict state_dict"

@@ -132,6 +132,10 @@ def _walking(call: Call, items: Items) -> Seq:
 @function("builtins", "zip")
 def zipped(call: Call) -> Value:
     every = [iterate(value) for value in call.args]
+    if call.is_open and len(every) == 1 and every[0].length:
+        # `zip(*records)` gives a sequence for each field.
+        fields = (Seq(Items((field,), complete=False)) for field in every[0].values)
+        return Seq(Items.of(fields))
     if call.is_open or not every or not all(items.values for items in every):
         return Unknown(call.marks)
     complete = all(items.complete and items.length is not None for items in every)

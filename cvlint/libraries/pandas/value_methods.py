@@ -241,4 +241,7 @@ def power_transform(call: Call) -> Value:
 def scale(call: Call, table: Table) -> Table:
     by_row = table.is_item or call.constant(None, "axis", int(call.name == "normalize")) != 0
     kind = StepKind.STATELESS if by_row else StepKind.SCALE
-    return table.marked((Step(kind, f"{call.name}()", call.site, table.rows),)).then(Recode())
+    reads = (table.column.identity,) if table.single else ()
+    return table.marked((Step(kind, f"{call.name}()", call.site, table.rows, reads),)).then(
+        Recode()
+    )

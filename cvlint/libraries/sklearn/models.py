@@ -49,6 +49,7 @@ RANKINGS = frozenset(
     {"feature_importances_", "coef_", "scores_", "pvalues_", "support_", "ranking_"}
     | {"k_feature_idx_", "k_feature_names_", "pvalues", "tvalues"}
 )
+AXES = ("components_", "eigenvectors_", "mixing_", "cluster_centers_")
 SEARCH_RESULTS = ("best_score_", "best_params_", "best_estimator_")
 # Members can be shared, so a few lines can nest exponentially many. This caps them.
 MOST_PARTS = 200
@@ -208,8 +209,9 @@ def model_attribute(state: State, model: Model, name: str, site: Site) -> Value 
     if name in RANKINGS:
         return ranking(model, name)
     if fit and fit.steps and name.endswith("_") and model.name:
-        # Using a scaler's fitted attributes, such as `mean_`, counts as applying the scaler.
-        return Unknown(tuple(step for step in fit.steps if step.kind is StepKind.SCALE))
+        # Using what a transformer learned, such as `mean_` or `components_`, is applying it.
+        kinds = (StepKind.SCALE, *([StepKind.LEARN] if name in AXES else []))
+        return Unknown(tuple(step for step in fit.steps if step.kind in kinds))
     if name == "history" and fit:
         return history_of(fit)
     if name == "fittedvalues" and fit:
