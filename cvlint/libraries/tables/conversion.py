@@ -170,7 +170,10 @@ def as_inputs(value: Value | None, site: Site) -> Table:
 
 def _from_data_set(value: Object, site: Site) -> Table:
     """The rows of a user-defined data set. Its first table is taken to be the features."""
-    tables = [table for field in value.fields.values() for table in known_tables(field)]
+    fields = [resolved(field) for field in value.fields.values()]
+    # An unknown call's result holds some of its sources' rows, and not surely all of them.
+    made = (refine_to_rows(f, site) if isinstance(f, Unknown) and f.sources else f for f in fields)
+    tables = [table for field in made for table in known_tables(field)]
     if not tables:
         return some_table(materialize(value.fields, "", Unknown()), site)
     # It serves the part that it cut out, though it may keep the whole.
