@@ -80,7 +80,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         grouping = grouping_of(evaluation)
         if grouping is None:
             continue
-        # Contiguous cuts leave blocks whole, and a hold-out in file order is often one in time.
+        # Unshuffled folds keep contiguous groups whole. An unshuffled hold-out is often by time.
         keeps_together = grouping.in_blocks or evaluation.split.is_hold_out
         if (
             keeps_together
