@@ -7,19 +7,24 @@ from collections.abc import Iterator
 from enum import Flag, auto
 from typing import NamedTuple
 
-# The last part of a path in a string, and in a settings file, where it needs no quotes.
-_IN_CODE = re.compile(r"""(?<![\w{}.%-])[\w{}.%-]++(?=/?["'])|(?<=[})\]])[\w.-]*\.\w+(?=["'])""")
+# The last part of a path in a string, backwards: `re` finds a quote much faster than a word.
+_BEFORE_QUOTE = re.compile(r"""["']/?([\w{}.%-]++)""")
 _PART_FOLDER = re.compile(r"/((?:train|val|test|dev|holdout)\w*)/")
-_IN_SETTINGS = re.compile(r"(?<![\w.-])[\w.-]++")
+_IN_SETTINGS = re.compile(r"[\w.-]++")
 _GAP = re.compile(r"^[^{]*\}|\{[^}]*\}|%\d*[sdi]|^(?=[_.-])")
-_WRITES = re.compile(
-    r"(?:\.(?:to|write|sink)_(?:csv|excel|parquet|pickle|feather|json|hdf|ipc|ndjson)"
-    r"|dump\w*|save\w*|write_\w+|Checkpoint|shutil\.(?:copy\w*|move))\s*\("
-    r"""|["'][wax]b?\+?["']\s*[,)]"""
+_FORMATS = "(?:csv|excel|parquet|pickle|feather|json|hdf|stata)"
+_WRITING_MODE = r"""[wax]b?\+?["']"""
+# Apart, so that each starts with a literal, which `re` finds quickly.
+_WRITES = (
+    re.compile(rf"\.to_{_FORMATS}\s*\("),
+    *(re.compile(rf"{verb}\w*\s*\(") for verb in ("dump", "save", "write_", "sink_", "Checkpoint")),
+    re.compile(r"shutil\.(?:copy|move)"),
+    re.compile(rf"""open\([^\n]{{0,300}}?["']{_WRITING_MODE}"""),
 )
-_READS = re.compile(
-    r"(?:read_\w+|scan_\w+|load\w*|genfromtxt|ImageFolder|from_directory)\s*\("
-    r"""|\bopen\((?![^\n]*["'][wax]b?\+?["'])"""
+_READS = (
+    *(re.compile(rf"{verb}\w*\s*\(") for verb in ("read_", "scan_", "load", "genfromtxt")),
+    *(re.compile(rf"{verb}\(") for verb in ("ImageFolder", "from_directory")),
+    re.compile(rf"""open\((?![^\n]{{0,300}}?["']{_WRITING_MODE})"""),
 )
 _CALL = re.compile(r"(?<!def )\b(\w+)\(")
 # These only build, check or show a path.
@@ -54,7 +59,8 @@ def file_names(text: str, is_settings: bool = False) -> set[str]:
     """The words that may be the name of a file, or of a folder of images."""
     if is_settings:
         return set(_IN_SETTINGS.findall(text))
-    return {*_IN_CODE.findall(text), *_PART_FOLDER.findall(text)}
+    backwards = set(_BEFORE_QUOTE.findall(text[::-1]))
+    return {*(name[::-1] for name in backwards), *_PART_FOLDER.findall(text)}
 
 
 def last_word(name: str) -> str:
@@ -68,8 +74,8 @@ def as_pattern(name: str) -> str:
 
 
 def access_in(text: str) -> Access:
-    reads = Access.READ if _READS.search(text) else Access.NONE
-    return reads | Access.WRITE if _WRITES.search(text) else reads
+    reads = Access.READ if any(each.search(text) for each in _READS) else Access.NONE
+    return reads | Access.WRITE if any(each.search(text) for each in _WRITES) else reads
 
 
 def mention_of(word: str, is_settings: bool, text: str) -> Mention:

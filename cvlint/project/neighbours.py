@@ -114,12 +114,12 @@ class Neighbours:
             yield from ((word, file) for file in self.index.naming(word))
         for word, pattern in self.index.patterns.items():
             if fits(pattern, name) or fits(name, pattern):
-                # What fills the gap is spelt in the same file, or in a settings file.
+                # What fills the gap is a number, a string in the same file, or a setting.
                 gap = name[pattern.index("*") : len(name) - len(pattern.rpartition("*")[2])]
                 spelt = re.findall(r"[^\W\d_]+", gap) if "*" not in name else []
                 is_setting = any(each.is_settings for each in self.index.naming(gap))
                 for file in self.index.naming(word):
-                    if is_setting or all(each in file.text for each in spelt):
+                    if is_setting or last_word(gap) in file.names or file.names.issuperset(spelt):
                         yield word, file
 
     def _holders(self, word: str, file: Scanned, access: Access) -> Iterator[Path]:
@@ -127,7 +127,7 @@ class Neighbours:
         pending, seen = [(word, file)], {(word, file.path)}
         for word, file in pending:
             mention = self._in_text(file, mention_of, word, file.is_settings)
-            is_possible = mention.is_passed_on or (mention.aliases and not mention.access)
+            is_possible = (mention.is_passed_on or mention.aliases) and not mention.access
             if access & mention.access or (is_possible and self.can(file.path, access)):
                 yield file.path
             if not mention.aliases:
