@@ -1,1 +1,1 @@
-"""The abstract interpreter: Python's own semantics. `interpret.interpret` gives a trace."""
+"""The abstract interpreter: Python's own semantics. `Interpreter.run` gives a trace."""

@@ -12,11 +12,11 @@ from cvlint.domain.taint import Varied, without
 from cvlint.domain.values import Const, Unknown, Value, constant, marks_of
 
 LONGEST_UNROLLED = 32
-# The statements that the middle passes of one loop may take, by what it runs over.
+# The statement budget for a loop's middle iterations, by the type of its items.
 STEPS_FOR_NUMBERS = 24
 STEPS_FOR_NAMES = 160
 STEPS_FOR_OBJECTS = 640
-# A call that did nothing of interest this many times is taken to go on that way.
+# A call that had no effect this many times in a row is skipped from then on.
 IDLE_CALLS = 2
 
 

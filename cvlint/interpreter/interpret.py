@@ -103,7 +103,7 @@ class Interpreter(Machine):
     def scope_of(self, module: Module) -> Scope:
         if module.scope is None:
             module.scope = Scope()
-            # It runs only once, so no branch may undo that.
+            # A module runs only once, so use a separate journal that no branch can roll back.
             around = self.frame, self.iterations, self.control, self.heap.journal
             self.iterations, self.control, self.heap.journal = (), (), []
             assumption, self.assumption = self.assumption, ""

@@ -1,4 +1,4 @@
-"""Gives every lost fact a cause and a place, so that a handler need not.
+"""Records a cause and a place for every lost fact, so that handlers need not.
 
 A handler that knows a better cause sets `Unknown.loss` or `RowSet.loss` itself, and that stays.
 """

@@ -94,7 +94,7 @@ class Machine(State):
         return Site(frame.chunk, node, frame.caller, self.assumption)
 
     def evaluate(self, node: cst.CSTNode) -> Value:
-        # Half of all expressions.
+        # Fast path: names are half of all expressions.
         if type(node) is cst.Name:
             return self.lookup(node.value)
         handler = EXPRESSIONS.get(type(node))
@@ -131,7 +131,7 @@ class Machine(State):
         if name in BUILTINS:
             return BUILTINS[name]
         module = self.frame.scope.module
-        # A name that nothing defines is still one value.
+        # Cache an undefined name, so that every read gives the same value.
         return self.from_stars(module, name) or materialize(
             module.names, name, conventional_meaning(name)
         )

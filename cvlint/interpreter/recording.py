@@ -67,7 +67,7 @@ class RecordingInterpreter(Interpreter):
         # The direct children of the node that is being evaluated.
         self._children: list[_Evaluated] = []
         self._variables: list[tuple[str, Value]] = []
-        # The origin of values that the interpreter itself knows nothing about.
+        # The tables that each unknown value was computed from.
         self._made_from: dict[Value, tuple[Table, ...]] = {}
 
     def evaluate(self, node: cst.CSTNode) -> Value:

@@ -86,7 +86,7 @@ def keep_assumed(machine: Machine, changes: Changes) -> None:
 
 
 def with_assumed_steps(real: Any, off: Any) -> Any:
-    """What a slot really holds, with the steps that a switched-off path gave the same data."""
+    """The real value, plus the steps that a switched-off path applied to the same data."""
     if isinstance(real, Table) and isinstance(off, Table):
         own = real.marks
         steps = tuple(

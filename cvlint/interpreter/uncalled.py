@@ -20,7 +20,7 @@ from cvlint.source.site import Site
 def run_uncalled(machine: Machine) -> None:
     returned: list[tuple[Function, ScoreReport]] = []
     done: set[Function | Class] = set()
-    # Callers mostly stand below what they call, and running one may define more.
+    # Callers are usually defined last, so go in reverse. Running one may define more.
     while pending := [each for each in machine.definitions.values() if each not in done]:
         pending.reverse()
         for definition in sorted(pending, key=lambda each: _name_of(each) != "main"):
@@ -34,7 +34,7 @@ def run_uncalled(machine: Machine) -> None:
             machine.disk.publish(is_uncalled=True)
             machine.heap.undo(checkpoint)
     for function, each in returned:
-        # A caller turned up after all, and it decides what the result is for.
+        # The function was called after all, so its return value is not a report.
         if machine.runs[function.identity] > 1:
             machine.trace.reports.remove(each)
 
@@ -66,7 +66,7 @@ def _run(
     receiver: Value | None,
     returned: list[tuple[Function, ScoreReport]],
 ) -> None:
-    # A test that patches the code under test does not run what it seems to.
+    # Skip tests under `@patch`: the mocked code does not really run.
     if function.identity in machine.runs or "patch" in function.decorators:
         return
     site = Site(function.chunk, function.node)
@@ -76,7 +76,7 @@ def _run(
     result = run_function(machine, function, call, receiver)
     machine.hand_back(site, result)
     if _is_unit_test(function):
-        # What the code under test prints is nobody's result.
+        # Output from the code under test is not a reported result.
         reports[before:] = [
             each for each in reports[before:] if each.site.chunk.document is site.chunk.document
         ]
@@ -111,7 +111,7 @@ def _run_methods(
         instance.fields.update(
             {name: Unknown() for name, field in instance.fields.items() if field is NONE}
         )
-    # Public methods in their own order, on one instance: load, then split, then train.
+    # Run public methods first, in source order, on one instance: load, split, train.
     for _, method in sorted(methods, key=lambda pair: pair[0].startswith("_")):
         is_static = "staticmethod" in method.decorators
         receiver = cls if "classmethod" in method.decorators else instance

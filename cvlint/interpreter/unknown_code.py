@@ -104,7 +104,7 @@ def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
 
 def escape(value: Value) -> None:
     items = contents(value)
-    # A record carries its fields with it.
+    # When an object escapes, so do its fields.
     fields = [field for item in items if isinstance(item, Object) for field in item.fields.values()]
     for item in (*items, *(field for field in fields if only(marks_of(field), Winner))):
         marks = marks_of(item)
@@ -168,7 +168,7 @@ def refined_by(call: Call, value: Unknown) -> Value:
                 call.state, refine_to_rows(parent, call.site, Form.FRAME), Const(key), call.site
             )
     if name == "map" and len(call.args) > 1 and not isinstance(call.args[1], Const):
-        # A pool's, which takes a function and its inputs.
+        # This is a pool's `map(function, inputs)`, and not a series method.
         return value
     if name in FRAME_METHODS:
         return refine_to_rows(value, call.site, Form.FRAME)
@@ -189,7 +189,7 @@ def _as_trained(call: Call, value: Unknown) -> Model:
 
 
 def _note_examples(call: Call, result: Value) -> None:
-    """The object, or else the result, may turn out to have been fitted on the call's arguments."""
+    """Remembers features and labels, in case the receiver or the result later predicts."""
     given = [value.table for value in map(resolved, call.values) if isinstance(value, Rows)]
     if len(given) < 2 or any(isinstance(value, Model) for value in call.values):
         return
@@ -240,7 +240,7 @@ def call_on_unknown(call: Call, receiver: Unknown) -> Value:
     if not is_plain(receiver):
         return Unknown(call.marks)
     if only(receiver.marks, Winner) and (hasattr(dict, name) or hasattr(str, name)):
-        # Reading the winning settings scores nothing.
+        # A dict or str method only reads the winning settings, so they do not escape.
         return unknown_result(call)
     return call_unknown(call)
 

@@ -34,7 +34,7 @@ def fill_buffer(state: State, buffer: Rows, key: Value, value: Value, site: Site
     if not (is_empty or buffer.pieces) or only(marks_of(value), Prediction, Statistic):
         return None
     rows, *columns = map(resolved, key.items.values if _is_several(key) else [key])  # type: ignore[attr-defined]
-    # Rows picked by a mask or by a fold's positions go among others that are already there.
+    # A write through a mask or fold positions updates existing rows, and fills no buffer.
     if isinstance(rows, Rows) and not rows.table.is_item:
         return None
     if all(table.is_synthetic for table in known_tables(value)):

@@ -123,7 +123,7 @@ def numbered(call: Call) -> Value:
 
 
 def _walking(call: Call, items: Items) -> Seq:
-    """An iterator over lists of rows gives rows of the same kind."""
+    """An iterator that keeps the loop steps of the lists that it iterates over."""
     result = Seq(items)
     result.marks = merge_all(loop_steps(value) for value in call.args if isinstance(value, Seq))
     return result

@@ -73,7 +73,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         if symbol == "+" and is_synthetic(noise) and isinstance(data, Unknown) and data.sources:
             return Unknown(data.marks, data.sources)
     if is_synthetic(left) and rankings_in(right):
-        # A made-up array that accumulates column rankings is itself a ranking.
+        # A synthetic array that accumulates column rankings is itself a ranking.
         return Unknown(merge(marks_of(left), marks_of(right)))
     if isinstance(left, Rows) or isinstance(right, Rows):
         table = binary_on_rows(state, symbol, left, right, site)

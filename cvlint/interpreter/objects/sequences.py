@@ -67,7 +67,7 @@ def any_of(values: tuple[Value, ...] | list[Value], key: Value) -> Value:
 
 
 def is_cut_as_rows(seq: Seq, key: Value) -> bool:
-    """A split of positions, or a slice of rows that a loop made, is a split of the list's rows."""
+    """Whether the subscript splits rows: by a split's positions, or by slicing loop-built rows."""
     if isinstance(key, Slice):
         first = seq.items.values[0] if len(seq.items.values) == 1 else None
         are_positions = isinstance(first, Rows) and first.table.picks_rows and first.table.is_item

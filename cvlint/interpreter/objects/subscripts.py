@@ -76,7 +76,7 @@ def owned_column(frame: Rows, key: Value, table: Table) -> Rows:
 
 
 def item_of_results(value: Unknown, key: Value) -> Value:
-    """An item of scores or statistics. A correlation matrix's column is about that column."""
+    """An item of scores or statistics. A selected column keeps only that column's marks."""
     name = next((c for c in map(constant, contents(key)) if isinstance(c, str)), None)
 
     if holds_scores(value):

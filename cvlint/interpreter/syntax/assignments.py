@@ -38,7 +38,7 @@ def assign(machine: Machine, target: cst.BaseExpression, value: Value) -> None:
         _unpack(machine, target, resolved(value))
         return
     if machine.control:
-        # `labels[i] = 1` under a test of a prediction is that prediction, put in other words.
+        # `labels[i] = 1` under a condition on a prediction is itself a prediction.
         is_verdict = isinstance(value, Const) and isinstance(target, cst.Subscript)
         value = with_marks(
             value, only(machine.control, Winner, *([Prediction] if is_verdict else []))
@@ -87,7 +87,7 @@ def _part(machine: Machine, value: Value, position: int, count: int, node: cst.C
 
 
 def _note_name(target: cst.BaseExpression, value: Value) -> None:
-    """Tells a split the names that its parts were first given."""
+    """Records on a split the first names that its parts were unpacked into."""
     if isinstance(value, Rows) and isinstance(part := value.table.rows, Part):
         name = target.attr if isinstance(target, cst.Attribute) else target
         if isinstance(name, cst.Name) and len(part.split.names) < 2:

@@ -149,7 +149,7 @@ def try_statement(machine: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
             machine.heap.undo(checkpoint)
             del machine.frame.returns[returns:]
         if len(splits) > after:
-            # A split with a fallback may be refused without harm.
+            # The handler has a fallback split, so an error from the first is harmless: drop it.
             del splits[before:after]
     if node.orelse and not leaving:
         leaving = machine.execute(node.orelse.body.body)
@@ -169,7 +169,7 @@ def with_statement(machine: Machine, node: cst.With) -> Exit | None:
             assign(machine, item.asname.name, value)
     leaving = machine.execute(node.body.body)
     if expects_failure:
-        # A test of a refusal is no mistake.
+        # Under `pytest.raises`, an invalid split is deliberate.
         del machine.trace.splits[splits:], machine.trace.splitters[splitters:]
         return None
     return leaving

@@ -75,7 +75,7 @@ def _arguments(machine: Machine, node: cst.Call) -> Call:
         else:
             entries = value.entries if isinstance(value, Dict) else {value: value}
             for key, item in entries.items():
-                # A setting whose name is unknown still tells what went into it.
+                # Keep an argument of unknown name under a placeholder, so that its taint survives.
                 call.keywords[key if isinstance(key, str) else f"?{len(call.keywords)}"] = item
             call.is_open |= not (isinstance(value, Dict) and value.complete)
     return call
@@ -97,7 +97,7 @@ def call_method(machine: Machine, receiver: Value, name: str, call: Call) -> Val
 
 
 def _as_estimator(instance: Instance, name: str, call: Call, result: Value) -> Value:
-    """A model written from scratch shows no fit inside, so its interface stands in for one."""
+    """Treats a from-scratch class as an estimator, since its body has no library fit to trace."""
     if name not in ("fit", "predict", "score") or not call.args or not instance.cls.find("predict"):
         return result
     if is_prediction(result) or (name == "score" and marks_of(result)):

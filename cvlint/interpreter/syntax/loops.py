@@ -56,7 +56,7 @@ def _varied(value: Value, marks: Marks) -> Value:
 
 
 def _widen_counters(machine: Machine, checkpoint: Checkpoint, loop: Loop) -> None:
-    """A constant that a sampled pass has changed would change again in the passes left out."""
+    """Widens constants that a sampled iteration changed, as the skipped ones would too."""
     for owner, slots, key, old in machine.heap.replaced_since(checkpoint).values():
         new = slots.get(key)
         if isinstance(old, Const) and isinstance(new, Const) and old.value != new.value:
@@ -112,7 +112,7 @@ def for_each(
         return body()
 
     trace = machine.trace
-    # A column name or a row stands for many, and a second pass shows a contest between them.
+    # One sampled column or row stands for many, so run twice to expose a choice among them.
     events: Sized = trace.scores if isinstance(values[0], OtherName) else trace.splits
     number, before = 0, len(events)
     while True:
@@ -141,7 +141,7 @@ def for_each(
 
 
 def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
-    """The passes that are left out would have gone on changing what the others changed."""
+    """Marks what the loop changed as incomplete, since the skipped iterations would add to it."""
     loop.unrolled = False
     heap = machine.heap
     for owner in dict.fromkeys(owner for owner, *_ in heap.replaced_since(start).values()):

@@ -21,7 +21,7 @@ def line(machine: Machine, node: cst.SimpleStatementLine) -> Exit | None:
 
 @handles(STATEMENTS, cst.Expr)
 def expression(machine: Machine, node: cst.Expr) -> None:
-    """A console shows a score that a script computes and drops, and Keras prints its own."""
+    """Reports a discarded score that is still shown: by a console, or by Keras itself."""
     scores, calls = len(machine.trace.scores), machine.calls
     value = machine.evaluate(node.value)
     if machine.calls != calls or not (isinstance(value, Unknown | Records) and holds_scores(value)):
@@ -33,7 +33,7 @@ def expression(machine: Machine, node: cst.Expr) -> None:
     )
     is_in_console = not machine.running and machine.trace.document.is_script
     if prints or (is_in_console and not is_passed_on):
-        # A second value, since no saved output can be read as this one.
+        # The extra value clears `alone`, so that no saved output is read as this score.
         report(machine, machine.site(node.value), [value, Unknown()])
 
 
