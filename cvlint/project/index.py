@@ -24,6 +24,7 @@ from cvlint.source.span import with_line_feeds
 SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml")
 # A larger one holds data.
 _MOST_BYTES_OF_SETTINGS = 50_000
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*\Z")
 _MAIN_GUARD = re.compile(r"""__name__\s*==\s*["']__main__""")
 
 Stamp = tuple[int, ...] | None
@@ -185,7 +186,7 @@ class Index:
 
 
 def _patterns_among(names: Iterable[str]) -> dict[str, str]:
-    pairs = ((name, as_pattern(name)) for name in names if "." in name)
+    pairs = ((name, as_pattern(name)) for name in names if _SUFFIX.search(name))
     return {name: pattern for name, pattern in pairs if "*" in pattern}
 
 

@@ -191,7 +191,9 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
         return stacked
     for table in tables:
         others = [other for other in tables if other is not table]
-        if table.is_synthetic or table.rows.size == 0:
+        # Code that makes up data builds it from blocks of other made-up data.
+        whole = table.rows.parent if isinstance(table.rows, Range) else table.rows
+        if whole.is_synthetic or table.rows.size == 0:
             continue
         is_repeat = sum(other.rows.key == table.rows.key for other in tables) > 1
         within = is_repeat or any(

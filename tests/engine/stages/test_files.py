@@ -290,3 +290,13 @@ print("test", model.evaluate(keras.utils.image_dataset_from_directory("images/te
 """
     write_all(project, {"split.py": HEAD + split, "fit.py": fit})
     assert mistakes(project) == expected
+
+
+def test_made_up_data_may_be_built_from_its_own_blocks(project):
+    make = """control = np.random.lognormal(size=(40, 6))
+treated = control[:40].copy()
+treated[:, :4] = np.random.lognormal(size=(40, 4))
+pd.DataFrame(np.vstack([treated, control])).to_csv("data/clean.csv")
+"""
+    write_all(project, {"make.py": HEAD + make, "study.py": STUDY})
+    assert mistakes(project) == []

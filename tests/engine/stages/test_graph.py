@@ -207,6 +207,7 @@ def test_a_caller_may_reach_the_helper_through_sys_path(project):
 
 def test_a_script_that_reads_the_file_and_writes_others_of_its_type_is_not_run(project, runs):
     report = HEAD + 'train = pd.read_csv("data/train.csv")\ntrain.to_csv(sys.argv[1] + ".csv")\n'
+    report += 'train.to_json(f"{train.shape}")\n'
     write_all(project, {**PIPELINE, "report.py": report})
     project.found("evaluate.py")
     assert runs.keys() == PIPELINE.keys()
