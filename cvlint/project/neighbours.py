@@ -22,6 +22,8 @@ _UNIT_TEST = re.compile(
     r"^\s*(?:def test_?\w*\((?:self|\)|tmp_)|(?:import|from) (?:pytest|unittest))", re.M
 )
 # NumPy adds these to a name that lacks them.
+# A common key, such as `path`, leads from alias to alias through every variable of a project.
+_MOST_MENTIONS = 200
 _IMPLIED_SUFFIXES = (".npy", ".npz")
 
 
@@ -130,7 +132,7 @@ class Neighbours:
             is_possible = (mention.is_passed_on or mention.aliases) and not mention.access
             if access & mention.access or (is_possible and self.can(file.path, access)):
                 yield file.path
-            if not mention.aliases:
+            if not mention.aliases or len(pending) > _MOST_MENTIONS:
                 continue
             for other in self._receivers(file):
                 for alias in mention.aliases:
