@@ -21,9 +21,9 @@ _TEST_FILE = re.compile(r"test_.*|.*_tests?|conftest")
 _UNIT_TEST = re.compile(
     r"^\s*(?:def test_?\w*\((?:self|\)|tmp_)|(?:import|from) (?:pytest|unittest))", re.M
 )
-# NumPy adds these to a name that lacks them.
 # A common key, such as `path`, leads from alias to alias through every variable of a project.
 _MOST_MENTIONS = 200
+# NumPy adds these to a name that lacks them.
 _IMPLIED_SUFFIXES = (".npy", ".npz")
 
 
