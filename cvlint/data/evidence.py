@@ -22,6 +22,8 @@ from cvlint.data.facts import (
     Gaps,
     RowCount,
     SharedColumn,
+    SharedEntities,
+    SharedRows,
 )
 from cvlint.data.privacy import PublicNames
 from cvlint.data.reading.locating import Located, Unavailable
@@ -115,6 +117,16 @@ class Evidence:
 
     def copies(self, features: View, labels: View | None) -> Copies | None:
         return self._ask(Copies, Question("copies", "copies", (features, labels)))
+
+    def shared_rows(self, train: View, test: View) -> SharedRows | None:
+        return self._ask(SharedRows, Question("sharing", "shared_rows", (train, test)))
+
+    def shared_entities(self, train: View, test: View, name: str | None) -> SharedEntities | None:
+        question = Question("sharing", "shared_entities", (train, test), (name,))
+        return self._ask(SharedEntities, question)
+
+    def split_entities(self, groups: View, name: str) -> SharedEntities | None:
+        return self._ask(SharedEntities, Question("sharing", "split_entities", (groups,), (name,)))
 
     def target_among_features(self, features: View, labels: View) -> SharedColumn | None:
         question = Question("counts", "target_among_features", (features, labels))

@@ -53,6 +53,10 @@ class Chronology(Fact):
     """How the dates run along the rows."""
 
     rises: bool
+    # Nearly every row is older than the one above it, be it only within each entity.
+    falls: bool = False
+    # A row's place says little about its date.
+    is_mixed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,23 @@ class Entity(Fact):
 class Copies(Fact):
     copies: int  # rows that repeat an earlier one
     rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class SharedRows(Fact):
+    """The rows of one file that another file holds too."""
+
+    shared: int
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class SharedEntities(Fact):
+    """The entities of one file that another file, or another group, holds too."""
+
+    column: str | None
+    shared: int
+    entities: int
 
 
 @dataclass(frozen=True, slots=True)

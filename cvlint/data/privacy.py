@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from cvlint.data.column_names import Naming, naming_of
-from cvlint.data.facts import ClassCounts, Drift, Entity, SharedColumn
+from cvlint.data.facts import ClassCounts, Drift, Entity, SharedColumn, SharedEntities
 from cvlint.data.view import Name
 
 # The only labels that are shown. Any other may be a name, a diagnosis or a record number.
@@ -43,9 +43,10 @@ class PublicNames:
 
     def redacted(self, answer: T) -> T:
         """The answer without the column names that may not be shown."""
-        if not isinstance(answer, ClassCounts | Drift | Entity | SharedColumn):
+        if not isinstance(answer, ClassCounts | Drift | Entity | SharedColumn | SharedEntities):
             return answer
-        is_public = self.may_show_as_entity if isinstance(answer, Entity) else self.may_show
+        is_entity = isinstance(answer, Entity | SharedEntities)
+        is_public = self.may_show_as_entity if is_entity else self.may_show
         names = (field for field in ("column", "name") if hasattr(answer, field))
         hidden = {field: None for field in names if not is_public(getattr(answer, field))}
         return replace(answer, **hidden)  # type: ignore[arg-type]

@@ -33,7 +33,7 @@ from cvlint.domain.taint import (
 )
 from cvlint.domain.trace import Evaluation
 from cvlint.domain.traits import NEEDS_SEVERAL_ROWS, Trait
-from cvlint.domain.values import Const, constant
+from cvlint.domain.values import Const, Rows, constant, resolved
 
 __all__ = [
     "NEEDS_SEVERAL_ROWS",
@@ -57,6 +57,7 @@ __all__ = [
     "Purpose",
     "Range",
     "RowSet",
+    "Rows",
     "Scheme",
     "Score",
     "ScoreReport",
@@ -75,5 +76,6 @@ __all__ = [
     "having",
     "overlap_of",
     "reaches",
+    "resolved",
     "shares_rows",
 ]

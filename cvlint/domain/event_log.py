@@ -50,6 +50,8 @@ class EventLog:
         self.reports: list[ScoreReport] = []
         self.shown: list[ShownCounts] = []
         self.unpaired_tests: list[UnpairedTest] = []
+        # The names of the columns that rows are grouped by, by their identity.
+        self.group_names: dict[object, str] = {}
         self.imported: set[Path] = set()
         # Where each view of a data file was made, by its digest.
         self.view_sites: dict[str, Site] = {}

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
+from cvlint.domain.periods import Period, between_labels
 from cvlint.domain.rowsets import Either, Origin, Part, Range, RowSet, Subset, Union
 
 if TYPE_CHECKING:
@@ -135,6 +136,8 @@ def find_fork(left: RowSet, right: RowSet) -> tuple[list[RowSet], list[RowSet]] 
 def _overlap_below(lefts: list[RowSet], rights: list[RowSet]) -> Overlap:
     lefts, rights = _from_twin_cuts(lefts, rights)
     left, right = lefts[-1], rights[-1]
+    if is_earlier(lefts, rights) or is_earlier(rights, lefts):
+        return Overlap.NO
     if isinstance(left, Range) and isinstance(right, Range):
         if (left.order and left.order.permutation) != (right.order and right.order.permutation):
             return Overlap.UNKNOWN
@@ -179,7 +182,18 @@ def _tests_more(test: Part, training: Part) -> bool:
     return test.is_test and bool(ours and theirs and ours > theirs)
 
 
-def _tests(nodes: list[RowSet]) -> list[RowTest]:
+def periods_of(cuts: Sequence[RowSet]) -> list[Period]:
+    """The periods that rows lie in after these cuts."""
+    slices = (between_labels(cut.start, cut.stop) for cut in cuts if isinstance(cut, Range))
+    return [*filter(None, slices), *(period for test in _tests(cuts) for period in test.periods)]
+
+
+def is_earlier(lefts: Sequence[RowSet], rights: Sequence[RowSet]) -> bool:
+    later = periods_of(rights)
+    return bool(later) and any(one.ends_before(two) for one in periods_of(lefts) for two in later)
+
+
+def _tests(nodes: Sequence[RowSet]) -> list[RowTest]:
     return [node.test for node in nodes if isinstance(node, Subset) and node.test]
 
 

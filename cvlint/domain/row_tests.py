@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from cvlint.domain.periods import Period
     from cvlint.domain.table import Column
 
 _OPPOSITES = {"!=": "==", ">=": "<", ">": "<="}
@@ -23,6 +24,9 @@ class RowTest(NamedTuple):
     holds: bool = True
     # Compares an unmodified column with a constant, so it is independent of any split.
     is_of_data: bool = False
+    # For a test of time: the periods that a row lies in if it passes, and whether that is all.
+    periods: tuple[Period, ...] = ()
+    is_only_of_time: bool = False
 
     @staticmethod
     def of(column: Column, operator: str, operand: Hashable = None) -> RowTest:
@@ -35,11 +39,13 @@ class RowTest(NamedTuple):
 
     @property
     def opposite(self) -> RowTest:
-        return self._replace(holds=not self.holds)
+        rest = self.periods[0].opposite if self.is_only_of_time and len(self.periods) == 1 else None
+        periods = (rest,) if rest else ()
+        return self._replace(holds=not self.holds, periods=periods, is_only_of_time=bool(rest))
 
     def excludes(self, other: RowTest) -> bool:
         """Whether no row can pass both."""
-        if self == other.opposite:
+        if self == other.opposite or other == self.opposite:
             return True
         ours, theirs = self.operand, other.operand
         is_comparable = isinstance(ours, int | float | str) and type(ours) is type(theirs)

@@ -72,6 +72,8 @@ class Column(NamedTuple):
         return RowTest(
             self.identity,
             is_of_data=bool(self.tests) and all(test.is_of_data for test in self.tests),
+            periods=tuple(period for test in self.tests for period in test.periods),
+            is_only_of_time=bool(self.tests) and all(test.is_only_of_time for test in self.tests),
         )
 
     def comes_from(self, identity: Hashable) -> bool:

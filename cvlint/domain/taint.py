@@ -57,6 +57,10 @@ def without(marks: Marks, *kinds: type[Mark]) -> Marks:
     return marks and tuple([mark for mark in marks if not isinstance(mark, kinds)])
 
 
+# Statistics that are followed only by group, where they can hold the labels or the future.
+TOTALS = frozenset({"sum", "count", "size", "last"})
+
+
 class StepKind(Enum):
     SCALE = auto()
     IMPUTE = auto()
@@ -113,6 +117,8 @@ class Step(Mark):
     within: tuple[object, ...] = ()
     # For windows, copies and groups: the loop that made them.
     loop: Loop | None = None
+    # For statistics by group: their names. `within` has the columns that they are grouped by.
+    statistics: frozenset[str] = frozenset()
 
     @property
     def learns_from(self) -> str:
@@ -134,6 +140,8 @@ class Statistic(Mark):
     per_group: bool = False
     # For a correlation matrix, or statistics by group: the table that they describe.
     table: Table | None = None
+    # The identities of the columns that it is grouped by.
+    within: tuple[object, ...] = ()
 
     def of_column(self, name: Name) -> Statistic:
         if self.table is None:

@@ -41,6 +41,7 @@ import cvlint.libraries.sklearn.models
 import cvlint.libraries.sklearn.splitters
 import cvlint.libraries.statsmodels
 import cvlint.libraries.tables.columns
+import cvlint.libraries.tables.dates
 import cvlint.libraries.tables.hand_splits
 import cvlint.libraries.tables.masks
 import cvlint.libraries.tuners

@@ -5,6 +5,7 @@ The names here are part of the rule API, which docs/writing-a-rule.md describes.
 
 from cvlint.data.facts import SharedColumn
 from cvlint.data.outputs import saved_numbers
+from cvlint.queries.backtests import Timing, declared_for, entity_of, timing_of
 from cvlint.queries.captions import (
     HELD_OUT_WORDS,
     calls_rows_test,
@@ -28,6 +29,7 @@ from cvlint.queries.suitability import (
     imbalance_of,
 )
 from cvlint.queries.time_order import against_time, is_in_time_order
+from cvlint.queries.two_files import two_files_of
 from cvlint.queries.winners import (
     ChoiceOutcome,
     mean_is_shown,
@@ -46,14 +48,17 @@ __all__ = [
     "Reason",
     "Refusal",
     "SharedColumn",
+    "Timing",
     "against_time",
     "calls_rows_test",
     "captioned_as_final",
     "captioned_as_training",
     "captioned_as_tuning",
     "captioned_as_validation",
+    "declared_for",
     "defects_in",
     "disorder_of",
+    "entity_of",
     "feature_steps",
     "fills_nothing",
     "forecast_of",
@@ -66,6 +71,8 @@ __all__ = [
     "reads_labels",
     "retyped_winner_scores",
     "saved_numbers",
+    "timing_of",
+    "two_files_of",
     "unless_excused",
     "winner_scores",
 ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.domain.events import Purpose, Score
 from cvlint.domain.overlap import reaches
 from cvlint.domain.rowsets import ClassRows, RowSet
-from cvlint.domain.taint import Step, StepKind, having, merge_all
+from cvlint.domain.taint import TOTALS, Step, StepKind, having, merge_all
 from cvlint.domain.traits import Trait
 from cvlint.queries.memo import memoized
 
@@ -98,7 +98,7 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
         for step in feature_steps(score):
             # A limit on a class's number or size picks classes, and not outliers.
             picks_classes = step.kind is StepKind.TRIM and score.is_classification
-            if step.kind not in LEARNING or picks_classes:
+            if step.kind not in LEARNING or picks_classes or _is_harmless_total(step, score):
                 continue
             seen = step.seen
             if isinstance(seen, ClassRows) and reads_labels(step, score):
@@ -125,6 +125,12 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
             supervised = step.kind is StepKind.SELECT or reads_labels(step, score)
             if supervised or step.kind not in BY_LABELS:
                 yield Leak(step, score, supervised, spares_result, others)
+
+
+def _is_harmless_total(step: Step, score: Score) -> bool:
+    """A group's size, or its total of a feature, is no more than a description of the group."""
+    is_total = bool(step.statistics) and step.statistics <= TOTALS
+    return is_total and not (step.statistics & {"sum", "last"} and reads_labels(step, score))
 
 
 def _mistakes(

@@ -51,12 +51,21 @@ def against_time(evaluation: Evaluation) -> Reason | None:
         keys = {key for step in _series_steps(evaluation) for key in step.within}
         is_by_group = order.column.identity in keys or looks_like_entity(str(order.name))
         return Reason(order.site, f"the rows are sorted by {order.name}") if is_by_group else None
-    grouping = grouping_of(evaluation)
-    dates = _dates(evaluation) if grouping and grouping.in_blocks else None
-    if not grouping or not dates or dates.rises:
+    grouping, dates = grouping_of(evaluation), _dates(evaluation)
+    if not dates or dates.rises:
         return None
-    text = f"{dates.source}: the rows are in blocks by {grouping.title}, and not in date order"
-    return Reason(evaluation.source, text, dates.circumstantial)
+    is_unsure = dates.circumstantial
+    if grouping and grouping.in_blocks:
+        text = f"the rows are in blocks by {grouping.title}, and not in date order"
+    elif dates.falls:
+        text = "the latest rows come first"
+    elif dates.is_mixed:
+        text = "the rows are not in date order"
+        # The dates may be of something else, such as a birth.
+        is_unsure |= not evaluation.trace.evidence.declared(evaluation.data_file).time
+    else:
+        return None
+    return Reason(evaluation.source, f"{dates.source}: {text}", is_unsure)
 
 
 def _series_steps(evaluation: Evaluation) -> list[Step]:

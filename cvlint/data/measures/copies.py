@@ -38,7 +38,7 @@ def copies(features: ReplayedTable, labels: ReplayedTable | None) -> Copies | No
     if rows is None:
         return None
     _, first, sizes = np.unique(rows, return_index=True, return_counts=True)
-    if (sizes > 1).mean() < MIN_COPIED_ROWS or _are_natural([it.iloc[first] for it in columns]):
+    if (sizes > 1).mean() < MIN_COPIED_ROWS or are_natural([it.iloc[first] for it in columns]):
         return None
     return Copies(len(rows) - len(first), len(rows))
 
@@ -100,7 +100,7 @@ def _number_rows(columns: Sequence[pd.Series[Any]]) -> Integers | None:
     return rows
 
 
-def _are_natural(distinct_rows: Sequence[pd.Series[Any]]) -> bool:
+def are_natural(distinct_rows: Sequence[pd.Series[Any]]) -> bool:
     if any(map(_is_free_text, distinct_rows)):
         return False
     columns = [codes for values in distinct_rows if (codes := codes_of(values)).any()]

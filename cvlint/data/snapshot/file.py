@@ -43,6 +43,9 @@ _FACTS: dict[str, type[facts.Fact]] = {
     "entity": facts.Entity,
     "label_gaps": facts.Gaps,
     "row_count": facts.RowCount,
+    "shared_entities": facts.SharedEntities,
+    "shared_rows": facts.SharedRows,
+    "split_entities": facts.SharedEntities,
     "target_among_features": facts.SharedColumn,
 }
 

@@ -14,7 +14,9 @@ from cvlint.data.view import DataFile, digest_of
 
 # Measures whose first view is a set of features, of which a like set may have the same answer.
 OF_FEATURES = frozenset({"copies", "drift", "gaps", "target_among_features"})
-_OF_LABELS = frozenset({"class_counts", "distinct", "label_gaps"})
+_OF_LABELS = frozenset({"class_counts", "distinct", "label_gaps", "split_entities"})
+# Measures of two files, which read all of their columns whatever the code selects.
+_OF_TWO_FILES = frozenset({"shared_entities", "shared_rows"})
 
 
 def portable_path(path: str, root: Path) -> str:
@@ -60,6 +62,9 @@ class SnapshotKeys:
     def subject(self, question: Question) -> Derivation:
         """All that the answer depends on, apart from a set of features."""
         measure, (first, *others) = question.measure, self.shapes(question)
+        if measure in _OF_TWO_FILES:
+            sides = filter(None, (first, *others))
+            return term((measure, question.flags), *(side.rows for side in sides))
         # Only drift and entities look at the order of the labels.
         is_by_order = measure not in OF_FEATURES or measure == "drift"
         parts = [
@@ -90,5 +95,6 @@ class SnapshotKeys:
         """The rows and the labels that the question is about."""
         shapes = self.shapes(question)
         has_labels = len(shapes) > 1 or question.measure in ("class_counts", "label_gaps")
+        has_labels = has_labels and question.measure not in _OF_TWO_FILES
         labels = [shapes[-1].values] if has_labels and shapes[-1] else []
         return [*(shape.rows for shape in shapes if shape), *labels]

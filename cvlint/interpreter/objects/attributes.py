@@ -29,13 +29,13 @@ from cvlint.libraries.io.paths import PATH_ATTRIBUTES, PATH_CONSTANTS
 from cvlint.libraries.models.effects import modelled_attribute
 from cvlint.libraries.names import words
 from cvlint.libraries.pandas.groupby import narrowed
-from cvlint.libraries.pandas.ordering import is_time
 from cvlint.libraries.scores.results import Ranked, ranking_of, read_results
 from cvlint.libraries.sklearn.models import model_attribute
 from cvlint.libraries.state import State
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.calculated import DATE_PARTS, after_function
 from cvlint.libraries.tables.conversion import holds_scores, is_plain, refine_to_rows
+from cvlint.libraries.tables.dates import is_time
 from cvlint.libraries.tables.indexing import batch_item
 from cvlint.libraries.tables.statistics import rankings_in
 from cvlint.libraries.tuners import Tuner, tuner_attribute
@@ -122,6 +122,10 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
         return batch_item(table, int(name != "X"))
     if table.single:
         part = table.derived()
+        if name == "year":
+            # One identity, so that two tests of the year can be compared.
+            year = (table.column.identity, ".year")
+            part = part.each(lambda column: column._replace(identity=year, is_time=True))
         return Rows(after_function(name, table, part) if name in DATE_PARTS else part)
     return owned_column(rows, Const(name), columns.select(table, Const(name)))
 

@@ -40,6 +40,7 @@ from cvlint.libraries.tables.calculated import after_function, after_operator
 from cvlint.libraries.tables.collecting import accumulate
 from cvlint.libraries.tables.columns import Names, OtherName
 from cvlint.libraries.tables.conversion import holds_scores, is_synthetic
+from cvlint.libraries.tables.dates import moved
 from cvlint.libraries.tables.masks import ORDERINGS, inverted
 from cvlint.libraries.tables.offsets import Negated, Offset, parts
 from cvlint.libraries.tables.stacking import constant_rows
@@ -69,6 +70,8 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         return path
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
+    if date := moved(symbol, left, right):
+        return date
     for noise, data in ((left, right), (right, left)):
         if symbol == "+" and is_synthetic(noise) and isinstance(data, Unknown) and data.sources:
             return Unknown(data.marks, data.sources)

@@ -21,10 +21,10 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.libraries.call import Call
-from cvlint.libraries.pandas.ordering import is_time
 from cvlint.libraries.pandas.row_methods import query
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.dates import is_time
 from cvlint.libraries.tables.indexing import without_rows
 from cvlint.libraries.tables.methods import store, table_method
 

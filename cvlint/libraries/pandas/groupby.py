@@ -8,7 +8,7 @@ from cvlint.data.view import Name
 from cvlint.domain.marking import with_marks
 from cvlint.domain.rowsets import Origin, Subset
 from cvlint.domain.table import Arrangement, Column, Form, Order, Table, unknown_table
-from cvlint.domain.taint import Marks, Statistic, Step, StepKind, having
+from cvlint.domain.taint import TOTALS, Marks, Statistic, Step, StepKind, having
 from cvlint.domain.values import (
     Const,
     Description,
@@ -31,6 +31,8 @@ from cvlint.libraries.tables.indexing import some_rows
 from cvlint.libraries.tables.methods import TABLE_METHODS, table_method
 from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE, learned_steps, statistic
 
+_STATISTICS = LOCATION_AND_SCALE | TOTALS
+
 
 @table_method("groupby group_by")
 def groupby(call: Call, table: Table) -> Value:
@@ -39,6 +41,7 @@ def groupby(call: Call, table: Table) -> Value:
         for key in contents(call.first())
         if isinstance(key, Rows) or constant(key) is not None
     ]
+    call.state.trace.group_names |= {k.table.column.identity: str(k.table.name) for k in keys}
     by = {f"by{n}": key for n, key in enumerate(keys)}
     as_index = Const(call.flag(None, "as_index", True))
     key_count = Const(len(contents(call.first())))
@@ -91,13 +94,23 @@ def aggregate(call: Call) -> Value:
         return Rows(Table(rows, named, form=Form.FRAME))
     if type(spec) is Dict and len(spec.entries) == 1:
         table = columns.select(table, Const(next(iter(spec.entries))))
-    marks = _marks_of_statistic(call, table, "mean" if _is_agg(call) else call.name, keys)
+    marks = _marks_of_statistic(call, table, _function_of(call), keys)
     result = unknown_table(rows, marks, Form.FRAME)
     return Rows(result._replace(single=True) if is_series else result._replace(columns=named))
 
 
 def _is_agg(call: Call) -> bool:
     return call.name.startswith("agg")
+
+
+def _function_of(call: Call) -> str:
+    """The one statistic that is computed. Several, or an unknown one, count as a mean."""
+    if not _is_agg(call):
+        return call.name
+    spec = call.first()
+    given = [*spec.entries.values()] if type(spec) is Dict else contents(spec)
+    name = constant(given[0]) if len(given) == 1 else None
+    return name if name in _STATISTICS else "mean"
 
 
 def _aggregations(call: Call, table: Table) -> dict[Name, tuple[Table, object]]:
@@ -111,7 +124,7 @@ def _aggregations(call: Call, table: Table) -> dict[Name, tuple[Table, object]]:
 
 
 def _marks_of_statistic(call: Call, table: Table, name: object, keys: list[Table]) -> Marks:
-    is_learned = isinstance(name, str) and name in LOCATION_AND_SCALE
+    is_learned = isinstance(name, str) and name in _STATISTICS
     return (statistic(call, table, str(name), _identities(keys)),) if is_learned else ()
 
 
@@ -140,7 +153,7 @@ def transform(call: Call) -> Value:
     table, keys = _grouped(call)
     function = call.first()
     name = constant(function) or getattr(function, "name", "").rpartition(".")[2]
-    if name in LOCATION_AND_SCALE:
+    if name in _STATISTICS:
         result: Value = Unknown((statistic(call, table, name, _identities(keys)),))
     else:
         outer, call.state.grouping = call.state.grouping, _identities(keys)

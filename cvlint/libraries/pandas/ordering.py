@@ -2,23 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
-from cvlint.data.view import Name, Reorder
-from cvlint.domain.table import Arrangement, Column, Direction, Form, Order, Table
+from cvlint.data.view import Reorder
+from cvlint.domain.table import Arrangement, Direction, Form, Order, Table
 from cvlint.domain.values import NONE, Const, Items, Seq, Unknown, Value, constant, contents, truth
 from cvlint.libraries.call import Call
+from cvlint.libraries.tables.dates import is_time
 from cvlint.libraries.tables.methods import store, table_method
-
-# Names that grow with time. Durations, such as `days_ago` or `time_to_failure`, may shrink.
-TIME_NAME = re.compile(
-    r"(.*[\W_])?(date|datetime|timestamp)|(date|timestamp)[\W_].*|time|year|month|week|day|ds",
-    re.IGNORECASE,
-)
-
-
-def is_time(column: Column | None, name: Name | None) -> bool:
-    return bool((column and column.is_time) or TIME_NAME.fullmatch(str(name)))
 
 
 def _descends(call: Call, position: int | None, key: int) -> bool | None:

@@ -40,6 +40,7 @@ def summarise(call: Call, table: Table) -> Table | Value:
         return Unknown((), (table,))
     # A total for each column is a statistic. A total of a mask, or of the labels, is a count.
     is_total = call.name in ("sum", "norm") and axis == 0 and not (table.single or table.picks_rows)
+    is_total = is_total or (call.name == "sum" and bool(call.state.grouping) and table.single)
     is_statistic = is_total or call.name in LOCATION_AND_SCALE
     if table.is_item or having(marks, Prediction) or not is_statistic:
         return Unknown()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from cvlint.data.view import Fill
+from cvlint.data.view import Fill, View
+from cvlint.domain.counts import origin_of
 from cvlint.domain.rowsets import Subset
-from cvlint.domain.table import Direction, Table
+from cvlint.domain.table import ORIGINAL, Direction, Table
 from cvlint.domain.taint import Step, StepKind
 from cvlint.domain.values import Const, Handle, Rows, Value, constant
 from cvlint.libraries.call import Call, handle_method
@@ -13,9 +14,21 @@ from cvlint.libraries.tables.methods import table_method
 from cvlint.libraries.tables.offsets import Negated
 
 
+def _direction(call: Call, table: Table) -> Direction:
+    """Which way time runs: by the code's own sort, or else by the dates in the file."""
+    origin = origin_of(table.rows)
+    if table.direction is not Direction.ASSUMED or not (origin and origin.file):
+        return table.direction
+    dates = call.state.trace.evidence.chronology(View(origin.file))
+    if not (dates and dates.falls):
+        return table.direction
+    is_sure = table.order == ORIGINAL and not dates.circumstantial
+    return Direction.NEWEST_FIRST if is_sure else Direction.UNKNOWN
+
+
 def _step(call: Call, table: Table, kind: StepKind, name: str, minor: bool = False) -> Step:
     step = Step(kind, name, call.site, table.rows, (table.column.identity,), minor=minor)
-    step.is_forward = table.direction.is_forward
+    step.is_forward = _direction(call, table).is_forward
     fields = call.receiver.fields if isinstance(call.receiver, Handle) else {}
     keys = (
         v.table.column.identity for k, v in fields.items() if k != "frame" and isinstance(v, Rows)
@@ -31,11 +44,11 @@ def _leads(call: Call, table: Table) -> tuple[Step, ...]:
     is_negative = isinstance(periods, Negated) or (isinstance(number, int) and number < 0)
     # With a frequency it moves the dates, whatever the order of the rows.
     by_date = call.constant(1 if call.name == "shift" else None, "freq") not in (None, ...)
-    if table.direction is Direction.NEWEST_FIRST and not by_date:
+    if _direction(call, table) is Direction.NEWEST_FIRST and not by_date:
         name = f"with the newest row first, a positive {call.name}"
         is_unsure = not isinstance(number, int)
         return () if is_negative else (_step(call, table, StepKind.LEAD, name, is_unsure),)
-    is_unsure = table.direction is Direction.UNKNOWN and not by_date
+    is_unsure = _direction(call, table) is Direction.UNKNOWN and not by_date
     name = f"a negative {call.name}"
     return (_step(call, table, StepKind.LEAD, name, is_unsure),) if is_negative else ()
 
@@ -72,12 +85,12 @@ def _fill(call: Call, table: Table, name: str, reads_later: bool, minor: bool = 
 @table_method("ffill pad forward_fill")
 def forward_fill(call: Call, table: Table) -> Table:
     name = "with the newest row first, a forward fill"
-    return _fill(call, table, name, table.direction is Direction.NEWEST_FIRST)
+    return _fill(call, table, name, _direction(call, table) is Direction.NEWEST_FIRST)
 
 
 @table_method("bfill backfill backward_fill")
 def backward_fill(call: Call, table: Table) -> Table:
-    return _fill(call, table, "a backward fill", table.direction.is_forward)
+    return _fill(call, table, "a backward fill", _direction(call, table).is_forward)
 
 
 @table_method("interpolate")
@@ -94,7 +107,7 @@ def window(call: Call, table: Table) -> Value:
     is_lagged = bool(table.steps(StepKind.LAG))
     if call.flag(None, "center", False):
         step = _step(call, table, StepKind.PEEK, "a centred window")
-    elif table.direction is Direction.NEWEST_FIRST and not is_lagged:
+    elif _direction(call, table) is Direction.NEWEST_FIRST and not is_lagged:
         step = _step(call, table, StepKind.LEAD, "with the newest row first, a rolling window")
     elif is_lagged or call.constant(None, "closed") in ("left", "neither"):
         step = _step(call, table, StepKind.LAG, "a rolling window")

@@ -9,6 +9,7 @@ from cvlint.domain.values import Rows, Seq, Unknown, Value, marks_of
 from cvlint.libraries.scores.hand_metrics import against_truth
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.dates import is_time
 from cvlint.libraries.tables.masks import MIRRORED, compare
 from cvlint.libraries.tables.stacking import stack
 from cvlint.libraries.tables.statistics import learned_steps
@@ -25,6 +26,8 @@ def binary_on_rows(state: State, symbol: str, left: Value, right: Value, site: S
     form = Form.MASK if symbol in COMPARISONS else None
     if compared := against_truth(symbol, left, right, site):
         return compared
+    if form and len(tables) == 2 and _is_one_date(tables[1], tables[0]):
+        return compare(state, site, tables[0], symbol, right)
     # Dividing by a value of unknown origin may be a scaling step.
     is_division = symbol == "/" and isinstance(left, Rows) and not left.table.single
     divided = (
@@ -58,6 +61,10 @@ def binary_on_rows(state: State, symbol: str, left: Value, right: Value, site: S
         result = table.each(lambda column: column.marked(marks)._replace(samples=())).then(Recode())
         return result._replace(form=Form.ARRAY) if table.form is Form.MASK else result
     return table.derived(marks)
+
+
+def _is_one_date(table: Table, column: Table) -> bool:
+    return table.is_item and not column.is_item and is_time(table.column, table.name)
 
 
 def _is_lookup(table: Table, other: Table) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cvlint.data.view import Compare
+from cvlint.domain.counts import origin_of
 from cvlint.domain.row_tests import IS_COPY, MISSING_VALUE, RowTest
 from cvlint.domain.rowsets import UniformDraws
 from cvlint.domain.table import UNNAMED, Form, Table, computed
@@ -21,6 +22,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call
 from cvlint.libraries.state import State
+from cvlint.libraries.tables.dates import period_of
 from cvlint.libraries.tables.hand_splits import fold_of, membership, random_part
 from cvlint.libraries.tables.methods import table_method
 from cvlint.libraries.tables.statistics import learned_steps, rankings_in
@@ -30,6 +32,7 @@ ORDERINGS = frozenset({"<", "<=", ">", ">="})
 # Bounds that check validity, not outliers: signs, shares, percentages, missing-value codes.
 VALIDITY_BOUNDS = frozenset({0, 1, 100, -1, -9, -99, -999, -9999})
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_BETWEEN = {"both": (">=", "<="), "left": (">=", "<"), "right": (">", "<="), "neither": (">", "<")}
 
 
 def compare(state: State, site: Site, table: Table, symbol: str, operand: Value) -> Table:
@@ -48,7 +51,15 @@ def compare(state: State, site: Site, table: Table, symbol: str, operand: Value)
     if symbol in ("==", "!=") and (fold := fold_of(state, site, table, operand)):
         return _asking(masked, RowTest(None, "in", fold, symbol == "=="))
     masked = masked.marked(_limits(site, table, [operand]) if symbol in ORDERINGS else ())
-    return _asking(masked, RowTest.of(table.column, symbol, key_of(operand)))
+    return _asking(masked, _comparison(state, table, symbol, operand))
+
+
+def _comparison(state: State, table: Table, symbol: str, operand: Value) -> RowTest:
+    test = RowTest.of(table.column, symbol, key_of(operand))
+    origin = origin_of(table.rows)
+    declared = state.trace.evidence.declared(origin.file if origin else None).time
+    period = period_of(table, symbol, operand, declared)
+    return test._replace(periods=(period,), is_only_of_time=True) if period else test
 
 
 def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
@@ -100,4 +111,19 @@ def check_each(call: Call, table: Table) -> Table:
     masked = _mask(table, "", Seq(Items.of(call.values)))._replace(single=True)
     if call.name == "duplicated" and not (call.values or table.single):
         return _asking(masked, RowTest(table.rows.key, IS_COPY))
+    if call.name.endswith("between"):
+        masked = _between(call, table, masked)
     return masked.marked(_limits(call.site, table, call.args) if call.name == "between" else ())
+
+
+def _between(call: Call, table: Table, mask: Table) -> Table:
+    low, high = call.get(0, "left", "lower_bound"), call.get(1, "right", "upper_bound")
+    closed = call.get(2, "inclusive", "closed") or Const("both")
+    symbols = _BETWEEN.get(constant(closed))
+    if not (low and high and symbols):
+        return mask
+    tests = tuple(
+        _comparison(call.state, table, symbol, bound)
+        for symbol, bound in zip(symbols, (low, high), strict=True)
+    )
+    return mask.each(lambda column: column._replace(tests=tests))

@@ -27,10 +27,10 @@ def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()
     by = (*call.state.grouping, *by)
     if len(table.columns) == 1 and (table.single or not table.rest):
         return Statistic(
-            name, call.site, table.rows, (*by, table.column.identity), per_group=bool(by)
+            name, call.site, table.rows, (*by, table.column.identity), per_group=bool(by), within=by
         )
     return Statistic(
-        name, call.site, table.rows, by, per_group=bool(by), table=table if by else None
+        name, call.site, table.rows, by, per_group=bool(by), table=table if by else None, within=by
     )
 
 
@@ -57,6 +57,10 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
             s.seen,
             s.reads,
             minor=minor or (s.per_group and kind is not StepKind.IMPUTE),
+            within=s.within,
+            statistics=frozenset(
+                each.name for each in statistics if each.within and each.reads == s.reads
+            ),
         )
         for s in firsts
     )

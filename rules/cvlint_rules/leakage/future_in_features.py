@@ -8,9 +8,10 @@ test row carries its own piece of the future.
 ## What is reported
 
 In a forecast, a feature made by `shift` or `diff` with a negative period, a centred window, `bfill`
-or `interpolate`, or a rolling statistic of the target that includes the current row. After a sort
-by date that puts the newest row first, it is the other way round: a positive period, any window and
-`ffill` read later rows.
+or `interpolate`, or a rolling statistic of the target that includes the current row. Where a sort
+by date or the file itself puts the newest row first, it is the other way round: a positive period,
+any window and `ffill` read later rows. Also an entity's maximum, total, number of rows or last
+value over its whole life. A cut by date that tests the later rows shows a forecast.
 
 Left alone: a negative shift that builds the target, and a window that is shifted first or has
 `closed="left"`, or is paired with a later row's label. Where cvlint cannot follow the split, only
@@ -70,14 +71,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.domain import Column, Fit, Scheme, Score, Step, StepKind, Table, having
-from cvlint.queries import forecast_of
+from cvlint.domain import Column, Fit, Scheme, Score, Step, StepKind, Table, having, reaches
+from cvlint.queries import Timing, declared_for, entity_of, forecast_of, reads_labels, timing_of
 
 READING_OTHER_ROWS = (StepKind.LEAD, StepKind.PEEK, StepKind.ROLLING)
+OF_A_WHOLE_LIFE = {
+    "max": "maximum",
+    "sum": "total",
+    "count": "count",
+    "size": "count",
+    "last": "last value",
+}
 
 
-@rule("CV208", "future-in-features", Level.WARNING)
+@rule("CV208", "future-in-features", Level.WARNING, supersedes=["CV201"])
 def check(trace: Trace) -> Iterator[Finding]:
+    yield from _lifetime_statistics(trace)
     for score, fit, step, is_sure in _looking_ahead(trace):
         fault = (
             "over the target includes the very value that is predicted"
@@ -121,7 +130,7 @@ def _is_fault(
     is_likely = step.kind is StepKind.LEAD and labels.name is not None and not looks_ahead
     if column.identity in targets or not (column.certain or is_likely):
         return False
-    if score.split is None and targets.isdisjoint(step.reads):
+    if score.split is None and targets.isdisjoint(step.reads) and not _is_forecast(trace, score):
         # Another column may be known in advance, as a calendar or the next word is.
         return False
     if step.kind is StepKind.ROLLING:
@@ -130,8 +139,42 @@ def _is_fault(
             StepKind.WINDOW
         )
         return not targets.isdisjoint(step.reads) and is_aligned and not looks_ahead
-    evaluation = trace.evaluation_of(score)
-    is_in_time = evaluation and (
-        forecast_of(evaluation) or evaluation.splitter.scheme is Scheme.TIME
-    )
-    return step.kind is StepKind.LEAD or bool(is_in_time)
+    return step.kind is StepKind.LEAD or _is_forecast(trace, score)
+
+
+def _is_forecast(trace: Trace, score: Score) -> bool:
+    if evaluation := trace.evaluation_of(score):
+        return bool(forecast_of(evaluation) or evaluation.splitter.scheme is Scheme.TIME)
+    return timing_of(score) is Timing.BEFORE or bool(declared_for(trace, score).time)
+
+
+def _lifetime_statistics(trace: Trace) -> Iterator[Finding]:
+    for score in trace.held_out if trace.group_names else ():
+        for step in _of_test_rows(score):
+            names = sorted(step.statistics & OF_A_WHOLE_LIFE.keys())
+            entity = names and entity_of(trace, score, step)
+            if not (entity and score.fit and _is_forecast(trace, score)):
+                continue
+            evaluation = trace.evaluation_of(score)
+            reason = evaluation and forecast_of(evaluation)
+            yield Finding(
+                at=step.call,
+                subjects=[step],
+                message=(
+                    f"the {OF_A_WHOLE_LIFE[names[0]]} for each {entity} is taken over "
+                    "its whole life, which puts later rows among the features"
+                ),
+                evidence=notes((score.fit.call, "fitted on it here")),
+                help="use only the rows so far, as cummax, cumsum and cumcount do",
+                advice=score.is_presumed or bool(reason and reason.circumstantial),
+            )
+
+
+def _of_test_rows(score: Score) -> Iterator[Step]:
+    """Statistics by group in the features that saw test rows. One of the labels is CV202."""
+    for column in score.test.every_column:
+        if score.truth and column.certain and column.identity != score.truth.column.identity:
+            for step in having(column.marks, Step):
+                is_of_features = step.statistics and not reads_labels(step, score)
+                if is_of_features and reaches(step.seen, score.test.rows):
+                    yield step

@@ -75,7 +75,7 @@ def check(trace: Trace) -> Iterator[Finding]:
             at = at.assuming("each source is not normalised by itself on purpose")
         yield Finding(
             at=at,
-            subjects=[score],
+            subjects=[score, step],
             message=(
                 f"{step.learns_from} rows that are later used for testing; "
                 f"{effect or 'the effect is usually small'}"

@@ -9,6 +9,8 @@ most of all for flexible models such as forests and nearest neighbours.
 
 Rows that are copied, augmented or cut into overlapping windows or patches before a shuffled split,
 and a data file in which a tenth or more of the rows are copies, counted on the columns in use.
+Where a model is fitted on one file and scored on another: a tenth or more of the test rows are in
+both, counted on the columns that the files share.
 
 Left alone: copies made from the training rows only, `drop_duplicates` before the split, and tables
 of a few discrete columns, where equal rows are natural.
@@ -57,10 +59,12 @@ from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Scheme, StepKind
+from cvlint.queries import two_files_of
 
 
 @rule("CV108", "duplicate-rows-across-split", Level.WARNING, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
+    yield from _in_both_files(trace)
     for evaluation in trace.evaluations:
         splitter, features, labels = evaluation.splitter, evaluation.features, evaluation.labels
         scatters = evaluation.is_shuffled or splitter.scheme in (
@@ -104,4 +108,18 @@ def check(trace: Trace) -> Iterator[Finding]:
                 help="drop the copies before the split",
                 fixes=partial(fix.split_before_copying, evaluation, None),
                 advice=found.circumstantial or evaluation.only_guides,
+            )
+
+
+def _in_both_files(trace: Trace) -> Iterator[Finding]:
+    for files in two_files_of(trace):
+        if found := trace.evidence.shared_rows(files.train, files.test):
+            train, test = files.names
+            yield Finding(
+                at=files.score.call,
+                subjects=[files.score],
+                message=f"{found.shared:,} of {found.rows:,} rows of {test} are also in {train}",
+                evidence=notes((files.fit.call, f"fitted on {train} here")),
+                help="make the files again from one split, after dropping the copies",
+                advice=found.circumstantial,
             )

@@ -13,6 +13,11 @@ has a name such as `subject` or `tail_number` and other columns are constant wit
 includes a search inside a split by groups, and `TimeSeriesSplit` on rows that are not in
 time order.
 
+Also `groups=` with another column that cuts across the declared one, and a test file in which a
+fifth or more of the rows belong to entities of the training file. Two files are left alone where
+each entity's test rows follow its training rows, or where the test file numbers its entities afresh
+and nothing shows them to be the same ones.
+
 A loop that makes several rows from each source gives groups too. That is advice unless the loop
 names its source as an entity, as `for patient in ...` does, and the labels cannot be mere numbers
 for the sources.
@@ -64,14 +69,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.domain import Evaluation, Scheme
-from cvlint.queries import against_time, grouping_of
+from cvlint.domain import Evaluation, Rows, Scheme, StepKind, resolved
+from cvlint.queries import against_time, declared_for, grouping_of, two_files_of
 
 
 @rule("CV104", "ignored-groups", Level.WARNING, supersedes=["CV101", "CV102"], needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
+    yield from _in_both_files(trace)
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
+        if splitter.grouped:
+            yield from _by_another_column(evaluation)
         if splitter.grouped is not False or splitter.scheme is Scheme.OTHER:
             continue
         if splitter.scheme is Scheme.TIME:
@@ -117,3 +125,52 @@ def _out_of_time_order(evaluation: Evaluation) -> Iterator[Finding]:
             help="use a group splitter, such as GroupKFold; for a forecast, sort the rows by time",
             advice=any(reason.circumstantial for reason in reasons) or evaluation.only_guides,
         )
+
+
+def _by_another_column(evaluation: Evaluation) -> Iterator[Finding]:
+    trace, given = evaluation.trace, evaluation.split.groups and resolved(evaluation.split.groups)
+    declared = declared_for(trace, evaluation.score).groups
+    if not (isinstance(given, Rows) and given.table.view) or given.table.name in declared:
+        return
+    for name in declared:
+        if found := trace.evidence.split_entities(given.table.view, name):
+            text = f"{found.shared:,} of {found.entities:,} values of {name} lie in several groups"
+            yield Finding(
+                at=evaluation.call,
+                subjects=[evaluation.split],
+                message=(
+                    f"these groups cut across {name}, "
+                    f"so rows of one {name} are both trained on and tested"
+                ),
+                evidence=notes((evaluation.source, f"{found.source}: {text}")),
+                help=f"pass {name} as the groups, as the configuration declares",
+                advice=found.circumstantial or evaluation.only_guides,
+            )
+
+
+def _in_both_files(trace: Trace) -> Iterator[Finding]:
+    for files in two_files_of(trace):
+        features, labels = files.fit.features, files.fit.labels
+        declared = declared_for(trace, files.score)
+        is_forecast = declared.time or features.steps(StepKind.LAG, StepKind.ROLLING)
+        # Shared rows are the plainer mistake, which CV108 reports.
+        if is_forecast or not labels or trace.evidence.shared_rows(files.train, files.test):
+            continue
+        for name in declared.groups or [None]:
+            found = trace.evidence.shared_entities(files.train, files.test, name)
+            # A model that predicts the id, or is given it by name, is meant for known entities.
+            is_given = found and not name and not features.rest and found.column in features.columns
+            if not found or is_given or (found.column and found.column == labels.name):
+                continue
+            train, test = files.names
+            yield Finding(
+                at=files.score.call,
+                subjects=[files.score],
+                message=(
+                    f"{found.shared:,} of the {found.entities:,} values of "
+                    f"{found.column or 'an id column'} in {test} are also in {train}"
+                ),
+                evidence=notes((files.fit.call, f"fitted on {train} here")),
+                help="make the files again with a group splitter, such as GroupShuffleSplit",
+                advice=found.circumstantial or labels.name is None,
+            )

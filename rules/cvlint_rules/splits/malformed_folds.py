@@ -10,6 +10,8 @@ rows that it has seen, or learns from labels that belong to other rows.
 - The result of `train_test_split` unpacked in the wrong order.
 - `for test, train in folds.split(...)`.
 - Training and test slices that overlap. A `.loc` slice includes both of its ends.
+- Training and test periods that overlap, where both are picked by date. It is advice where they
+  share only the cut-off itself.
 - Features and labels that are shuffled or split separately, out of step.
 - Fold positions of a shuffled training part that are used on the whole data set.
 - Predictions of shuffled or stratified folds that are joined end to end, and compared with the
@@ -62,11 +64,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.queries import defects_in
+from cvlint.queries import Timing, captioned_as_training, defects_in, timing_of
 
 
 @rule("CV109", "malformed-folds", Level.ERROR, supersedes=["*"])
 def check(trace: Trace) -> Iterator[Finding]:
+    yield from _overlapping_periods(trace)
     for defect in defects_in(trace):
         split = defect.split
         related = [score for score in trace.scores if split in score.splits]
@@ -77,4 +80,26 @@ def check(trace: Trace) -> Iterator[Finding]:
             evidence=notes((defect.reason.at, defect.reason.text)),
             help=defect.help,
             fixes=partial(fix.mend_folds, trace, defect),
+        )
+
+
+def _overlapping_periods(trace: Trace) -> Iterator[Finding]:
+    timings = {score: timing_of(score) for score in trace.results}
+    # Beside a score on later rows, one on the training period only shows how well the model fits.
+    tested = {score.fit for score, timing in timings.items() if timing is Timing.BEFORE}
+    for score, timing in timings.items():
+        if timing not in (Timing.OVERLAPPING, Timing.TOUCHING) or not score.fit:
+            continue
+        if score.fit in tested or captioned_as_training(trace.reports_of(score)):
+            continue
+        at, message = score.fit.call, "the training period reaches into the test period"
+        if timing is Timing.TOUCHING:
+            at = at.assuming("some rows lie on the cut-off itself")
+            message = "the training and the test period both include the cut-off"
+        yield Finding(
+            at=at,
+            subjects=[score],
+            message=message,
+            evidence=notes((score.call, "scored here")),
+            help="end the training period before the test period starts",
         )

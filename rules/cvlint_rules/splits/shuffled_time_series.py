@@ -11,7 +11,8 @@ next.
 A shuffled hold-out, or any k-fold split, when the task is a forecast: the code builds lagged or
 rolling features, a shifted target or sliding windows, or the configuration declares a `time`
 column. Also `TimeSeriesSplit` on rows that the code has shuffled, sorted by an entity, or sorted
-with the latest first.
+with the latest first, or whose dates are far from in order in the file. Also a cut by date that
+trains on the later period.
 
 Left alone: `TimeSeriesSplit` on other rows, a hold-out taken from the end, a table that merely has
 a date column, and a lag or a window over a feature within entities that are held out whole, or
@@ -70,14 +71,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.domain import Scheme
-from cvlint.queries import against_time, forecast_of, grouping_of
+from cvlint.domain import Scheme, StepKind
+from cvlint.queries import Timing, against_time, declared_for, forecast_of, grouping_of, timing_of
 
 
 @rule(
     "CV103", "shuffled-time-series", Level.WARNING, supersedes=["CV101", "CV102", "CV104", "CV108"]
 )
 def check(trace: Trace) -> Iterator[Finding]:
+    yield from _backwards(trace)
     for evaluation in trace.evaluations:
         splitter = evaluation.splitter
         mixes = evaluation.is_shuffled or splitter.scheme in (Scheme.K_FOLD, Scheme.LEAVE_ONE_OUT)
@@ -87,8 +89,11 @@ def check(trace: Trace) -> Iterator[Finding]:
         if is_mixed and evaluation.is_inner:
             continue
         if splitter.scheme is Scheme.TIME and not splitter.shuffle:
-            # With groups, the finding is CV104.
-            if (reason := against_time(evaluation)) and not grouping_of(evaluation):
+            # With groups, the finding is CV104, unless the task is declared to be a forecast.
+            reason = against_time(evaluation)
+            if reason and (
+                declared_for(trace, evaluation.score).time or not grouping_of(evaluation)
+            ):
                 yield Finding(
                     at=splitter.site,
                     subjects=[evaluation.split],
@@ -114,4 +119,18 @@ def check(trace: Trace) -> Iterator[Finding]:
                 help=f"keep the rows in time order and {cure}",
                 fixes=partial(fix.fit_splitter_to_rows, evaluation),
                 advice=reason.circumstantial or evaluation.only_guides,
+            )
+
+
+def _backwards(trace: Trace) -> Iterator[Finding]:
+    for score in trace.results:
+        if not score.fit or timing_of(score) is not Timing.AFTER:
+            continue
+        if declared_for(trace, score).time or score.fit.features.steps(StepKind.LAG):
+            yield Finding(
+                at=score.fit.call,
+                subjects=[score],
+                message="this is a forecast, and it trains on a later period than it tests",
+                evidence=notes((score.call, "scored here")),
+                help="train on the rows before the cut-off, and test on those after it",
             )
