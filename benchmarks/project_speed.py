@@ -12,6 +12,9 @@ from pathlib import Path
 
 import cvlint
 from cvlint.project.index import Index
+from cvlint.project.mentions import Access
+from cvlint.project.modules import Modules
+from cvlint.project.neighbours import Neighbours
 
 HEAD = """\
 import joblib
@@ -68,9 +71,12 @@ def one_file(root):
 
 
 def scan(root):
+    """Reads and indexes every file, and searches the lines that name what one file reads."""
+
     def job():
-        index = Index(root)
-        return index.naming("test.csv"), index.importing("prepare")
+        neighbours = Neighbours(Modules(root), Index(root))
+        for name in ("raw.csv", "train.csv", "test.csv", "model_0.pkl"):
+            neighbours.accessing(name, Access.WRITE)
 
     return job
 
@@ -95,7 +101,7 @@ def main(files):
     print(f"the same file among them: {among:.3f} s, or the scan plus {ratio:.2f} times the first")
     few, many = (timed(size, keystroke) for size in (2, files))
     print(f"a keystroke: {few:.3f} s among 3 files, {many:.3f} s among {files}")
-    for size in (files // 10, files):
+    for size in (files // 10, files // 2, files):
         whole = timed(size, lambda root: lambda: cvlint.check(root))
         print(f"all of {size} files: {whole:.1f} s, {1000 * whole / size:.0f} ms each")
 
