@@ -2,11 +2,9 @@
 
 # ruff: noqa: F401
 
-import cvlint.libraries.boosting
 import cvlint.libraries.deep_learning.datasets
 import cvlint.libraries.deep_learning.networks
 import cvlint.libraries.deep_learning.trainers
-import cvlint.libraries.forecasting
 import cvlint.libraries.io.command_line
 import cvlint.libraries.io.hydra
 import cvlint.libraries.io.image_folders

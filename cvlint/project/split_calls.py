@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from cvlint.libraries.sklearn.splitters import SPLITTERS
+from cvlint.libraries.models.index import standard_splitters
 
 # The name of a `SplitCall` that only seeds a shuffle.
 SHUFFLE = "shuffle"
 
-_SPLITTING = "|".join(["train_test_split", *SPLITTERS])
 _ARGUMENTS = r"\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
-_ALIAS = re.compile(rf"\b({_SPLITTING})\s+as\s+(\w+)")
 _SEEDED_SHUFFLE = re.compile(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
 _KEYWORD = re.compile(r"(\w+)\s*=\s*([^,\s)]+)")
 
@@ -24,9 +22,10 @@ class SplitCall(NamedTuple):
 
 
 def split_calls(text: str) -> list[SplitCall]:
-    names = {alias: name for name, alias in _ALIAS.findall(text)}
+    splitting = "|".join(["train_test_split", *standard_splitters()])
+    names = {new: old for old, new in re.findall(rf"\b({splitting})\s+as\s+(\w+)", text)}
     names |= {"sample": SHUFFLE, "shuffle": SHUFFLE}
-    found = re.finditer(rf"\b({'|'.join([_SPLITTING, *names])}){_ARGUMENTS}", text)
+    found = re.finditer(rf"\b({'|'.join([splitting, *names])}){_ARGUMENTS}", text)
     calls = [SplitCall(names.get(e[1]) or e[1], dict(_KEYWORD.findall(e[2]))) for e in found]
     seeds = _SEEDED_SHUFFLE.findall(text) if re.search(r"permutation\(|shuffle\(", text) else []
     return calls + [SplitCall(SHUFFLE, {"random_state": seed}) for seed in seeds]

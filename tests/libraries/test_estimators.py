@@ -23,7 +23,10 @@ ENTRIES = [entry for library in LIBRARIES for entry in built_in(library)]
 ESTIMATORS = {
     entry.key: SimpleNamespace(traits=traits_of(entry), step=step_of(entry))
     for entry in ENTRIES
-    if is_estimator(entry) and entry.is_class and entry.key not in REMOVED
+    if is_estimator(entry)
+    and entry.is_class
+    and entry.key not in REMOVED
+    and entry.short_name != "Booster"
 }
 KEYS = list(ESTIMATORS)
 BUILDERS = {

@@ -18,7 +18,7 @@ from cvlint.libraries.models.schema import EFFECT_KEYS, check_entry
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 LIBRARIES = sorted(built_in_files())
-NOT_ROLES = {"traits", "step", "metric", "scheme", "format", "column"}
+NOT_ROLES = {"traits", "step", "metric", "scheme", "format", "column", "suffix"}
 ROLES = {key for keys, _ in EFFECT_KEYS.values() for key in keys} - NOT_ROLES
 
 
@@ -63,10 +63,11 @@ def faults_of(entry, real, is_method=False):
     if is_method or "on" in entry.keys:
         parameters.pop("self", None)
     every = parameters.values()
+    # Older versions took by position what is now a keyword.
     positional = [
         "*" if each.kind is each.VAR_POSITIONAL else each.name
         for each in every
-        if each.kind <= each.VAR_POSITIONAL
+        if each.kind != each.VAR_KEYWORD
     ]
     ours = ["*" if name[0] == "*" else name for name in parameters_of(entry)]
     # A wrapper that takes anything says nothing about what it passes on.
@@ -105,7 +106,7 @@ def test_a_file_follows_the_schema(library):
 def test_a_file_agrees_with_the_installed_library(library):
     unchecked, faults = file_of(library).get("unchecked", ()), []
     for entry in map(BUILT_IN.merged, built_in(library)):
-        if entry.short_name in unchecked:
+        if not set(entry.name.split(".")).isdisjoint(unchecked):
             continue
         if (real := resolve(entry.name)) is None:
             faults.append(f"{entry.name} does not exist")

@@ -1,14 +1,15 @@
 """The table of splitters, against what scikit-learn's do with their defaults."""
 
 import inspect
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn import model_selection
 
 from cvlint.domain.models import Scheme
+from cvlint.libraries.models.index import standard_splitters
 from cvlint.libraries.sklearn.grids import DEFAULT_DRAWS
-from cvlint.libraries.sklearn.splitters import SPLITTERS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -16,6 +17,22 @@ ROWS = 60
 X = np.zeros((ROWS, 1))
 LABELS, GROUPS = (np.arange(ROWS) < 10).astype(int), np.arange(ROWS) % 10
 NEEDED = {"LeavePOut": 2, "LeavePGroupsOut": 2, "PredefinedSplit": GROUPS}
+
+
+def spec_of(keys):
+    defaults = keys.get("defaults", {})
+    return SimpleNamespace(
+        scheme=Scheme[keys.get("scheme", "other").upper().replace("-", "_")],
+        n_splits=defaults.get("n_splits"),
+        n_repeats=defaults.get("n_repeats", 1),
+        test_size=defaults.get("test_size"),
+        shuffle=None if keys["shuffle"] == "shuffle" else keys["shuffle"],
+        stratified=keys["stratify"],
+        grouped=keys["groups"],
+    )
+
+
+SPLITTERS = {name: spec_of(keys) for name, keys in standard_splitters().items()}
 
 
 def folds_of(name, labels=LABELS, groups=GROUPS, **options):

@@ -16,7 +16,7 @@ from cvlint.fix.splits.seeding import require_single_draw
 from cvlint.fix.splits.sharing import serves_only
 from cvlint.fix.splits.split_inputs import pass_groups
 from cvlint.fix.splits.splitter_calls import UNSHUFFLED, USUAL_FOLDS, set_folds, set_shuffle
-from cvlint.libraries.sklearn.splitters import SPLITTERS
+from cvlint.libraries.models.index import standard_splitters
 from cvlint.queries.impossible_splits import Cause, Refusal, impossible_splits_in
 from cvlint.queries.suitability import disorder_of, forecast_of, grouping_of
 from cvlint.source.document import Document
@@ -61,7 +61,7 @@ def _require_all_refused(trace: Trace, refusal: Refusal) -> None:
     refused = {each.split for each in _twins(trace, _spelling(refusal))}
     splits, splitter = _splits(trace, refusal), refusal.splitter
     require(refused.issuperset(splits))
-    require(splitter.name not in SPLITTERS or serves_only(splitter.site, splits))
+    require(splitter.name not in standard_splitters() or serves_only(splitter.site, splits))
 
 
 def _usual_folds(trace: Trace, refusal: Refusal, patch: Patch) -> str:
@@ -135,7 +135,7 @@ def _unstratify(trace: Trace, refusal: Refusal, patch: Patch) -> str:
         patch.remove_argument(old.site, "stratify")
         return "remove stratify"
     name = old.name.replace("Stratified", "")
-    require(name in SPLITTERS)
+    require(name in standard_splitters())
     if name in UNSHUFFLED:
         for each in _evaluations(trace, refusal):
             require_single_draw(each)

@@ -34,7 +34,7 @@ from cvlint.fix.reading.syntax import (
 )
 from cvlint.fix.reading.usage import passed_to
 from cvlint.fix.splits.designs import Design
-from cvlint.libraries.sklearn.splitters import SPLITTERS
+from cvlint.libraries.models.index import standard_splitters
 from cvlint.source.site import Site
 
 USUAL_FOLDS = 5
@@ -96,7 +96,7 @@ def set_folds(patch: Patch, splitter: Splitter, folds: int) -> None:
 
 def _may_count_folds(use: Site) -> bool:
     call = passed_to(use)
-    if call is None or callee(call) in (*SPLITTERS, *_TAKING_A_COUNT):
+    if call is None or callee(call) in (*standard_splitters(), *_TAKING_A_COUNT):
         return True
     return any(keywords(call).get(name) == use for name in ("cv", "n_splits", "nfold"))
 
@@ -118,15 +118,15 @@ def _require_own_argument(call: Site, name: str, position: int | None = None) ->
 def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str:
     """Returns the new class. `is_walked`: a loop over the folds may rely on their number."""
     call, name = old.site, class_for(design, old)
-    require(old.name in SPLITTERS)
-    was, spec = SPLITTERS[old.name], SPLITTERS[name]
+    require(old.name in standard_splitters())
+    was, spec = standard_splitters()[old.name], standard_splitters()[name]
     if name != old.name:
         patch.call_instead(call, f"sklearn.model_selection.{name}")
     unwanted = []
-    if was.n_repeats > spec.n_repeats:
+    if "repeats" in was and "repeats" not in spec:
         require(not is_walked)
         unwanted.append("n_repeats")
-    if was.scheme is Scheme.RANDOM and spec.scheme is not Scheme.RANDOM:
+    if was.get("scheme") == "random" != spec.get("scheme"):
         unwanted += ["test_size", "train_size"]
         require(not is_walked or (design.in_time and old.n_splits not in (1, None)))
         if not design.in_time:
@@ -137,13 +137,15 @@ def rewrite(patch: Patch, design: Design, old: Splitter, is_walked: bool) -> str
         # Its defaults differ, and it would read a whole number as a number of groups.
         require(isinstance(old.test_size, float))
         if not argument(call, "n_splits", 0):
-            patch.set_argument(call, "n_splits", str(was.n_splits))
+            patch.set_argument(call, "n_splits", str(was["defaults"]["n_splits"]))
         if not (argument(call, "test_size") or argument(call, "train_size")):
-            patch.set_argument(call, "test_size", str(was.test_size))
-    if spec.shuffle is False or name in UNSHUFFLED:
+            patch.set_argument(call, "test_size", str(was["defaults"]["test_size"]))
+    if spec["shuffle"] is False or name in UNSHUFFLED:
         patch.remove_argument(call, "shuffle", 1)
         patch.remove_argument(call, "random_state", 2)
-    elif spec.shuffle is None and (was.shuffle or (design.shuffled and not old.shuffle)):
+    elif spec["shuffle"] == "shuffle" and (
+        was["shuffle"] is True or (design.shuffled and not old.shuffle)
+    ):
         set_shuffle(patch, old)
     for each in unwanted:
         patch.remove_argument(call, each)

@@ -97,9 +97,6 @@ def draw(call: Call) -> Value:
 
 
 @function("builtins", "print display")
-@function("IPython", "display display_html display_markdown")
-@function("pprint", "pprint pp")
-@function("rich", "print")
 def show(call: Call) -> Value:
     named = {key: value for key, value in call.keywords.items() if marks_of(value)}
     report(call.state, call.site, [*call.args, Dict({**named})] if named else call.args)

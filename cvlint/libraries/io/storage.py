@@ -28,7 +28,6 @@ from cvlint.domain.values import (
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import symbolic_path_of
 from cvlint.libraries.io.places import Match, Place, normal
-from cvlint.libraries.io.printing import show
 from cvlint.libraries.tables.methods import table_method
 
 PATH_PARAMETERS = ("path_or_buf", "path", "excel_writer", "file", "fname", "workbook")
@@ -105,7 +104,7 @@ def _copy_model(model: Model) -> Model:
     return twin
 
 
-def _save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
+def save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
     path = symbolic_path_of(place)
     if isinstance(place, Handle):
         # After a second write to an open file, it is unknown what a load returns.
@@ -125,44 +124,16 @@ def write_table(call: Call, table: Table) -> Value:
         table = table.each(Column.doubted)._replace(view=None)
     # The file then holds other rows or tables too.
     if call.constant(None, "mode", "w") not in ("w", "x", "wb"):
-        _save_at(call, None, Rows(table))
-        return _save_at(call, place, Unknown())
-    _save_at(call, place, Rows(table))
+        save_at(call, None, Rows(table))
+        return save_at(call, place, Unknown())
+    save_at(call, place, Rows(table))
     return NONE if place else Unknown()
-
-
-@function("numpy", "save")
-def write_array(call: Call) -> Value:
-    return _save_at(call, call.get(0, "file"), call.get(1, "arr"), ".npy")
-
-
-@function("numpy", "savetxt")
-def write_text(call: Call) -> Value:
-    show(call)
-    return _save_at(call, call.get(0, "fname"), call.get(1, "X"))
 
 
 @function("numpy", "savez savez_compressed")
 def write_arrays(call: Call) -> Value:
     arrays = {f"arr_{n}": value for n, value in enumerate(call.args[1:])} | call.keywords
-    return _save_at(call, call.get(0, "file"), Dict({**arrays}, not call.is_open), ".npz")
-
-
-@function("scipy", "save_npz")
-def write_matrix(call: Call) -> Value:
-    return _save_at(call, call.get(0, "file"), call.get(1, "matrix"), ".npz")
-
-
-@function("joblib", "dump")
-@function("pickle", "dump")
-@function("dill", "dump")
-@function("cloudpickle", "dump")
-@function("json", "dump")
-@function("yaml", "dump safe_dump")
-def dump(call: Call) -> Value:
-    show(call)
-    place = call.get(1, "filename", "file", "fp", "stream")
-    return _save_at(call, place, call.get(0, "value", "obj", "data"))
+    return save_at(call, call.get(0, "file"), Dict({**arrays}, not call.is_open), ".npz")
 
 
 @function("joblib", "load")

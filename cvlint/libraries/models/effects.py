@@ -19,6 +19,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call
 from cvlint.libraries.io.printing import report, show
+from cvlint.libraries.io.storage import loaded, save_at
 from cvlint.libraries.models import splitting, training
 from cvlint.libraries.models.arguments import Given, fields_of
 from cvlint.libraries.models.index import Entry
@@ -35,7 +36,7 @@ def _read(given: Given) -> Value:
         reader = External(f"pandas.read_{given.keys['format']}")
         rows = call.state.invoke(reader, call.site, [path], is_open=len(call.values) > 1)
     else:
-        rows = call.state.invoke(External("pickle.load"), call.site, [path])
+        rows = loaded(call, path) or Unknown()
     if type(rows) is Unknown and not rows.marks:
         rows = Rows(unknown_table(Origin(call.site, name="the file")))
     has_roles = given.keys.keys() & {"labels", "features"}
@@ -46,8 +47,9 @@ def _write(given: Given) -> Value:
     is_itself = "on" in given.keys or given.call.receiver is given.owner
     value = given.role("value", "self" if is_itself else 0)
     path = given.role("path", int(not is_itself))
-    dump = External("pickle.dump")
-    return given.call.state.invoke(dump, given.call.site, [value or NONE, path or Unknown()])
+    if given.flag("prints"):
+        show(given.call)
+    return save_at(given.call, path, value, given.keys.get("suffix", ""))
 
 
 def _hold(given: Given) -> Value:
@@ -99,7 +101,7 @@ def apply(call: Call, entries: list[Entry], owner: Value | None = None) -> Value
                 call.args, call.keywords = [], {name: value for name, value in passed if value}
             return None
         result = given.made["result"] = EFFECTS.get(keys.get("effect", ""), _plain)(given)
-        if given.flag("prints"):
+        if given.flag("prints") and result is not NONE:
             report(
                 call.state, call.site, [Const(entry.short_name), given.made.get("score", result)]
             )

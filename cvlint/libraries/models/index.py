@@ -105,7 +105,9 @@ class Models:
 
     def merged(self, entry: Entry) -> Entry:
         """The entry over the one that it is `like`. If code models that one, `like` stays."""
-        bases = [each for each in self.matches(entry.keys.get("like", "")) if each != entry]
+        bases = self.matches(entry.keys.get("like", ""))
+        # An entry may be a variant of an earlier or a built-in one with the same name.
+        bases = [each for each in bases if each.keys.get("like") != entry.keys.get("like")]
         if not bases:
             return entry
         base = self.merged(bases[0])
@@ -127,3 +129,10 @@ def _is_path_to(used: list[str], named: list[str]) -> bool:
 
 
 BUILT_IN = Models()
+
+
+@cache
+def standard_splitters() -> dict[str, dict[str, Any]]:
+    """The keys of scikit-learn's splitters, by their names."""
+    entries = (BUILT_IN.merged(each) for each in built_in("sklearn") if each.name.count(".") == 1)
+    return {each.short_name: each.keys for each in entries if each.keys.get("effect") == "split"}

@@ -41,7 +41,7 @@ def _is_constant(value: Any) -> bool:
 
 _DOTTED = _text(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 _NAME = Kind("a dotted name, such as `acme.prep.Whitener`", _DOTTED)
-_WORD = Kind("a word", _text(r"[\w -]+"))
+_WORD = Kind("a word", _text(r"[\w .-]+"))
 _ROLE = Kind("a parameter's name or position, or a list of them", _some(_is_reference))
 _OPTION = Kind(
     "true, false, a share or a parameter's name",
@@ -83,7 +83,7 @@ _FIT = _MODEL | _roles("validation callbacks groups", "validation-size stops")
 # The keys of each effect, and the names of what it makes.
 EFFECT_KEYS = {
     "read": (_roles("path labels features", words="format"), "rows"),
-    "write": (_roles("value path"), ""),
+    "write": (_roles("value path", words="suffix"), ""),
     "hold": (_ROWS, "rows"),
     "split": (
         _SPLIT | _roles("rows labels sizes"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from cvlint.domain.events import Via
 from cvlint.domain.models import Model
 from cvlint.domain.table import Table
@@ -28,7 +30,7 @@ from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
 from cvlint.libraries.sklearn.models import as_model, construct
 from cvlint.libraries.sklearn.splitters import record_split, splitter_for
 from cvlint.libraries.tables import columns
-from cvlint.libraries.tables.conversion import some_table
+from cvlint.libraries.tables.conversion import known_tables, some_table
 
 # The roles of a fit, by the keywords under which scikit-learn's protocol knows them.
 FIT_OPTIONS = {
@@ -43,9 +45,9 @@ FIT_OPTIONS = {
 def _new_model(given: Given) -> Model:
     call, entry = given.call, given.entry
     params = dict(given.named)
-    if not entry.is_class:
+    if not entry.is_class and "*" not in "".join(parameters_of(entry)):
         # A function's other arguments are the settings of the model that it fits.
-        params = {name: value for name, value in params.items() if not isinstance(value, Rows)}
+        params = {name: value for name, value in params.items() if not known_tables(value)}
     if isinstance(settings := given.role("settings"), Dict):
         params.update({k: v for k, v in settings.entries.items() if isinstance(k, str)})
     if entry.keys["effect"] == "search":
@@ -146,17 +148,13 @@ def cross_validate(given: Given) -> Value:
     call, model = given.call, _model(given)
     features, labels = given.tables()
     cv = given.role("cv")
-    is_own = cv is None and given.keys.keys() & {"scheme", "folds"}
-    splitter = (
-        splitter_of(given) if is_own else splitter_for(call, cv or _no_cv(given), model, labels)
-    )
+    if cv is None and "scheme" in given.keys:
+        splitter = replace(splitter_of(given), name=given.entry.name)
+    else:
+        splitter = splitter_for(call, cv if "cv" in given.keys else Unknown(), model, labels)
     groups = given.role("groups") or (cv and UnknownArgument())
     split = record_split(call, splitter, Via.CROSS_VALIDATION, features, labels, groups)
     made = score_folds(call, split, model, given.keys.get("metric"))
     both = (Measured(made, Summary.MEAN, call.site), Measured(made, Summary.SPREAD, call.site))
     given.made["summary"] = Records({Unknown(): ScoreSeries(both)}, complete=False)
     return given.made.setdefault("scores", Unknown((Measured(made),)))
-
-
-def _no_cv(given: Given) -> Value | None:
-    return None if "cv" in given.keys else Unknown()

@@ -8,9 +8,7 @@ from cvlint.domain.values import (
     Const,
     External,
     Handle,
-    Items,
     Rows,
-    Seq,
     Unknown,
     Value,
     constant,
@@ -80,13 +78,6 @@ def loss(call: Call) -> Value:
     return measure(call, "loss", call.get(0, "input"), call.get(1, "target"))
 
 
-@function("sksurv", "concordance_index_censored concordance_index_ipcw")
-def concordance(call: Call) -> Value:
-    given = [call.get(1, "event_time", "survival_test"), call.get(2, "estimate")]
-    score = measure(call, "concordance", *(value or Unknown() for value in given))
-    return Seq(Items((score,), complete=False))
-
-
 @function("pandas", "crosstab")
 def crosstab(call: Call) -> Value:
     sides = [is_prediction(value) for value in call.args[:2]]
@@ -98,11 +89,6 @@ def crosstab(call: Call) -> Value:
     if len(tables) < 2 or any(sides):
         return Unknown()
     return Unknown((Statistic("crosstab", call.site, tables[0].rows, reads, ranks_columns=True),))
-
-
-@function("sksurv", "from_arrays")
-def survival_labels(call: Call) -> Value:
-    return Rows(some_table(call.get(1, "time"), call.site))
 
 
 @function("sklearn", "make_scorer get_scorer")

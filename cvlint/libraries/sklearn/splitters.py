@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from cvlint.domain.counts import counts_of
 from cvlint.domain.events import Split, Via
 from cvlint.domain.models import Model, Scheme, Splitter
@@ -26,48 +24,6 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.tables.conversion import as_table, some_table
 
 
-class SplitterSpec(NamedTuple):
-    scheme: Scheme
-    n_splits: int | None
-    stratified: bool = False
-    grouped: bool = False
-    # None where it has a `shuffle` parameter.
-    shuffle: bool | None = None
-    n_repeats: int = 1
-    test_size: float | None = None
-
-
-SPLITTERS = {
-    "KFold": SplitterSpec(Scheme.K_FOLD, 5),
-    "StratifiedKFold": SplitterSpec(Scheme.K_FOLD, 5, stratified=True),
-    "GroupKFold": SplitterSpec(Scheme.K_FOLD, 5, grouped=True),
-    "StratifiedGroupKFold": SplitterSpec(Scheme.K_FOLD, 5, stratified=True, grouped=True),
-    "RepeatedKFold": SplitterSpec(Scheme.K_FOLD, 5, shuffle=True, n_repeats=10),
-    "RepeatedStratifiedKFold": SplitterSpec(
-        Scheme.K_FOLD, 5, stratified=True, shuffle=True, n_repeats=10
-    ),
-    "ShuffleSplit": SplitterSpec(Scheme.RANDOM, 10, shuffle=True, test_size=0.1),
-    "StratifiedShuffleSplit": SplitterSpec(
-        Scheme.RANDOM, 10, stratified=True, shuffle=True, test_size=0.1
-    ),
-    "GroupShuffleSplit": SplitterSpec(Scheme.RANDOM, 5, grouped=True, shuffle=True, test_size=0.2),
-    "TimeSeriesSplit": SplitterSpec(Scheme.TIME, 5, shuffle=False),
-    "LeaveOneOut": SplitterSpec(Scheme.LEAVE_ONE_OUT, None, shuffle=False),
-    "LeaveOneGroupOut": SplitterSpec(Scheme.OTHER, None, grouped=True, shuffle=False),
-    "LeavePGroupsOut": SplitterSpec(Scheme.OTHER, None, grouped=True, shuffle=False),
-    "LeavePOut": SplitterSpec(Scheme.OTHER, None, shuffle=False),
-    "PredefinedSplit": SplitterSpec(Scheme.OTHER, None, shuffle=False),
-}
-
-
-def _count(value: Value | None, default: int | None) -> int | None:
-    return default if value is None else integer(value)
-
-
-def _test_size(call: Call, default: float | None) -> float | None:
-    return test_size(call.get(None, "test_size"), call.get(None, "train_size"), default)
-
-
 def test_size(test: Value | None, train: Value | None, default: float | None) -> float | None:
     if test is None and train is None:
         return default
@@ -83,36 +39,8 @@ def is_row_count(value: Value | None) -> bool:
     return isinstance(value, Description) and value.kind == "size"
 
 
-@function("sklearn", " ".join(SPLITTERS))
-def make_splitter(call: Call) -> Value:
-    spec = SPLITTERS[call.short_name]
-    folds = call.get(0, "n_splits") if spec.n_splits else None
-    has_flag = spec.shuffle is None
-    splitter = Splitter(
-        call.short_name,
-        call.site,
-        Scheme.LEAVE_ONE_OUT
-        if is_row_count(folds) and spec.scheme is Scheme.K_FOLD
-        else spec.scheme,
-        spec.stratified,
-        spec.grouped,
-        call.flag(1, "shuffle", False) if has_flag else spec.shuffle,
-        _count(folds, spec.n_splits),
-        _count(call.get(None, "n_repeats"), spec.n_repeats),
-        _test_size(call, spec.test_size) if spec.scheme is Scheme.RANDOM else None,
-        call.get(2 if has_flag else None, "random_state"),
-        arguments=call.keywords,
-    )
-    call.state.trace.splitters.append(splitter)
-    return splitter
-
-
 def unknown_splitter(call: Call) -> Splitter:
     return Splitter("the splitter", call.site, Scheme.OTHER, None, None, None)
-
-
-# The splitters of this removed module had other signatures.
-function("sklearn.cross_validation", " ".join(SPLITTERS))(unknown_splitter)
 
 
 def _stratifies(call: Call, traits: Trait, labels: Table | None) -> bool | None:
@@ -141,7 +69,9 @@ def splitter_for(call: Call, cv: Value | None, model: Model, labels: Table | Non
     stratified = _stratifies(call, model.core.traits, labels)
     scheme = Scheme.LEAVE_ONE_OUT if is_row_count(cv) and stratified is False else Scheme.K_FOLD
     name = "StratifiedKFold" if stratified else "KFold"
-    return Splitter(name, call.site, scheme, stratified, n_splits=_count(cv, 5), implicit=True)
+    return Splitter(
+        name, call.site, scheme, stratified, n_splits=integer(cv or Const(5)), implicit=True
+    )
 
 
 def record_split(
@@ -207,7 +137,7 @@ def train_test_split(call: Call) -> Value:
         else stratify is not None,
         shuffle=call.flag(None, "shuffle", True),
         n_splits=1,
-        test_size=_test_size(call, 0.25),
+        test_size=test_size(call.get(None, "test_size"), call.get(None, "train_size"), 0.25),
         seed=call.get(None, "random_state"),
         arguments=call.keywords,
     )
