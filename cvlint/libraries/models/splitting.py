@@ -114,7 +114,7 @@ def _cut(
             ]
         else:
             own = splitter if count == 2 else replace(splitter, test_size=None)
-            made = record_split(call, own, Via.HOLD_OUT, table, labels, _groups(given))
+            made = record_split(call, own, Via.HOLD_OUT, table, labels, groups_given(given))
             sides = [
                 (part_of(table, made, side, 0), labels and part_of(labels, made, side, 0))
                 for side in (False, True)
@@ -124,14 +124,14 @@ def _cut(
     return [*parts, (table, labels)]
 
 
-def _groups(given: Given) -> Value | None:
+def groups_given(given: Given) -> Value | None:
     groups = given.role("groups")
     return groups if not isinstance(groups, Const) else Unknown() if groups.value else None
 
 
 def _folds(given: Given, splitter: Splitter, table: Table, labels: Table | None) -> Value:
     """Two sample folds, each a pair of training and test rows, in place of all of them."""
-    made = record_split(given.call, splitter, Via.LOOP, table, labels, _groups(given))
+    made = record_split(given.call, splitter, Via.LOOP, table, labels, groups_given(given))
     pairs = (
         tuple_of(*(Rows(part_of(table, made, side, fold)) for side in (False, True)))
         for fold in (0, 1)

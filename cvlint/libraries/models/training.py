@@ -21,7 +21,7 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.call import Call
 from cvlint.libraries.models.arguments import Given, parameters_of
-from cvlint.libraries.models.splitting import splitter_of
+from cvlint.libraries.models.splitting import groups_given, splitter_of
 from cvlint.libraries.scores.results import ScoreSeries
 from cvlint.libraries.sklearn.estimators import traits_of
 from cvlint.libraries.sklearn.fitting import make_fit, score_folds, score_predictions
@@ -38,7 +38,6 @@ FIT_OPTIONS = {
     "validation_split": "validation-size",
     "callbacks": "callbacks",
     "early_stopping": "stops",
-    "groups": "groups",
 }
 
 
@@ -96,6 +95,8 @@ def fit(given: Given) -> Value:
         given.made["rows"], given.made["labels"] = pair.items.values
         return pair if "labels" in given.keys else given.made["rows"]
     options = {name: value for name, role in FIT_OPTIONS.items() if (value := given.role(role))}
+    if groups := groups_given(given):
+        options["groups"] = groups
     if "eval_set" in options and isinstance(options["eval_set"], Rows | Unknown):
         watched, truth = given.tables(options["eval_set"])
         is_its_own = truth and truth.rows.key == watched.rows.key
@@ -152,7 +153,7 @@ def cross_validate(given: Given) -> Value:
         splitter = replace(splitter_of(given), name=given.entry.name)
     else:
         splitter = splitter_for(call, cv if "cv" in given.keys else Unknown(), model, labels)
-    groups = given.role("groups") or (cv and UnknownArgument())
+    groups = groups_given(given) or (cv and UnknownArgument())
     split = record_split(call, splitter, Via.CROSS_VALIDATION, features, labels, groups)
     made = score_folds(call, split, model, given.keys.get("metric"))
     both = (Measured(made, Summary.MEAN, call.site), Measured(made, Summary.SPREAD, call.site))
