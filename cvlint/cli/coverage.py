@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cvlint.cli.options import Subparsers, add_config_options, add_file_options
 from cvlint.cli.runner import print_problems, run_files
@@ -51,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps([_record(entry) for entry in coverage.entries], indent=2))
     else:
         sys.stdout.writelines(line for entry in coverage.entries for line in _lines(entry))
+        sys.stdout.writelines(_starters(coverage.entries))
     sys.stdout.flush()
     print_problems(report, options.verbose)
 
@@ -69,6 +70,16 @@ def _lines(entry: CoverageEntry) -> Iterator[str]:
         yield f"  {'lost' if entry.cause else 'assumed'} at {shown_place(entry.lost_at)}\n"
     if entry.help:
         yield f"  help: {entry.help}\n"
+
+
+def _starters(entries: Iterable[CoverageEntry]) -> Iterator[str]:
+    starters = dict.fromkeys(entry.starter for entry in entries if entry.starter)
+    if starters:
+        yield "\nTo teach cvlint these calls, correct the guesses and add them to pyproject.toml:\n"
+    for lines in starters:
+        yield from (f"{printable(line)}\n" for line in ("", *lines))
+    if starters:
+        yield "\n"
 
 
 def _record(entry: CoverageEntry) -> dict[str, object]:

@@ -24,6 +24,10 @@ _STRINGS = Kind(
     "a list of strings that are not empty",
     lambda value: isinstance(value, list) and all(map(_STRING.accepts, value)),
 )
+TABLES = Kind(
+    "a list of tables, each under a heading in double brackets",
+    lambda value: isinstance(value, list) and all(isinstance(each, dict) for each in value),
+)
 _KEYS = {
     "select": _STRINGS,
     "extend-select": _STRINGS,
@@ -37,10 +41,9 @@ _KEYS = {
     "max-fits": Kind("a whole number above 0", lambda value: type(value) is int and value > 0),
     "read-data": Kind("true or false", lambda value: isinstance(value, bool)),
     "data-roots": _STRINGS,
-    "data": Kind(
-        "a list of tables, each under a heading in double brackets",
-        lambda value: isinstance(value, list) and all(isinstance(each, dict) for each in value),
-    ),
+    "data": TABLES,
+    # engine/teaching.py checks each of these.
+    "models": TABLES,
 }
 _DATA_KEYS = {
     "path": _STRING,
@@ -53,10 +56,14 @@ _DATA_KEYS = {
 
 def read_table(file: Path) -> dict[str, Any] | None:
     """The checked settings, or None for a `pyproject.toml` that has none."""
+    return read_toml(file, _validate)
+
+
+def read_toml(file: Path, validate: Callable[[dict[str, Any]], None]) -> dict[str, Any] | None:
     try:
         table = _parse(file)
         if table is not None:
-            _validate(table)
+            validate(table)
     except UnicodeDecodeError:
         raise file_error(file, "it is not UTF-8, which TOML requires") from None
     except OSError as error:

@@ -31,6 +31,8 @@ class CoverageEntry(NamedTuple):
     has_file: bool = False
     # The scoring calls in other modules that this place leads to.
     origins: frozenset[Span] = frozenset()
+    # For an unknown call: the lines of a `models` entry to start from.
+    starter: tuple[str, ...] = ()
 
     @property
     def is_followed(self) -> bool:

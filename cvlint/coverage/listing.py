@@ -9,6 +9,7 @@ from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
 from cvlint.coverage.names import SCORING_CALL, unmodelled_library
 from cvlint.coverage.places import library_imports, scoring_calls
 from cvlint.coverage.replay import has_file, missing_counts
+from cvlint.coverage.starters import starter_entry
 from cvlint.coverage.trails import assumed_link, break_in
 from cvlint.coverage.wording import help_for, name_of, reason_for
 from cvlint.domain.events import Fit, Purpose, Score
@@ -63,11 +64,14 @@ def _entry(trace: Trace, place: Site, scores: list[Score], fits: set[Fit]) -> Co
 
 
 def _lost(place: Site, loss: Loss) -> CoverageEntry:
+    starter = starter_entry(loss.name) if loss.cause is LossCause.UNKNOWN_CALL else ()
     if loss.cause is LossCause.UNKNOWN_CALL and (library := unmodelled_library(loss.name)):
         loss = Loss(LossCause.UNMODELLED_LIBRARY, loss.site, library)
     words = reason_for(loss), help_for(loss)
     state = CoverageState.NOT_FOLLOWED
-    return CoverageEntry(place.span, state, *words, loss.site.span, loss.cause, name_of(loss))
+    return CoverageEntry(
+        place.span, state, *words, loss.site.span, loss.cause, name_of(loss), starter=starter
+    )
 
 
 def _unseen_scores(trace: Trace, libraries: dict[str, Site]) -> Iterator[tuple[Site, Loss]]:

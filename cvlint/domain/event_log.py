@@ -53,6 +53,8 @@ class EventLog:
         # The names of the columns that rows are grouped by, by their identity.
         self.group_names: dict[object, str] = {}
         self.imported: set[Path] = set()
+        # The calls that a model from the configuration or a package explained.
+        self.taught_calls: set[Site] = set()
         # Where each view of a data file was made, by its digest.
         self.view_sites: dict[str, Site] = {}
         # The functions that a call did not enter, by their syntax node.

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
-from cvlint.libraries.models.index import trigger_words
+from cvlint.libraries.models.index import Models, trigger_words
 from cvlint.libraries.names import KNOWN_LIBRARIES
 from cvlint.project.imports import imported_names
 from cvlint.project.index import code_of
@@ -27,8 +27,9 @@ _TABLES = re.compile(r"pandas|polars|numpy")
 class Prefilter:
     """Looks for a trigger word in a file and in the project modules that it imports."""
 
-    def __init__(self, modules: Modules) -> None:
+    def __init__(self, modules: Modules, models: Models) -> None:
         self.modules = modules
+        self._models = models
         self._plain: set[Path] = set()
         # For a file without a trigger word: the hash of its text, and what it imports.
         self._imports: dict[Path, tuple[int, list[Path]]] = {}
@@ -51,7 +52,7 @@ class Prefilter:
             nearest = pending.popleft()
             fingerprint, imports = self._imports.get(nearest.path, (None, []))
             if not is_saved or fingerprint != hash(nearest.cells):
-                if _has_trigger(nearest):
+                if _has_trigger(nearest) or self._names_a_model(nearest):
                     return True
                 imports = self.modules.imports(nearest, from_memory=is_saved)
                 self._imports[nearest.path] = hash(nearest.cells), imports
@@ -60,20 +61,35 @@ class Prefilter:
             pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
         return False
 
+    def may_be_a_stage(self, document: Document, neighbours: Neighbours) -> bool:
+        """Whether code with no trigger word may prepare or score rows for code that has one."""
+        text = code_of(document)
+        if not _TABLES.search(text):
+            return False
+        access = access_in(text)
+        if Access.WRITE in access or (access and "predict" in text):
+            return neighbours.any_code(self._names_a_library)
+        return "def " in text and neighbours.any_code(
+            self._names_a_library, importing=document.path
+        )
 
-def may_be_a_stage(document: Document, neighbours: Neighbours) -> bool:
-    """Whether code that names no modelling library may prepare or score rows for code that does."""
-    text = code_of(document)
-    if not _TABLES.search(text):
-        return False
-    access = access_in(text)
-    if Access.WRITE in access or (access and "predict" in text):
-        return neighbours.any_code(_names_a_library)
-    return "def " in text and neighbours.any_code(_names_a_library, importing=document.path)
+    def _names_a_library(self, text: str) -> bool:
+        document = Document.script(Path(), text)
+        return _has_trigger(document) or self._names_a_model(document)
 
-
-def _names_a_library(text: str) -> bool:
-    return _has_trigger(Document.script(Path(), text))
+    def _names_a_model(self, document: Document) -> bool:
+        """Whether it names what the configuration models, or a library that a package does."""
+        models = self._models
+        if not (models.taught or models.packages):
+            return False
+        words = {*re.findall(r"\w+", code_of(document))}
+        # A last name may be an everyday word, so its module must be at hand too.
+        around = {*words, *document.path.with_suffix("").parts}
+        names = (entry.name.split(".") for entry in models.taught)
+        return not words.isdisjoint(models.packages) or any(
+            last in words and (not modules or not around.isdisjoint(modules))
+            for *modules, last in names
+        )
 
 
 def _has_trigger(document: Document) -> bool:

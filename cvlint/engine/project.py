@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cvlint.config.settings import Config
 from cvlint.engine.prefilter import Prefilter
+from cvlint.engine.teaching import models_for
+from cvlint.libraries.models.index import Models
 from cvlint.project.index import Index
 from cvlint.project.modules import Modules
 from cvlint.project.neighbours import Neighbours
@@ -26,8 +29,12 @@ class Project:
         """Drops the caches, since any file may have been changed, created or deleted."""
         self.index.expire()
         self.modules = Modules(self.index.root, self._unsaved)
-        self.prefilter = Prefilter(self.modules)
+        self._prefilters: dict[Models, Prefilter] = {}
         self.neighbours = Neighbours(self.modules, self.index)
+
+    def prefilter(self, config: Config) -> Prefilter:
+        models = models_for(config)
+        return self._prefilters.setdefault(models, Prefilter(self.modules, models))
 
     @contextmanager
     def showing(self, document: Document) -> Iterator[None]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cvlint.config.settings import Config, Configs, Overrides
-from cvlint.engine.prefilter import may_be_a_stage
 from cvlint.engine.project import Project
 from cvlint.engine.results import Analysis
+from cvlint.engine.teaching import models_for
 from cvlint.errors import ConfigError
 from cvlint.source.document import Document
 
@@ -45,7 +45,9 @@ class Session:
 
     def config_for(self, path: Path) -> Config:
         """Raises `ConfigError` for bad settings, as `analyze` does."""
-        return self.configs.of(path.parent)
+        config = self.configs.of(path.parent)
+        models_for(config)
+        return config
 
     def is_excluded(self, path: Path) -> bool:
         """Whether `exclude`, or a folder such as `site-packages`, leaves a file out."""
@@ -53,17 +55,17 @@ class Session:
 
     def needs_analysis(self, document: Document) -> bool:
         """False for a file without machine-learning code. Nothing is parsed."""
-        return self._project(self.config_for(document.path).root).prefilter.needs_analysis(
-            document, set()
-        )
+        config = self.config_for(document.path)
+        return self._project(config.root).prefilter(config).needs_analysis(document, set())
 
     def analyze(self, document: Document) -> Analysis:
         config = self.config_for(document.path)
         project = self._project(config.root)
         dependencies = set(config.candidates)
         with project.showing(document):
-            is_modelling = project.prefilter.needs_analysis(document, dependencies)
-            if not (is_modelling or may_be_a_stage(document, project.neighbours)):
+            prefilter = project.prefilter(config)
+            is_modelling = prefilter.needs_analysis(document, dependencies)
+            if not (is_modelling or prefilter.may_be_a_stage(document, project.neighbours)):
                 return Analysis(document, [], dependencies)
 
             # Only now: these bring in libcst and the rules.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from cvlint.engine.filtering import run_rules
 from cvlint.engine.registry import all_rules
 from cvlint.engine.rule import Rule
+from cvlint.engine.teaching import models_for
 from cvlint.findings import Diagnostic, Fix, Level
 from cvlint.source.stack import on_large_stack
 
@@ -49,10 +50,21 @@ class Vetting:
         @cache
         def drafts() -> tuple[Fix, ...]:
             built = on_large_stack(lambda: tuple(diagnostic.fixes()))
-            return tuple(each._replace(safe=each.safe and not is_assumed) for each in built)
+            kept = (each for each in built if not any(map(self._rewrites_taught_call, each.edits)))
+            return tuple(each._replace(safe=each.safe and not is_assumed) for each in kept)
 
         self._drafts[diagnostic.code, diagnostic.span] = drafts
         return diagnostic._replace(fixes=partial(self._fixes, diagnostic))
+
+    def _rewrites_taught_call(self, edit: Edit) -> bool:
+        """A user's entry tells what a call does, and not which arguments it takes."""
+        at, spans = edit.span, (site.span for site in self._trace.taught_calls)
+        return any(
+            (at.path, at.cell) == (span.path, span.cell)
+            and at.start < span.end
+            and span.start < at.end
+            for span in spans
+        )
 
     def drafts(self, diagnostic: Diagnostic) -> tuple[Fix, ...]:
         """The unchecked fixes. The gate may still mark them unsafe or withhold them."""
@@ -72,6 +84,7 @@ class Vetting:
 
         trace = Trace(document, self._evidence_for(document), self._trace.max_fits)
         interpreter = RecordingInterpreter(trace, self._modules)
+        interpreter.models = models_for(self._stage.config)
         interpreter.disk.earlier = self._stage.read_again
         return interpreter.run(), interpreter.record
 

@@ -15,6 +15,7 @@ from cvlint.config.settings import Config
 from cvlint.data.evidence import Evidence
 from cvlint.engine.stages.stage import Stage, Supply
 from cvlint.engine.stages.writers import carries_anything, shared_by
+from cvlint.engine.teaching import check_targets, models_for
 from cvlint.errors import ConfigError
 from cvlint.interpreter.interpret import Interpreter
 from cvlint.libraries.io.disk import Written
@@ -187,7 +188,10 @@ class StageGraph:
 
     def _run(self, document: Document, supply_of: Callable[[Place], Supply]) -> Stage:
         stage = Stage(document, self.config_for(document.path), self.evidence_for(document))
-        stage.run(Interpreter(stage.trace, self.modules), supply_of)
+        interpreter = Interpreter(stage.trace, self.modules)
+        interpreter.models = models_for(stage.config)
+        check_targets(interpreter.models)
+        stage.run(interpreter, supply_of)
         return stage
 
     def _supply(self, place: Place, reader: Path) -> Supply:

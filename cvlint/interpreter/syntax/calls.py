@@ -34,6 +34,7 @@ from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.records import initial_fields
 from cvlint.interpreter.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
 from cvlint.interpreter.switches import with_assumed_steps
+from cvlint.interpreter.taught import call_taught
 from cvlint.interpreter.unknown_code import call_unknown
 from cvlint.libraries.call import Call, table_key
 from cvlint.libraries.scores.hand_metrics import as_metric, is_prediction
@@ -111,6 +112,8 @@ def _as_estimator(instance: Instance, name: str, call: Call, result: Value) -> V
 
 def call_value(machine: Machine, function: Value, call: Call) -> Value:
     function = resolved(function)
+    if machine.models.taught and (result := call_taught(function, call)):
+        return result
     if isinstance(function, External):
         if function.name == "builtins.super":
             return _super(machine)

@@ -94,6 +94,8 @@ def apply(call: Call, entries: list[Entry], owner: Value | None = None) -> Value
         if not given.applies():
             continue
         keys = entry.keys
+        if not entry.is_built_in:
+            call.state.trace.taught_calls.add(call.site)
         if "like" in keys:
             call.name = keys["like"]
             if "passes" in keys:

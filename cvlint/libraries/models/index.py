@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cvlint.errors import ConfigError
 from cvlint.libraries.names import ALIASES
 
 # The libraries in this folder score no model, so naming one does not make a file worth parsing.
@@ -21,7 +23,12 @@ class Entry(NamedTuple):
     keys: dict[str, Any]
     # The library and the last name of what it is, or is `like`: "sklearn.KFold".
     key: str
-    is_built_in: bool = True
+    # The configuration or the package's file that it stands in.
+    file: Path | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.file is None
 
     @property
     def short_name(self) -> str:
@@ -33,19 +40,19 @@ class Entry(NamedTuple):
 
     def methods(self, name: str) -> list[Entry]:
         found = listed(self.keys.get("methods", {}).get(name))
-        return [Entry(f"{self.name}.{name}", keys, self.key, self.is_built_in) for keys in found]
+        return [Entry(f"{self.name}.{name}", keys, self.key, self.file) for keys in found]
 
 
 def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def entries_in(tables: Iterable[dict[str, Any]], is_built_in: bool) -> Iterator[Entry]:
+def entries_in(tables: Iterable[dict[str, Any]], file: Path | None = None) -> Iterator[Entry]:
     for keys in tables:
         for last in listed(keys["name"]):
             name = f"{keys['module']}.{last}" if "module" in keys else last
             key = f"{name.partition('.')[0]}.{name.rpartition('.')[2]}"
-            yield Entry(name, keys, key, is_built_in)
+            yield Entry(name, keys, key, file)
 
 
 @cache
@@ -69,13 +76,18 @@ def built_in(library: str) -> list[Entry]:
     import tomllib
 
     text = built_in_files()[library].read_text(encoding="utf-8")
-    return list(entries_in(tomllib.loads(text)["models"], is_built_in=True))
+    return list(entries_in(tomllib.loads(text)["models"]))
 
 
 class Models:
-    """A project's own entries, over the built-in ones."""
+    """A project's own entries, over those of packages, over the built-in ones."""
 
-    def __init__(self, taught: Iterable[Entry] = ()) -> None:
+    def __init__(
+        self,
+        taught: Iterable[Entry] = (),
+        packages: Mapping[str, Callable[[Models], Iterable[Entry]]] | None = None,
+    ) -> None:
+        self.packages = packages or {}
         self.taught = list(taught)
         self._libraries: dict[str, dict[str, list[Entry]]] = {}
         self._found: dict[str, list[Entry]] = {}
@@ -84,10 +96,14 @@ class Models:
         """A library's entries by their last name."""
         if name not in self._libraries:
             own = [entry for entry in self.taught if entry.name.partition(".")[0] == name]
-            by_name: dict[str, list[Entry]] = {}
-            for entry in (*own, *built_in(ALIASES.get(name, name))):
-                by_name.setdefault(entry.short_name, []).append(entry)
-            self._libraries[name] = by_name
+            packaged = self.packages[name](self) if name in self.packages else ()
+            by_name = self._libraries[name] = {}
+            try:
+                for entry in chain(own, built_in(ALIASES.get(name, name)), packaged):
+                    by_name.setdefault(entry.short_name, []).append(entry)
+            except ConfigError:
+                del self._libraries[name]
+                raise
         return self._libraries[name]
 
     def find(self, dotted: str) -> list[Entry]:
@@ -116,6 +132,18 @@ class Models:
             if key in base.keys and key in entry.keys:
                 keys[key] = base.keys[key] | entry.keys[key]
         return entry._replace(keys=keys, key=base.key)
+
+    def defined_in(self, file: Path, name: str) -> list[Entry]:
+        """The entries for a name in a project's file, which its package may export too."""
+        found = []
+        for entry in self.taught:
+            if f".{entry.name}".endswith(f".{name}"):
+                module = f".{entry.name}".removesuffix(f".{name}").replace(".", "/")
+                if any(
+                    each.as_posix().endswith(module) for each in (file.with_suffix(""), file.parent)
+                ):
+                    found.append(self.merged(entry))
+        return found
 
     def row_methods(self, library: str) -> dict[str, list[Entry]]:
         named = self.library(library).items()

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from cvlint.config.toml_file import Kind, check_keys
-from cvlint.errors import suggestion
-from cvlint.libraries.models.index import listed
+from cvlint.errors import file_error, suggestion
+from cvlint.libraries.models.index import Entry, listed
 
 
 def _text(pattern: str) -> Callable[[Any], bool]:
@@ -79,7 +79,7 @@ _SPLIT = _roles("folds repeats", "shuffle stratify groups seed test-size train-s
 _MODEL = _ROWS | _roles("model settings", words="step")
 _MODEL["traits"] = Kind("a list of words", lambda value: all(map(_WORD.accepts, listed(value))))
 _MODEL["copy"] = Kind("true or false", lambda value: isinstance(value, bool))
-_FIT = _MODEL | _roles("validation callbacks groups", "validation-size stops")
+_FIT = _MODEL | _roles("validation callbacks", "groups validation-size stops")
 # The keys of each effect, and the names of what it makes.
 EFFECT_KEYS = {
     "read": (_roles("path labels features", words="format"), "rows"),
@@ -114,10 +114,10 @@ def check_entry(keys: dict[str, Any], where: str, is_method: bool = False) -> No
         _check_choice(key, keys.get(key), choices.split(), where)
     effect = keys.get("effect") if isinstance(keys.get("effect"), str) else None
     own, made = EFFECT_KEYS[effect] if effect else ({}, "")
-    every = {key: kind for kinds, _ in EFFECT_KEYS.values() for key, kind in kinds.items()}
+    every = {key: kind for kinds, _ in EFFECT_KEYS.values() for key, kind in kinds.items()} | own
     general = _COMMON if is_method else _COMMON | _OUTSIDE
     check_keys(keys, general | every, where)
-    for key in keys.keys() - general - own.keys():
+    for key in sorted(keys.keys() - general - own.keys()):
         if effect or "like" not in keys:
             takers = ", ".join(name for name, (kinds, _) in EFFECT_KEYS.items() if key in kinds)
             raise ValueError(f"`{key}`{where} needs one of these as its `effect`: {takers}")
@@ -125,6 +125,8 @@ def check_entry(keys: dict[str, Any], where: str, is_method: bool = False) -> No
         raise ValueError(f"`name` is missing{where}")
     if not is_method and not keys.keys() & (_COMMON.keys() | {"methods", "attributes"}):
         raise ValueError(f"`like` or `effect` is missing{where}")
+    if "passes" in keys and "like" not in keys:
+        raise ValueError(f"`passes`{where} needs `like`")
     if "traits" in keys:
         # Only now: this brings in the domain, which a file that is skipped does not need.
         from cvlint.domain.traits import Trait
@@ -134,11 +136,25 @@ def check_entry(keys: dict[str, Any], where: str, is_method: bool = False) -> No
             _check_choice("traits", trait, traits, where)
     if effect:
         known = [*made.split(), "result", "self", "unknown", *keys.get("parameters", ())]
+        known += _names_in([keys[role] for role in ("rows", "labels", "model") if role in keys])
         for name in _names_in(keys.get("returns", [])):
             _check_choice("returns", name.partition(".")[0], known, where)
     for name, variants in keys.get("methods", {}).items():
         for variant in listed(variants):
             check_entry(variant, f" in the method {name!a:.80}{where}", is_method=True)
+
+
+def check_signature(entry: Entry, parameters: list[str]) -> None:
+    """Raises `ConfigError` if a role of a project's own function names none of its parameters."""
+    known = ["self", *parameters, *entry.keys.get("defaults", ())]
+    kinds = EFFECT_KEYS[entry.keys["effect"]][0] if "effect" in entry.keys else {}
+    inherits = entry.key.rpartition(".")[2] != entry.short_name
+    for role in (key for key, kind in kinds.items() if kind in (_ROLE, _OPTION) and not inherits):
+        given = listed(entry.keys.get(role))
+        names = [each.partition(".")[0] for each in given if isinstance(each, str)]
+        if entry.file and given and len(names) == len(given) and set(names).isdisjoint(known):
+            cause = f"`{role}` in the model of `{entry.name}` names no parameter of it"
+            raise file_error(entry.file, f"{cause}; {suggestion(names[0], parameters or known)}")
 
 
 def _names_in(shape: Any) -> list[str]:

@@ -12,6 +12,7 @@ from cvlint.domain.traits import Trait
 from cvlint.domain.values import (
     Const,
     Dict,
+    Object,
     Records,
     Rows,
     Seq,
@@ -66,7 +67,7 @@ def _new_model(given: Given) -> Model:
 def _model(given: Given) -> Model:
     """The model that the entry names, or the one whose method this is, or a new one."""
     is_named = "model" in given.keys and given.keys["effect"] != "search"
-    if not is_named and not isinstance(given.owner, Model):
+    if not is_named and not isinstance(given.owner, Model | Object):
         return _new_model(given)
     model = as_model(given.role("model") if is_named else given.owner)
     return model.copy() if given.keys.get("copy") else model
