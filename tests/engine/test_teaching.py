@@ -15,6 +15,7 @@ HOLDOUT = (
     'name = "acme.data.holdout"\neffect = "split"\nrows = "frame"\nreturns = ["train", "test"]'
 )
 FOREST = 'name = "acme.Forest"\neffect = "fit"'
+CIRCLE = 'name = "a.B"\nlike = "a.C"\n[[tool.cvlint.models]]\nname = "a.C"\nlike = "a.B"'
 LEAK = """\
 import pandas as pd
 from acme import Forest
@@ -145,7 +146,7 @@ print(SVC().fit(X_train, y_train).score(X_test, y_test))
         ('name = "a b"\neffect = "split"', "`name`", "dotted name"),
         ('effect = "split"', "`name`", "missing"),
         ('name = "a.b"', "`like` or `effect`", "missing"),
-        ('name = "a.B"\nlike = "a.C"\n[[tool.cvlint.models]]\nname = "a.C"\nlike = "a.B"', "`like`", "circle"),
+        (CIRCLE, "`like`", "circle"),
     ],
 )  # fmt: skip
 def test_a_wrong_entry_is_an_error_that_names_the_key(project, entry, key, advice):
