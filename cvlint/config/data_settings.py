@@ -16,6 +16,7 @@ class DataEntry:
     file: str | None = None  # a local copy
     groups: tuple[str, ...] = ()
     time: str | None = None
+    call: str | None = None  # the function or method whose result `file` holds
 
     @property
     def columns(self) -> tuple[str, ...]:

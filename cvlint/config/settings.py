@@ -103,6 +103,7 @@ class Config(NamedTuple):
                 entry.get("file"),
                 tuple(entry.get("groups", ())),
                 entry.get("time"),
+                entry.get("call"),
             )
             for entry in self.table.get("data", ())
         )

@@ -48,6 +48,7 @@ _KEYS = {
 _DATA_KEYS = {
     "path": _STRING,
     "used-in": Kind("a file pattern", lambda value: _STRING.accepts(value) and _is_pattern(value)),
+    "call": _STRING,
     "file": _STRING,
     "groups": _STRINGS,
     "time": _STRING,
@@ -110,6 +111,8 @@ def _validate(table: dict[str, Any]) -> None:
         check_keys(entry, _DATA_KEYS, f" in data entry {number}")
         if "path" not in entry and "used-in" not in entry:
             raise ValueError(f"data entry {number} needs `path` or `used-in`")
+        if "call" in entry and ("path" in entry or "file" not in entry):
+            raise ValueError(f"data entry {number} has `call`, so it needs `file` and no `path`")
 
 
 def _is_pattern(text: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from cvlint.coverage.trails import is_made_up, origins
 from cvlint.data.view import (
+    EXTRACT,
     Assign,
     Calculate,
     DataFile,
@@ -27,6 +28,9 @@ def sources_of(score: Score) -> list[Origin]:
     """Where the counts come from: for rows that were saved and read back, the last file."""
     sources: list[Origin] = []
     for table in (score.test, score.fit.features) if score.fit else (score.test,):
+        if table.view and table.view.file.reader == EXTRACT:
+            sources.append(Origin(name=table.view.file.path, file=table.view.file))
+            continue
         stored = table.rows.counted.stored
         sources += [stored.read] if stored else origins(table.rows)
     return list(dict.fromkeys(sources))
@@ -48,6 +52,8 @@ def missing_counts(trace: Trace, score: Score) -> Loss | None:
         if origin.file is None:
             return Loss(LossCause.UNNAMED_FILE, site, origin.loss.name if origin.loss else "")
         if not trace.evidence.is_available(origin.file):
+            if origin.file.is_query:
+                return Loss(LossCause.UNNAMED_FILE, site)
             return Loss(LossCause.MISSING_FILE, site, trace.evidence.unavailable[origin.file])
     return unreplayable_step(trace, score) if loaded else None
 

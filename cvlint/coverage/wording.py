@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
-from cvlint.coverage.places import step_name
+import json
+import re
+
+import libcst as cst
+
+from cvlint.coverage.places import last_name, step_name
 from cvlint.domain.loss import Loss, LossCause
+from cvlint.source.site import Site
 
 _BY_HAND = "review this evaluation by hand"
 _DECLARE = "declare `groups` and `time` in a `data` entry, which count without the data"
@@ -67,7 +73,7 @@ _WORDING = {
     ),
     LossCause.UNREPLAYABLE_STEP: (
         "the step `{}` cannot be replayed on the data, so the rows are not counted",
-        "save the table after this step and evaluate on that file, or " + _DECLARE,
+        _DECLARE,
     ),
 }
 
@@ -81,4 +87,20 @@ def reason_for(loss: Loss) -> str:
 
 
 def help_for(loss: Loss) -> str:
-    return _WORDING[loss.cause][1]
+    advice = _WORDING[loss.cause][1]
+    is_call = isinstance(loss.site.node, cst.Call) and last_name(loss.site.node)
+    if is_call and loss.cause in (LossCause.UNNAMED_FILE, LossCause.UNREPLAYABLE_STEP):
+        return f"save what this call returns, and add {_entry_for(loss.site)}; or {advice}"
+    return advice
+
+
+def _entry_for(call: Site) -> str:
+    """The `data` entry of an extract, on one line."""
+    script = call.call_path[-1].chunk.document.path.name
+    # As a file pattern, the name must match only itself.
+    pattern = re.sub(r"[][*?!#\\]", r"\\\g<0>", script)
+    keys = {"used-in": pattern, "call": last_name(call.node), "file": "extract.parquet"}
+    fields = ", ".join(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()
+    )
+    return f"`data = [{{ {fields} }}]` to the configuration"

@@ -18,7 +18,7 @@ from cvlint.data.reading.locating import (
     Unavailable,
     files_by_name,
 )
-from cvlint.data.reading.options import harmless_options
+from cvlint.data.reading.options import reading_of
 from cvlint.data.view import DataFile, Name, View
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class _Held(NamedTuple):
 
 
 _Files = tuple[tuple[DataFile, Located], ...]
-_TableKey = tuple[Located, str, str]
+_TableKey = tuple[Located, str]
 
 
 class DataCache:
@@ -182,17 +182,18 @@ class DataCache:
 
 
 def _table_key(file: DataFile, located: Located) -> _TableKey:
-    return located._replace(by_name=False), file.reader, repr(harmless_options(file))
+    return located._replace(by_name=False, copy=None), repr(reading_of(file, located.copy))
 
 
 def _read(file: DataFile, located: Located) -> _Held:
     from cvlint.data.reading.readers import read_table
 
+    reader, options = reading_of(file, located.copy)
     try:
-        table = read_table(file.reader, located, harmless_options(file))
+        table = read_table(reader, located, options)
         return _Held(table, max(table.bytes_held, located.size))
     except Exception as error:
-        return _Held(_reason(error, f"{file.reader} fails on it with the code's options"), 0)
+        return _Held(_reason(error, f"{reader} fails on it with the code's options"), 0)
 
 
 def _reason(error: Exception, summary: str) -> str:

@@ -15,6 +15,7 @@ from cvlint.data.reading.locating import with_slashes
 from cvlint.data.snapshot.file import section_name
 from cvlint.data.snapshot.keys import portable_path
 from cvlint.data.view import (
+    EXTRACT,
     Assign,
     DataFile,
     Merge,
@@ -26,6 +27,7 @@ from cvlint.data.view import (
     Stack,
     UnknownColumns,
     View,
+    digest_of,
 )
 
 # With these, the table that is read does not have all of the file's columns under their names.
@@ -40,6 +42,7 @@ class Declarations:
         self._source = source
         # The entries that have applied to something so far.
         self.matched: set[DataEntry] = set()
+        self._extracts: dict[DataEntry, DataFile] = {}
 
     def about(self, file: DataFile | None) -> Declared:
         entries = self._matching(file)
@@ -52,7 +55,29 @@ class Declarations:
         return [name for entry in self._matching(file) if entry.path for name in entry.columns]
 
     def local_copy(self, file: DataFile) -> str | None:
-        return next((str(it.base / it.file) for it in self._matching(file) if it.file), None)
+        if file.reader == EXTRACT:
+            entries = [entry for entry, extract in self._extracts.items() if extract == file]
+        else:
+            matching = self._matching(file)
+            entries = [it for it in matching if it.path or not (it.call or file.is_query)]
+        return next((str(it.base / it.file) for it in entries if it.file), None)
+
+    @cached_property
+    def open_extracts(self) -> list[DataEntry]:
+        """The entries whose `file` stands for the result of a call, and not for a path."""
+        return [entry for entry in self._in_use if entry.file and not entry.path]
+
+    def extract_for(self, callee: str, code: str, is_named: bool) -> DataFile | None:
+        """One table is the result of one call, so an entry serves the first that it fits."""
+        code = "".join(code.split())
+        for entry in self.open_extracts:
+            if _is_call_of(entry.call, callee, code) if entry.call else not is_named:
+                # A snapshot of the extract lapses when the call, and so its query, is edited.
+                extract = DataFile(EXTRACT, entry.file or "", (("call", digest_of(code)),))
+                if self._extracts.setdefault(entry, extract) == extract:
+                    self.matched.add(entry)
+                    return extract
+        return None
 
     def _matching(self, file: DataFile | None) -> list[DataEntry]:
         matching = [
@@ -60,7 +85,7 @@ class Declarations:
             for entry in self._in_use
             if entry.path is None or (file and _matches(entry.path, file, entry.base))
         ]
-        self.matched.update(matching)
+        self.matched.update(entry for entry in matching if not entry.call)
         return matching
 
     @cached_property
@@ -102,6 +127,13 @@ def complaint(
         shown = f"`{nearest}`" if is_public(nearest) else f"column {header.index(nearest) + 1}"
         text += f"; the nearest is {shown}"
     return text
+
+
+def _is_call_of(pattern: str, callee: str, code: str) -> bool:
+    """`load` fits `db.load(…)`. A pattern with a bracket is a glob of the call's whole text."""
+    if "(" in pattern:
+        return fnmatchcase(code, "".join(pattern.split()).replace("[", "[[]"))
+    return f".{callee}".endswith(f".{pattern}")
 
 
 def _matches(pattern: str, file: DataFile, base: Path) -> bool:

@@ -31,7 +31,7 @@ from cvlint.data.reading.settings_files import parse_settings
 from cvlint.data.snapshot.file import Answers, Snapshot
 from cvlint.data.snapshot.section import Edited, Recalled, SnapshotSection
 from cvlint.data.sources import DataSources
-from cvlint.data.view import DataFile, Name, View
+from cvlint.data.view import CLASS_FOLDERS, EXTRACT, DataFile, Name, View
 
 if TYPE_CHECKING:
     from cvlint.source.document import Document
@@ -135,6 +135,14 @@ class Evidence:
     def declared(self, file: DataFile | None) -> Declared:
         return self._declarations.about(file)
 
+    @property
+    def has_extracts(self) -> bool:
+        return bool(self._declarations.open_extracts)
+
+    def extract_for(self, callee: str, code: str, is_named: bool) -> DataFile | None:
+        """The saved result of a call. With `is_named`, only from an entry that names the call."""
+        return self._declarations.extract_for(callee, code, is_named)
+
     def misdeclared(self, view: View) -> str | None:
         """The error for a declared column that is neither in the file nor created by the code."""
         declared = self._declarations.columns_of(view.file)
@@ -169,7 +177,8 @@ class Evidence:
 
     def is_new_to_snapshot(self, file: DataFile, is_stacked: bool) -> bool:
         """Whether format 1 may lack the file because the cvlint that wrote it missed the path."""
-        is_spelled = any(file.path in text for text in self._code)
+        is_new_kind = file.reader in (CLASS_FOLDERS, EXTRACT) or file.path.endswith(".npz")
+        is_spelled = not is_new_kind and any(file.path in text for text in self._code)
         return (is_stacked or not is_spelled) and self._sources.excuse(file)
 
     def has_label_gaps(self, file: DataFile) -> bool:

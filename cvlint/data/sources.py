@@ -11,9 +11,9 @@ from cvlint.data.cache import DataCache
 from cvlint.data.declarations import Declarations
 from cvlint.data.reading import locating
 from cvlint.data.reading.locating import Located, Missing, OutOfReach, Unavailable
-from cvlint.data.reading.options import harmless_options
+from cvlint.data.reading.options import reading_of
 from cvlint.data.snapshot.section import Edited, SnapshotSection, Unasked
-from cvlint.data.view import DataFile
+from cvlint.data.view import CLASS_FOLDERS, DataFile
 
 
 class DataSources:
@@ -51,7 +51,7 @@ class DataSources:
         if file not in self._located:
             self._located[file] = None
             try:
-                harmless_options(file)
+                reading_of(file, self._declarations.local_copy(file))
             except Unavailable as reason:
                 # The cause is in the code, so it holds on every machine, whatever was saved.
                 self.unavailable[file] = str(reason)
@@ -64,10 +64,12 @@ class DataSources:
                 self.refuse(file, str(reason))
         return self._located[file]
 
-    def find(self, path: str, folders: Sequence[Path]) -> Located:
+    def find(self, path: str, folders: Sequence[Path], reader: str = "") -> Located:
         paths = locating.candidates(path, folders or [self._folder])
         self.dependencies |= {Path(os.path.normpath(candidate)) for candidate in paths}
-        located = locating.first_existing(paths, self._settings)
+        is_member = locating.is_parquet_part if reader.endswith("parquet") else None
+        is_member = locating.is_image_of_class if reader == CLASS_FOLDERS else is_member
+        located = locating.first_existing(paths, self._settings, is_member)
         self.dependencies.add(located.path)
         return located
 
@@ -116,9 +118,9 @@ class DataSources:
         if not self._settings.read_data:
             raise OutOfReach("reading data is switched off")
         if copy := self._declarations.local_copy(file):
-            return self.find(copy, ())
+            return self.find(copy, (), reading_of(file, copy)[0])._replace(copy=copy)
         try:
-            return self.find(file.path, file.folders)
+            return self.find(file.path, file.folders, file.reader)
         except Missing:
             within = locating.search_area(file.path, self._folder, self._settings)
             if within is None:

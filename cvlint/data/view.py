@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 
 Name = str | int
 Scalar = str | int | float | bool | None
+# In place of a reader: a folder with a folder of images for each class, and a declared extract.
+CLASS_FOLDERS = "class folders"
+EXTRACT = "extract"
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -41,6 +44,11 @@ class DataFile:
     has_unknown_options: bool = False
     # Where a relative path may start, likeliest first.
     folders: tuple[Path, ...] = ()
+
+    @property
+    def is_query(self) -> bool:
+        """Whether `path` holds SQL."""
+        return self.reader.partition(".")[2].startswith(("read_sql", "read_gbq", "read_database"))
 
     @property
     def is_polars(self) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cvlint.domain.taint import Doubt, Marks, Step, Varied, Winner, merge, merge_all, without
 
 if TYPE_CHECKING:
+    from cvlint.data.view import DataFile
     from cvlint.domain.events import Choice, Split
     from cvlint.domain.loss import Loss
     from cvlint.domain.table import Table
@@ -50,6 +51,8 @@ class Unknown(Value, Mutable):
     examples: tuple[Site, Table, Table] | None = None
     # Why it is unknown. The interpreter fills it in for the result of any expression.
     loss: Loss | None = None
+    # The file that holds it, should it turn out to be rows.
+    find_file: Callable[[], DataFile | None] | None = None
 
     def __init__(self, marks: Marks = (), sources: tuple[Table, ...] = ()) -> None:
         self.created_at = tick()

@@ -13,6 +13,7 @@ import cvlint.libraries.io.pieces
 import cvlint.libraries.io.printing
 import cvlint.libraries.io.readers
 import cvlint.libraries.io.settings
+import cvlint.libraries.io.sql
 import cvlint.libraries.io.storage
 import cvlint.libraries.numpy.arrays
 import cvlint.libraries.numpy.linear_algebra

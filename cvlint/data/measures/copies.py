@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,17 +29,22 @@ MAX_TRIED_COLUMNS = 100
 def copies(features: ReplayedTable, labels: ReplayedTable | None) -> Copies | None:
     if features.rows is None or not features.knows_columns or not features.columns:
         return None
-    deciding = [column.deciding_values for column in features.columns]
-    if any(values is None for values in deciding):
+    if not all(it.is_as_read or it.deciding_values is not None for it in features.columns):
         return None
-    if labels and labels.has_rows_of(features) and (target := labels.only_column):
-        deciding.append(target.deciding_values)
-    columns = [features.on_rows(values) for values in deciding if values is not None]
-    rows = _number_rows(columns) if _may_have_copies(columns) else None
+    target = labels.only_column if labels and labels.has_rows_of(features) else None
+
+    def columns() -> Iterator[pd.Series[Any]]:
+        """One at a time, since few are needed to rule copies out."""
+        for column in (*features.columns, *([target] if target else [])):
+            if (values := column.deciding_values) is not None:
+                yield features.on_rows(values)
+
+    size = len(features.rows)
+    rows = _number_rows(columns(), size) if _may_have_copies(columns(), size) else None
     if rows is None:
         return None
     _, first, sizes = np.unique(rows, return_index=True, return_counts=True)
-    if (sizes > 1).mean() < MIN_COPIED_ROWS or are_natural([it.iloc[first] for it in columns]):
+    if (sizes > 1).mean() < MIN_COPIED_ROWS or are_natural([it.iloc[first] for it in columns()]):
         return None
     return Copies(len(rows) - len(first), len(rows))
 
@@ -78,10 +84,10 @@ def _fewest_without_one(columns: Sequence[Integers], kept: Integers | None = Non
     return min(len(pd.unique(whole - one)) for one in hashes[: len(columns)])
 
 
-def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
+def _may_have_copies(columns: Iterable[pd.Series[Any]], size: int) -> bool:
     """A cheap filter for large tables: equal rows have equal sums of a few float columns."""
-    measured = [values for values in columns if pd.api.types.is_float_dtype(values)][:3]
-    sums = np.zeros(len(columns[0]))
+    measured = islice(filter(pd.api.types.is_float_dtype, columns), 3)
+    sums = np.zeros(size)
     for position, values in enumerate(measured):
         sums += values.to_numpy(float) * np.pi**position
     sums.sort()
@@ -89,9 +95,9 @@ def _may_have_copies(columns: Sequence[pd.Series[Any]]) -> bool:
     return bool(len(sums) - 1 - (sums[1:] > sums[:-1]).sum() >= MIN_SHARE * len(sums))
 
 
-def _number_rows(columns: Sequence[pd.Series[Any]]) -> Integers | None:
+def _number_rows(columns: Iterable[pd.Series[Any]], size: int) -> Integers | None:
     """Gives equal rows equal numbers, and stops as soon as too few of them can be copies."""
-    rows = np.zeros(len(columns[0]), dtype=np.intp)
+    rows = np.zeros(size, dtype=np.intp)
     for values in columns:
         codes = codes_of(values)
         rows = pd.factorize(rows * count_distinct(codes) + codes)[0] if rows.any() else codes

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-import pandas as pd
-
 from cvlint.data import view as recipe
 from cvlint.data.reading.locating import LacksColumn
 from cvlint.data.reading.replayed import ReplayedColumn, ReplayedTable
@@ -90,8 +88,7 @@ def _is_selected(column: ReplayedColumn, operation: recipe.SelectTypes) -> bool 
     if values is None:
         return None
     # Only the file's own columns have the very width that they have in the code.
-    is_as_read = isinstance(column.held, pd.Series) and not column.is_recoded
-    is_wide = is_as_read and len(column.lineage) == 1 and values.dtype.name in _WIDE_NUMBERS
+    is_wide = column.is_as_read and len(column.lineage) == 1 and values.dtype.name in _WIDE_NUMBERS
     is_number = values.dtype.kind in "iuf"
 
     def is_among(types: Sequence[str]) -> bool | None:

@@ -20,6 +20,9 @@ _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/")
 _HOSTED_NOTEBOOK = re.compile(r"\.\./input/|g?drive/My ?Drive/")
 _TEST_FOLDERS = frozenset({"fixtures", "test", "test_data", "testdata", "testing", "tests"})
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_IMAGE_SUFFIXES = frozenset(
+    {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+)
 _LFS_POINTER = b"version https://git-lfs"
 _MAX_LFS_POINTER_BYTES = 1024
 
@@ -54,6 +57,10 @@ class Located(NamedTuple):
     modified: int
     size: int
     by_name: bool = False
+    # For a folder: its files, in the order in which they are read.
+    members: tuple[Path, ...] = ()
+    # The declared copy that it is, as the configuration names it.
+    copy: str | None = None
 
 
 def with_slashes(path: str) -> str:
@@ -82,9 +89,14 @@ def candidates(path: str, folders: Sequence[Path]) -> list[Path]:
     return [folder / path for folder in folders]
 
 
-def first_existing(paths: Iterable[Path], settings: DataSettings) -> Located:
+def first_existing(
+    paths: Iterable[Path], settings: DataSettings, is_member: Callable[[Path], bool] | None = None
+) -> Located:
+    """With `is_member`, which gets paths from within it, a folder of files may stand for a file."""
     for path in paths:
         try:
+            if is_member and os.path.isdir(path):
+                return _inspect_folder(path, settings, is_member)
             return _inspect(path, settings)
         except Missing:
             continue
@@ -162,6 +174,40 @@ def _inspect(path: Path, settings: DataSettings) -> Located:
     if status.st_size < _MAX_LFS_POINTER_BYTES and read_bytes(real, 64).startswith(_LFS_POINTER):
         raise OutOfReach("it is a Git LFS pointer; `git lfs pull` fetches the data")
     return Located(real, path.suffix.lower(), status.st_mtime_ns, status.st_size)
+
+
+def _inspect_folder(
+    path: Path, settings: DataSettings, is_member: Callable[[Path], bool]
+) -> Located:
+    real = Path(os.path.realpath(path))
+    if not _is_inside(real, settings):
+        raise OutOfReach("it lies outside the project root and `data-roots`")
+    members, seen = [], 0
+    for folder, children, names in os.walk(real):
+        if (seen := seen + len(names) + 1) > MAX_SEARCHED_FILES:
+            raise Unavailable(f"it holds more than {MAX_SEARCHED_FILES:,} files")
+        if any(os.path.islink(Path(folder, name)) for name in (*children, *names)):
+            raise OutOfReach("it is a folder that holds links")
+        members += [
+            Path(folder, it) for it in names if is_member(Path(folder, it).relative_to(real))
+        ]
+    if not members:
+        raise Missing
+    # One file shows whether the folder is a checkout of Git LFS pointers.
+    _inspect(members[0], settings)
+    statuses = [member.stat() for member in members]
+    for status in statuses:
+        _require_regular(status)
+    modified, size = max(it.st_mtime_ns for it in statuses), sum(it.st_size for it in statuses)
+    return Located(real, "", modified, size, members=tuple(sorted(members)))
+
+
+def is_parquet_part(path: Path) -> bool:
+    return not any(part.startswith((".", "_")) for part in path.parts)
+
+
+def is_image_of_class(path: Path) -> bool:
+    return len(path.parts) > 1 and path.suffix.lower() in _IMAGE_SUFFIXES
 
 
 def _is_inside(real: Path, settings: DataSettings) -> bool:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from cvlint.data.reading.locating import Unavailable
-from cvlint.data.view import DataFile
+from cvlint.data.view import CLASS_FOLDERS, DataFile
 
 MAX_SKIPPED_ROWS = 1000
 WHITESPACE = r"\s+"
@@ -172,6 +173,14 @@ _PANDAS_EXCEL: dict[str, Translate] = {
 _PARQUET: dict[str, Translate] = {"columns": _NAMES} | dict.fromkeys(
     ("dtype_backend", "engine", "low_memory", "memory_map", "rechunk", "use_pyarrow"), _ignored
 )
+_FEATHER = _PARQUET | {"use_threads": _ignored}
+_JSON: dict[str, Translate] = {
+    **{name: _PANDAS_TEXT[name] for name in ("compression", "dtype_backend", "encoding", "nrows")},
+    "lines": _FLAG,
+    "orient": _choice({"records": {}, None: {}}),
+}
+# polars takes each value as it is written.
+_POLARS_JSON_DEFAULTS: Options = {"lines": True, "dtype": False, "convert_dates": False}
 _NUMPY_TEXT: dict[str, Translate] = {
     "comments": _CHARACTER,
     "delimiter": _CHARACTER,
@@ -227,18 +236,72 @@ _POLARS_TEXT_DEFAULTS: Options = {**_POLARS_GAPS, "index_col": False, "skip_blan
 
 _READERS: dict[str, tuple[dict[str, Translate], Options]] = {
     "numpy.genfromtxt": (_GENFROMTXT, {}),
-    "numpy.load": (dict.fromkeys(("allow_pickle", "encoding", "mmap_mode"), _ignored), {}),
+    "numpy.load": (
+        {"member": _TEXT} | dict.fromkeys(("allow_pickle", "encoding", "mmap_mode"), _ignored),
+        {},
+    ),
     "numpy.loadtxt": (_LOADTXT, {}),
     "pandas.read_csv": (_PANDAS_TEXT, {}),
     "pandas.read_excel": (_PANDAS_EXCEL, {}),
+    "pandas.read_feather": (_FEATHER, {}),
+    "pandas.read_json": (_JSON, {}),
     "pandas.read_parquet": (_PARQUET, {}),
     "pandas.read_table": (_PANDAS_TEXT, {"sep": "\t"}),
     "polars.read_csv": (_POLARS_TEXT, _POLARS_TEXT_DEFAULTS),
     "polars.read_excel": (_POLARS_EXCEL, _POLARS_GAPS),
+    "polars.read_ipc": (_FEATHER, {}),
+    "polars.read_ndjson": ({}, _POLARS_JSON_DEFAULTS),
+    "polars.scan_ipc": (_FEATHER, {}),
+    "polars.scan_ndjson": ({}, _POLARS_JSON_DEFAULTS),
+    CLASS_FOLDERS: ({}, {}),
     "polars.read_parquet": (_PARQUET, {}),
     "polars.scan_csv": (_POLARS_TEXT, _POLARS_TEXT_DEFAULTS),
     "polars.scan_parquet": (_PARQUET, {}),
 }
+
+
+# How an extract is read, by the suffixes of its name.
+_EXTRACT_READERS: dict[str, tuple[str, Options]] = {
+    ".csv": ("pandas.read_csv", {}),
+    ".feather": ("pandas.read_feather", {}),
+    ".jsonl": ("pandas.read_json", {"lines": True}),
+    ".npy": ("numpy.load", {}),
+    ".parquet": ("pandas.read_parquet", {}),
+    ".tsv": ("pandas.read_csv", {"sep": "\t"}),
+    ".xlsx": ("pandas.read_excel", {}),
+}
+
+
+def reading_of(file: DataFile, copy: str | None) -> tuple[str, Options]:
+    """The reader and its options. A declared copy is read as the code reads the original.
+
+    Where that cannot be, it is an extract: the table as the call returns it, saved plainly.
+    """
+    extract = next(filter(None, map(_EXTRACT_READERS.get, _suffixes(copy or ""))), None)
+    try:
+        options = harmless_options(file)
+    except Unavailable:
+        if copy is None:
+            raise
+        if extract is None:
+            raise Unavailable(
+                f"an extract must end in one of {', '.join(_EXTRACT_READERS)}"
+            ) from None
+        return extract
+    return (
+        extract
+        if extract and _family(extract[0]) != _family(file.reader)
+        else (file.reader, options)
+    )
+
+
+def _suffixes(path: str) -> list[str]:
+    return PurePath(path.lower()).suffixes[::-1]
+
+
+def _family(reader: str) -> str:
+    kind = reader.replace("ipc", "feather").replace("ndjson", "json").rpartition("_")[2]
+    return "csv" if kind == "table" or kind.endswith("txt") else kind
 
 
 def harmless_options(file: DataFile) -> Options:

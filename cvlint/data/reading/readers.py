@@ -5,10 +5,16 @@ from __future__ import annotations
 import bz2
 import gzip
 import io
+import json
 import lzma
+import math
 import re
+import sys
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -17,17 +23,14 @@ from typing import IO, Any, cast
 import numpy as np
 import pandas as pd
 
-from cvlint.data.reading import polars_gaps
+from cvlint.data.reading import limits, polars_gaps
+from cvlint.data.reading.columnar import read_columnar
 from cvlint.data.reading.locating import Located, Unavailable, open_regular
 from cvlint.data.reading.options import MAX_SKIPPED_ROWS, WHITESPACE, Options
 from cvlint.data.reading.replayed import ReplayedTable
+from cvlint.data.view import CLASS_FOLDERS
 
-MAX_BYTES = 500_000_000
-MAX_COLUMNS = 25_000
-MAX_CELLS = 100_000_000
-# Workbooks, `genfromtxt` and `skipfooter` are parsed in Python, many times slower.
-SLOW_PARSER_FACTOR = 10
-
+_CHUNK_CELLS = 2_000_000
 _COMPRESSIONS = {".bz2": "bz2", ".gz": "gzip", ".xz": "xz", ".zip": "zip"}
 _FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
@@ -36,19 +39,19 @@ def read_table(reader: str, located: Located, options: Options) -> ReplayedTable
     options = dict(options)
     library, _, function = reader.partition(".")
     is_slow = function in ("read_excel", "genfromtxt") or options.get("skipfooter")
-    limit = MAX_BYTES // SLOW_PARSER_FACTOR if is_slow else MAX_BYTES
-    _check_bytes(located.size, limit)
+    is_slow = is_slow or function.endswith("json")
+    limit = limits.MAX_BYTES // (limits.SLOW_PARSER_FACTOR if is_slow else 1)
+    if reader == CLASS_FOLDERS:
+        return _read_class_folders(located)
+    limits.check_bytes(located.size, limit)
+    if function.endswith(("parquet", "feather", "ipc")):
+        return read_columnar(located, function.endswith("parquet"), options, library == "polars")
     unsure_gaps: list[str] = []
     with open_regular(located.path) as stream:
         if function == "load":
-            frame = _read_array(stream)
-        elif function == "read_excel":
+            return _read_array(stream, options.get("member"))
+        if function == "read_excel":
             frame = _read_workbook(stream, options, limit)
-        elif function.endswith("parquet"):
-            arrow = _read_parquet(stream, options, restore_index=library == "pandas")
-            frame = arrow.to_pandas(ignore_metadata=library != "pandas")
-            if library == "polars":
-                unsure_gaps += polars_gaps.with_nan(arrow)
         else:
             compression = options.pop("compression", "infer")
             if compression == "infer":
@@ -56,9 +59,11 @@ def read_table(reader: str, located: Located, options: Options) -> ReplayedTable
             text = _decompressed(stream, compression, limit) if compression else stream
             if library == "numpy":
                 frame = _read_numbers(text, function, options)
+            elif function.endswith("json"):
+                frame = _read_json_lines(text, options)
             else:
                 frame = _read_text(text, None if compression else located.path, options)
-            if library == "polars":
+            if library == "polars" and function.endswith("csv"):
                 unsure_gaps += [] if "dtype" in options else polars_gaps.parse_nan(frame)
                 unsure_gaps += polars_gaps.with_empty_text(frame, text, options)
     if library == "polars":
@@ -68,18 +73,6 @@ def read_table(reader: str, located: Located, options: Options) -> ReplayedTable
     if len(categories):
         frame = frame.astype(dict.fromkeys(categories, object))
     return ReplayedTable.of(frame, set(unsure_gaps), set(categories))
-
-
-def _check_bytes(size: int, limit: int) -> None:
-    if size > limit:
-        raise Unavailable(f"it holds more than {limit // 1_000_000} MB")
-
-
-def _check_shape(rows: int, columns: int, max_cells: int) -> None:
-    if columns > MAX_COLUMNS:
-        raise Unavailable(f"it has more than {MAX_COLUMNS:,} columns")
-    if rows * columns > max_cells:
-        raise Unavailable(f"it has more than {max_cells:,} cells")
 
 
 def _start_of(stream: IO[bytes], size: int) -> bytes:
@@ -98,7 +91,7 @@ def _decompressed(stream: IO[bytes], compression: str, limit: int) -> IO[bytes]:
         openers: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]]
         openers = {"bz2": bz2.open, "gzip": gzip.open, "xz": lzma.open}
         data = openers[compression](stream).read(limit + 1)
-    _check_bytes(len(data), limit)
+    limits.check_bytes(len(data), limit)
     if data[257:262] == b"ustar":
         raise Unavailable("it is a tar archive")
     return io.BytesIO(data)
@@ -109,30 +102,61 @@ def _check_width(stream: IO[bytes], separator: str | None) -> None:
     text = io.TextIOWrapper(stream, encoding="latin-1")
     separator = None if separator == WHITESPACE else separator
     for line in islice(filter(str.strip, text), 2 * MAX_SKIPPED_ROWS + 1):
-        if len(line) > MAX_COLUMNS:
-            _check_shape(1, len(line.split(separator, MAX_COLUMNS)), MAX_CELLS)
+        if len(line) > limits.MAX_COLUMNS:
+            limits.check_shape(1, len(line.split(separator, limits.MAX_COLUMNS)))
     text.detach().seek(0)
 
 
 def _read_text(stream: IO[bytes], plain_file: Path | None, options: Options) -> pd.DataFrame:
-    def read(**changes: int) -> pd.DataFrame:
+    def read(**changes: object) -> Any:
         stream.seek(0)
         # pandas is much faster when it opens the file itself.
-        read_csv = cast(Callable[..., pd.DataFrame], pd.read_csv)
+        read_csv = cast(Callable[..., Any], pd.read_csv)
         return read_csv(plain_file or stream, compression=None, **options | changes)
 
     _check_width(stream, options.get("sep", ","))
     # Short lines are padded to the header's width, so a small file can hold many cells.
     columns = max(read(nrows=1, skipfooter=0).shape[1], 1)
-    too_many_rows = MAX_CELLS // columns + 1
+    lines = min(_most_lines(stream), options.get("nrows") or sys.maxsize)
     if options.get("skipfooter"):
-        stream.seek(0)
-        _check_shape(len(stream.read().splitlines()), columns, MAX_CELLS // SLOW_PARSER_FACTOR)
-        return read()
-    asked = options.get("nrows")
-    frame = read(nrows=too_many_rows if asked is None else min(asked, too_many_rows))
-    _check_shape(len(frame), columns, MAX_CELLS)
+        limits.check_shape(lines, columns, limits.SLOW_PARSER_FACTOR)
+    elif lines * columns > limits.MAX_CELLS or lines > limits.MAX_ROWS:
+        # A row may span many lines, so count the rows, a few at a time.
+        rows = 0
+        with read(chunksize=_CHUNK_CELLS // columns + 1) as chunks:
+            for chunk in chunks:
+                limits.check_shape(rows := rows + len(chunk), columns)
+    return cast(pd.DataFrame, read())
+
+
+def _most_lines(stream: IO[bytes]) -> int:
+    stream.seek(0)
+    blocks = iter(partial(stream.read, 1 << 20), b"")
+    return 1 + sum(it.count(b"\n") + it.count(b"\r") - it.count(b"\r\n") for it in blocks)
+
+
+def _read_json_lines(stream: IO[bytes], options: Options) -> pd.DataFrame:
+    if not options.get("lines"):
+        raise Unavailable("of JSON, only lines of records are read")
+    text = stream.read().decode(options.pop("encoding", None) or "utf-8")
+    # Each new key adds a column to every row.
+    keys: set[str] = set()
+    for rows, line in enumerate(filter(str.strip, text.split("\n")), 1):
+        with suppress(ValueError):  # pandas reads some lines that are not strictly JSON
+            keys.update(json.loads(line))
+        limits.check_shape(rows, len(keys), limits.SLOW_PARSER_FACTOR)
+    frame = cast(pd.DataFrame, pd.read_json(io.StringIO(text), **options))
+    # Lists and objects cannot be counted as they are.
+    nested = frame.select_dtypes(exclude=["number", "bool", "datetime"])
+    for name, values in nested.items():
+        frame[name] = values.map(lambda it: repr(it) if isinstance(it, list | dict) else it)
     return frame
+
+
+def _read_class_folders(located: Located) -> ReplayedTable:
+    """A row for each image, with the number of the folder that it is in."""
+    folders = [path.relative_to(located.path).parts[0] for path in located.members]
+    return ReplayedTable.of(pd.DataFrame({0: pd.factorize(pd.Series(folders), sort=True)[0]}))
 
 
 def _read_numbers(stream: IO[bytes], function: str, options: Options) -> pd.DataFrame:
@@ -142,11 +166,29 @@ def _read_numbers(stream: IO[bytes], function: str, options: Options) -> pd.Data
         return _frame_of(read(text, **options))
 
 
-def _read_array(stream: IO[bytes]) -> pd.DataFrame:
-    if _start_of(stream, len(np.lib.format.MAGIC_PREFIX)) != np.lib.format.MAGIC_PREFIX:
-        raise Unavailable("it is not a .npy file; pickles and .npz archives are not read")
+def _read_array(stream: IO[bytes], member: str | None) -> ReplayedTable:
+    if member is not None:
+        archive = zipfile.ZipFile(stream)
+        if f"{member}.npy" not in archive.namelist():
+            raise Unavailable("the archive lacks an array that the code names")
+        stream = archive.open(f"{member}.npy")
+    npy = np.lib.format
+    if _start_of(stream, len(npy.MAGIC_PREFIX)) != npy.MAGIC_PREFIX:
+        raise Unavailable("it is not a .npy file; pickles are not read")
     try:
-        return _frame_of(np.load(stream, allow_pickle=False))
+        is_old = npy.read_magic(stream) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if is_old else npy.read_array_header_2_0)(
+            stream
+        )
+        if len(shape) > 2:
+            # Images or windows: only their number is of use.
+            limits.check_shape(shape[0], 0)
+            return replace(
+                ReplayedTable.of(pd.DataFrame(index=range(shape[0]))), knows_columns=False
+            )
+        limits.check_bytes(math.prod(shape) * dtype.itemsize, limits.MAX_BYTES)
+        stream.seek(0)
+        return ReplayedTable.of(_frame_of(npy.read_array(stream, allow_pickle=False)))
     except ValueError:
         raise Unavailable(
             "it is cut short, or holds Python objects, which are never loaded"
@@ -156,7 +198,7 @@ def _read_array(stream: IO[bytes]) -> pd.DataFrame:
 def _frame_of(array: np.ndarray) -> pd.DataFrame:
     if array.ndim not in (1, 2):
         raise Unavailable("the array is not a table")
-    _check_shape(len(array), array.shape[1] if array.ndim == 2 else 1, MAX_CELLS)
+    limits.check_shape(len(array), array.shape[1] if array.ndim == 2 else 1)
     return pd.DataFrame(array, copy=False)
 
 
@@ -179,24 +221,13 @@ def _check_workbook(archive: zipfile.ZipFile, limit: int) -> None:
     """One far-away cell makes pandas fill the whole rectangle up to it."""
     from openpyxl.utils import column_index_from_string  # type: ignore[import-untyped]
 
-    _check_bytes(sum(member.file_size for member in archive.infolist()), limit)
+    limits.check_bytes(sum(member.file_size for member in archive.infolist()), limit)
     for name in archive.namelist():
         if cells := _FILLED_CELL.findall(archive.read(name)):
             last_column = max({column for column, _ in cells}, key=lambda text: (len(text), text))
             rows = max(int(row) for _, row in cells)
             columns = column_index_from_string(last_column.decode())
-            _check_shape(rows, columns, MAX_CELLS // SLOW_PARSER_FACTOR)
-
-
-def _read_parquet(stream: IO[bytes], options: Options, *, restore_index: bool) -> Any:
-    parquet = import_module("pyarrow.parquet")
-    metadata = parquet.read_metadata(stream)
-    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
-    _check_bytes(sum(group.total_byte_size for group in groups), MAX_BYTES)
-    _check_shape(metadata.num_rows, metadata.num_columns, MAX_CELLS)
-    # As dictionaries, a long text that many rows repeat is held once.
-    file = parquet.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
-    return file.read(options.get("columns"), use_pandas_metadata=restore_index)
+            limits.check_shape(rows, columns, limits.SLOW_PARSER_FACTOR)
 
 
 def _as_polars_reads(frame: pd.DataFrame, function: str) -> pd.DataFrame:

@@ -25,16 +25,30 @@ class Deferred:
     def __init__(self, make: Callable[[], Values | None]) -> None:
         self._make = make
 
+    def get(self) -> Values | None:
+        return self._made
+
     @cached_property
-    def values(self) -> Values | None:
+    def _made(self) -> Values | None:
         try:
             return self._make()
         except RecursionError:  # hundreds of steps on one column
             return None
 
 
+class StoredValues(Deferred):
+    """A column that is still in its file."""
+
+    def __init__(self, read: Callable[[], Values], is_kept: bool) -> None:
+        super().__init__(read)
+        self._is_kept = is_kept
+
+    def get(self) -> Values | None:
+        return super().get() if self._is_kept else self._make()
+
+
 def _forced(held: Values | Deferred | None) -> Values | None:
-    return held.values if isinstance(held, Deferred) else held
+    return held.get() if isinstance(held, Deferred) else held
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,6 +85,10 @@ class ReplayedColumn:
     def exact_values(self) -> Values | None:
         """The values as the code sees them, which comparisons and joins need."""
         return _forced(self.recoding) if self.is_recoded else self.values
+
+    @property
+    def is_as_read(self) -> bool:
+        return isinstance(self.held, pd.Series | StoredValues) and not self.is_recoded
 
     @property
     def key(self) -> Name | None:
@@ -136,7 +154,9 @@ class ReplayedTable:
 
     @property
     def bytes_held(self) -> int:
-        return sum(it.values.nbytes for it in self.file_columns if it.values is not None)
+        """At most, once every column that will be kept has been read."""
+        held = (column.held for column in self.file_columns)
+        return sum(it.nbytes if isinstance(it, pd.Series) else 8 * self.file_rows for it in held)
 
     @property
     def only_column(self) -> ReplayedColumn | None:

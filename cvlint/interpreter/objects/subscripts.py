@@ -51,6 +51,7 @@ from cvlint.libraries.tables import columns, indexing
 from cvlint.libraries.tables.collecting import after_write
 from cvlint.libraries.tables.conversion import (
     holds_scores,
+    is_extract,
     is_plain,
     is_synthetic,
     refine_to_rows,
@@ -123,7 +124,7 @@ def get_item(state: State, value: Value, key: Value, site: Site) -> Value:
             return Unknown(merge(value.digest.marks if is_ordered else (), marks_of(key)))
         if not is_plain(value):
             return item_of_results(value, key)
-        if not _selects_rows(key):
+        if not (_selects_rows(key) or (isinstance(constant(key), str) and is_extract(value))):
             return with_marks(value.child(key_of(key)), only(marks_of(key), Statistic, Winner))
         value = refine_to_rows(value, site)
     if isinstance(value, Rows):

@@ -28,6 +28,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.interpreter import dispatch
+from cvlint.interpreter.extracts import with_extract
 from cvlint.interpreter.losses import lost, note_call
 from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects.iteration import iterate
@@ -57,6 +58,7 @@ def call_expression(machine: Machine, node: cst.Call) -> Value:
         result = call_method(machine, resolved(target), method, call)
     else:
         result = call_value(machine, target, call)
+    result = with_extract(machine, call.site, result)
     note_call(machine, call.site, resolved(target), method, result)
     return result
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Set as AbstractSet
+from functools import partial
 
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
@@ -14,10 +16,11 @@ from cvlint.domain.table import ORIGINAL, Column, Form, Table, unknown_table
 from cvlint.domain.values import Const, Dict, External, Handle, Rows, Seq, Unknown, Value, marks_of
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import path_of, symbolic_path_of
+from cvlint.libraries.io.sql import in_query_order
 from cvlint.libraries.io.storage import saved
 from cvlint.libraries.tables import columns
 
-PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source")
+PATH_PARAMETERS = ("filepath_or_buffer", "io", "path", "file", "fname", "source", "sql", "query")
 SECOND_PARAMETER = {"read_csv": "sep", "read_table": "sep", "read_excel": "sheet_name"}
 # Options with which two calls read different rows from one path.
 ROW_OPTIONS = frozenset({"sheet_name", "nrows", "skiprows", "skipfooter", "filters", "max_rows"})
@@ -44,7 +47,10 @@ def _plain(value: Value) -> object:
 @function("pandas", "read_csv read_table read_excel read_parquet read_pickle read_json read_sql")
 @function("pandas", "read_feather read_hdf read_sql_query read_stata read_fwf read_sas")
 @function("polars", "read_csv scan_csv read_parquet scan_parquet read_excel")
-@function("polars", "read_ipc scan_ipc read_json read_ndjson")
+@function(
+    "polars", "read_ipc scan_ipc read_json read_ndjson scan_ndjson read_database read_database_uri"
+)
+@function("pandas", "read_gbq read_sql_table")
 @function("numpy", "load loadtxt genfromtxt")
 def read(call: Call) -> Value:
     place = call.get(0, *PATH_PARAMETERS)
@@ -52,7 +58,7 @@ def read(call: Call) -> Value:
     # An open file may hold one array after another.
     is_one_array = path and path.endswith(".npy") and not isinstance(call.first(), Handle)
     if call.name == "numpy.load" and not is_one_array:
-        return (saved(call, path) if path else None) or Unknown()
+        return (saved(call, path) if path else None) or _archive(call, path_of(place))
     if call.constant(None, "chunksize") or call.constant(None, "unpack"):
         return Unknown()
     given = {key: value for key, value in call.keywords.items() if key not in PATH_PARAMETERS}
@@ -64,14 +70,16 @@ def read(call: Call) -> Value:
         known = tuple(sorted((k, v) for k, v in options.items() if v is not ...))
         is_vague = call.is_open or len(known) < len(options) or len(call.args) > 2
         file = DataFile(call.name, on_disk, known, is_vague, call.state.folders)
-    name = file_name(path) if path and file and "sql" not in call.name else "the file"
+    name = file_name(path) if path and file and not file.is_query else "the file"
     origin = Origin(call.site, name=name, file=file)
     rows = Subset(origin, opaque=True) if ROW_OPTIONS & options.keys() else origin
     table = unknown_table(rows, form=Form.ARRAY if call.name.startswith("numpy") else Form.FRAME)
     if isinstance(names := given.get("names"), Seq) and "index_col" not in given:
         table = columns.rename_all(table, names)
     table = table._replace(view=View(file) if file else None)
-    written = saved(call, path) if path and "sql" not in call.name else None
+    if re.search("sql|gbq|database", call.name):
+        return Rows(in_query_order(call, place, table))
+    written = saved(call, path) if path else None
     if isinstance(written, Rows):
         return Rows(_read_back(call, written.table, table, origin, options.keys()))
     is_any_object = call.short_name == "read_pickle" or call.name == "numpy.load"
@@ -84,6 +92,13 @@ def read(call: Call) -> Value:
     ):
         retain(origin, "loss", written.loss)
     return Rows(table)
+
+
+def _archive(call: Call, path: str | None) -> Unknown:
+    archive = Unknown()
+    if path and path.endswith(".npz"):
+        archive.find_file = partial(DataFile, call.name, path, folders=call.state.folders)
+    return archive
 
 
 def _read_back(

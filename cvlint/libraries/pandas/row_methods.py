@@ -88,7 +88,8 @@ def drop_duplicates(call: Call, table: Table) -> Table:
     kept = without_copies(table, names)
     if call.constant(1, "keep") is False:
         return some_rows(kept, Subset(table.rows))
-    return some_rows(kept, kept.rows) if "keep" in call.keywords or None in (names or ()) else kept
+    is_first = call.constant(1, "keep") in (None, "first")
+    return kept if is_first and None not in (names or ()) else some_rows(kept, kept.rows)
 
 
 @table_method("explode compress")

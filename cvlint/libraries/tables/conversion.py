@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
-from cvlint.data.view import Name
+from cvlint.data.view import EXTRACT, Name, View
 from cvlint.domain.heap import materialize, refine, retain
 from cvlint.domain.overlap import one_side
 from cvlint.domain.rowsets import Origin, Side, Subset, Union
@@ -79,6 +80,14 @@ def holds_scores(value: Value) -> bool:
 
 def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Rows:
     marks = without(value.marks, Statistic, Doubt)
+    if view := _saved_view(value):
+        origin = Origin(site, name=view.file.path, file=view.file)
+        if value.parent:
+            # The arrays of one archive may be the two sides of a split.
+            origin.key = origin
+        rows = Rows(unknown_table(origin, marks, form)._replace(view=view))
+        refine(value, rows)
+        return rows
     if value.sources:
         table = _through_unknown_code(_principal(value), site).marked(marks)._replace(form=form)
     else:
@@ -88,6 +97,20 @@ def refine_to_rows(value: Unknown, site: Site, form: Form = Form.UNKNOWN) -> Row
     rows = Rows(table._replace(count_loss=value.loss))
     refine(value, rows)
     return rows
+
+
+def _saved_view(value: Unknown) -> View | None:
+    """The view of an extract, or of an array in an archive."""
+    if value.find_file:
+        return View(file) if (file := value.find_file()) else None
+    parent, key = value.parent or (None, None)
+    if not (parent and parent.find_file and isinstance(key, str) and (file := parent.find_file())):
+        return None
+    return View(replace(file, options=(("member", key),))) if file.reader != EXTRACT else None
+
+
+def is_extract(value: Unknown) -> bool:
+    return bool(value.find_file and (file := value.find_file()) and file.reader == EXTRACT)
 
 
 def _part_named(value: Unknown) -> str:

@@ -13,8 +13,8 @@ import pandas as pd
 import polars
 import pytest
 
-from cvlint.data.reading import readers
-from cvlint.data.view import Select, SelectAt, View
+from cvlint.data.reading import columnar, limits, readers
+from cvlint.data.view import Merge, Select, SelectAt, View
 
 FRAME = pd.DataFrame({"x": [0.5, 1.5, 2.5, 3.5, 4.5], "y": [0, 0, 0, 1, 1]})
 TEXT = FRAME.to_csv(index=False)
@@ -188,7 +188,7 @@ def test_a_wrong_separator_is_not_guessed(project):
 
 
 def test_the_size_cap_holds_after_decompression(project, monkeypatch):
-    monkeypatch.setattr(readers, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
     text = b"x\n" + b"1\n" * 500_000
     project.write("a.csv", text)
     project.write("a.csv.gz", gzip.compress(text))
@@ -197,7 +197,7 @@ def test_the_size_cap_holds_after_decompression(project, monkeypatch):
 
 
 def test_small_files_that_stand_for_huge_tables(project, monkeypatch):
-    monkeypatch.setattr(readers, "MAX_CELLS", 100_000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 100_000)
     project.write("wide.csv", ",".join(["a"] * 200_000))
     project.write("ragged.csv", ",".join(f"c{n}" for n in range(500)) + "\n1" * 300_000)
     workbook = openpyxl.Workbook()
@@ -206,3 +206,28 @@ def test_small_files_that_stand_for_huge_tables(project, monkeypatch):
     assert "25,000 columns" in project.refusal(project.view("wide.csv"))
     assert "cells" in project.refusal(project.view("ragged.csv"))
     assert "cells" in project.refusal(project.view("corner.xlsx", reader="pandas.read_excel"))
+
+
+def test_a_file_over_the_cap_is_refused_before_it_is_read_whole(project, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
+    monkeypatch.setattr(readers, "_CHUNK_CELLS", 20)
+    project.write("long.csv", "a,b\n" + "1,2\n" * 500 + "this,line,would,fail\n")
+    assert "more than 100 cells" in project.refusal(project.view("long.csv"))
+    project.write("quoted.csv", "a,b\n" + ('1,"' + "line\n" * 50 + '"\n') * 10)
+    assert project.evidence().row_count(project.view("quoted.csv")).rows == 10
+
+
+def test_only_the_columns_in_use_of_a_parquet_file_are_read(project, monkeypatch):
+    pd.DataFrame({"a": [1, 2, 3], "y": [0, 0, 1]}).to_parquet(project.root / "d.parquet")
+    read, values = [], columnar._values
+    monkeypatch.setattr(columnar, "_values", lambda *given: read.append(given[1]) or values(*given))
+    labels = project.view("d.parquet", Select(("y",)), reader="pandas.read_parquet")
+    assert project.evidence().class_counts(labels).counts == (2, 1)
+    assert read == ["y"]
+
+
+def test_a_join_that_is_too_large_is_not_made(project):
+    view = project.table(key=[1] * 100_000)
+    joined = view.then(Merge(view, "inner", ("key",), ("key",), ("_x", "_y")))
+    evidence = project.evidence()
+    assert evidence.row_count(joined) is None and evidence.is_available(view.file)
