@@ -58,7 +58,7 @@ def test_the_latest_rows_are_held_out(tmp_path, rows):
     [
         reading("by_store") + LAG_BY_STORE,
         reading("by_store") + LAG,
-        reading("latest_first") + LAG,
+        reading("latest_first") + LAG.replace("shift(1)", "shift(-1)"),
         reading("undated") + LAG_BY_STORE,
         reading("by_day", '.sort_values(["store", "date"])') + LAG_BY_STORE,
         reading("by_day") + LAG + 'df = df.sort_values("date", ascending=False)\n',
