@@ -34,7 +34,10 @@ def modules_of(library):
     if library == "sklearn":
         names[:0] = [f"experimental.enable_{n}" for n in ("halving_search_cv", "iterative_imputer")]
         names += ["feature_extraction.image", "feature_extraction.text"]
-    names += {"torch": ["nn.functional", "utils.data"], "statsmodels": ["tsa.api", "tsa.ar_model", "tsa.arima_model"]}.get(library, [])
+    names += {
+        "torch": ["nn.functional", "utils.data"],
+        "statsmodels": ["tsa.api", "tsa.ar_model", "tsa.arima_model"],
+    }.get(library, [])
     modules = [package]
     for name in names:
         # An optional part may need a package that is not installed.
