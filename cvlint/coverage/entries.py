@@ -33,6 +33,8 @@ class CoverageEntry(NamedTuple):
     origins: frozenset[Span] = frozenset()
     # For an unknown call: the lines of a `models` entry to start from.
     starter: tuple[str, ...] = ()
+    # Whether its state is that of the scores of a caller in another file.
+    is_borrowed: bool = False
 
     @property
     def is_followed(self) -> bool:
@@ -69,4 +71,6 @@ def merged(files: Iterable[Coverage]) -> Coverage:
     """A helper that makes no sense alone is listed only at the calls that other files make."""
     entries = [entry for file in files for entry in file.entries]
     reached = {origin for entry in entries for origin in entry.origins}
-    return Coverage(tuple(it for it in entries if it.is_followed or it.span not in reached))
+    stands_alone = (it.is_followed and not it.is_borrowed for it in entries)
+    pairs = zip(entries, stands_alone, strict=True)
+    return Coverage(tuple(it for it, is_kept in pairs if is_kept or it.span not in reached))

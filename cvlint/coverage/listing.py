@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
 from cvlint.coverage.names import SCORING_CALL, unmodelled_library
@@ -12,14 +13,19 @@ from cvlint.coverage.replay import has_file, missing_counts
 from cvlint.coverage.starters import starter_entry
 from cvlint.coverage.trails import assumed_link, break_in
 from cvlint.coverage.wording import help_for, name_of, reason_for
+from cvlint.domain.event_log import SWITCHED_OFF
 from cvlint.domain.events import Fit, Purpose, Score
 from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.trace import Trace
 from cvlint.domain.traits import Trait
 from cvlint.source.site import Site
+from cvlint.source.span import Span
+
+_NEEDS_CALLER = (LossCause.PARAMETER, LossCause.UNSEEN_SCORE)
 
 
-def coverage_of(trace: Trace) -> Coverage:
+def coverage_of(trace: Trace, related: Sequence[Trace] = ()) -> Coverage:
+    """`related` are the traces of the document's callers and of its later stages."""
     libraries = library_imports(trace.document)
     fits = {*trace.fits}
     entries = [_entry(trace, *place, fits) for place in _scores_by_place(trace).items()]
@@ -27,19 +33,41 @@ def coverage_of(trace: Trace) -> Coverage:
     entries += _broken_chunks(trace)
     entries += _library_entries(trace, libraries, {entry.name for entry in entries})
     entries = entries or list(_unscored_splits(trace))
+    if any(entry.cause in _NEEDS_CALLER for entry in entries):
+        theirs = _entries_by_callers(trace, related)
+        entries = [theirs.get(it.span, it) if it.cause in _NEEDS_CALLER else it for it in entries]
     return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
 
 
-def _scores_by_place(trace: Trace) -> dict[Site, list[Score]]:
+def _entries_by_callers(trace: Trace, callers: Sequence[Trace]) -> dict[Span, CoverageEntry]:
+    """The worst entry that any caller gives each place of this document."""
+    found = defaultdict(list)
+    for caller in callers:
+        fits = {*caller.fits}
+        for place, scores in _scores_by_place(caller, trace.document.path).items():
+            found[place.span].append(_entry(caller, place, scores, fits))
+    return {
+        span: max(entries, key=lambda it: list(CoverageState).index(it.state))._replace(
+            origins=frozenset(), is_borrowed=True
+        )
+        for span, entries in found.items()
+    }
+
+
+def _scores_by_place(trace: Trace, path: Path | None = None) -> dict[Site, list[Score]]:
     places = defaultdict(list)
     for score in trace.scores:
         is_supervised = Trait.UNSUPERVISED not in score.model.core.traits
         is_listed = is_supervised and score.purpose is not Purpose.TRAINING
         # A presumed score for an earlier stage's split only stands in for one that is listed.
         is_stand_in = score.is_presumed and _is_split_earlier(trace, score)
-        if is_listed and not is_stand_in and (place := _place_of(trace, score.call)):
+        if is_listed and not is_stand_in and (place := _place_of(trace, score.call, path)):
             places[place].append(score)
-    return places
+    # A path that a flag switches off counts only where no other one leads.
+    return {
+        place: [it for it in scores if it.call.assumption != SWITCHED_OFF] or scores
+        for place, scores in places.items()
+    }
 
 
 def _is_split_earlier(trace: Trace, score: Score) -> bool:
@@ -107,9 +135,10 @@ def _unscored_splits(trace: Trace) -> Iterator[CoverageEntry]:
         yield _lost(site, Loss(LossCause.UNSCORED_SPLIT, site))
 
 
-def _place_of(trace: Trace, site: Site) -> Site | None:
+def _place_of(trace: Trace, site: Site, path: Path | None = None) -> Site | None:
     """What happens in an imported module belongs to the call here that leads to it."""
-    return next((at for at in site.call_path if at.chunk.document is trace.document), None)
+    path = path or trace.document.path
+    return next((at for at in site.call_path if at.chunk.document.path == path), None)
 
 
 def _broken_chunks(trace: Trace) -> Iterator[CoverageEntry]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 
+from cvlint.coverage.names import unmodelled_library
 from cvlint.coverage.places import last_name
 from cvlint.domain.events import Fit, Score
 from cvlint.domain.loss import Loss, LossCause
@@ -15,10 +16,17 @@ from cvlint.source.site import Site
 
 # A library call with such a name, and no rows among its arguments, is where rows come from.
 _READER = re.compile(
-    r"(?i:load|read|fetch|open|query|sql|from_?(?:file|dir))\w*$"
-    r"|(?:\.datasets\.[A-Z]\w*|\.File|\.ImageDataGenerator)$"
+    r"(?i:load|read|fetch|open|query|sql|from_?(?:file|dir|csv|folder))\w*$"
+    r"|\.datasets\.[A-Z]\w*$"
+    r"|\.(?:File|ImageDataGenerator|connect|create_engine|listdir|scandir|walk|i?glob)$"
 )
-_LEARNS = re.compile(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
+_ARRAY_LEARNS = re.compile(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
+# Any other unknown call is assumed to work row by row, unless its name says otherwise.
+_LEARNS = re.compile(
+    r"(?i:fit|train|learn|prep|process|pipeline|clean|feature|transform(?!er)|scal"
+    r"|norm|standard|whiten|imput|fill|select|reduc|pca|svd|cluster|outlier|sampl|smote|balanc"
+    r"|augment|window|segment|epoch|split|merge|join|concat)"
+)
 _MADE_UP = re.compile(r"rand|normal|uniform|choice|make_|range|space")
 
 
@@ -109,11 +117,14 @@ def _gaps(rows: RowSet, score: Score) -> Iterator[Loss]:
 
 
 def _may_learn(loss: Loss) -> bool:
-    """Indexing, and most functions of array libraries, only move values about."""
-    is_array_call = loss.name.startswith(("builtins.", "numpy.", "torch.")) and not _LEARNS.search(
-        loss.name
-    )
-    return not (is_array_call or loss.cause is LossCause.UNKNOWN_VALUE)
+    """Whether it is too bold to assume that a step keeps its rows and learns nothing."""
+    if loss.cause is not LossCause.UNKNOWN_CALL:
+        # Indexing only moves values about. The project's own code could have been followed.
+        return loss.cause is not LossCause.UNKNOWN_VALUE
+    if loss.name.startswith(("builtins.", "numpy.", "torch.")):
+        return bool(_ARRAY_LEARNS.search(loss.name))
+    name = loss.name or last_name(loss.site.node)
+    return not name or bool(_LEARNS.search(name) or unmodelled_library(name))
 
 
 def _ancestors(rows: RowSet) -> Iterator[RowSet]:

@@ -101,7 +101,11 @@ def analyze_document(
         sum(_lacks_a_file(it, evidence) for it in trace.evaluations),
         ignores.used_in_imports(),
         vetting,
-        cache(lambda: on_large_stack(lambda: coverage_of(trace))),
+        cache(
+            lambda: on_large_stack(
+                lambda: coverage_of(trace, [it.trace for it in mistakes.related])
+            )
+        ),
         stage,
         tuple(mistakes.related),
     )

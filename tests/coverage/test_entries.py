@@ -174,6 +174,14 @@ def test_a_helper_is_listed_at_its_caller_and_not_again_alone(project, entries):
     project.write("helper.py", f"{HEADER}def run(df):\n    {SCORE}")
     assert entries(f"import helper\n{READ}helper.run(df)") == [("checked", "", None)]
     assert [it.span.path.name for it in cvlint.check().coverage.entries] == ["train.py"]
+
+
+def test_a_helper_alone_has_the_state_that_its_worst_caller_gives_it(project, entries):
+    project.write("helper.py", f"{HEADER}def run(df):\n    {SCORE}")
+    assert cvlint.check("helper.py").coverage.not_followed == 1
+    entries(f"import helper\n{READ}helper.run(df)")
+    assert cvlint.check("helper.py").coverage.checked == 1
+    project.write("other.py", "import acme, helper\nhelper.run(acme.make())\n")
     assert cvlint.check("helper.py").coverage.not_followed == 1
 
 
@@ -207,3 +215,77 @@ def test_an_array_function_is_assumed_to_learn_nothing_unless_it_may(entries):
 def test_a_splitter_whose_scores_are_out_of_sight_is_listed(entries):
     line = "acme.run(KFold(5))"
     assert entries(f"import acme\n{line}") == [("not-followed", "unscored-split", line)]
+
+
+@pytest.mark.parametrize("step", ["acme.stem(df.a)", "acme.Embedder().encode(df.a)"])
+def test_an_unknown_call_is_assumed_to_keep_its_rows(entries, step):
+    line = f"X = {step}"
+    code = f"import acme\n{READ}{line}\ncross_val_score(Ridge(), X, df.y)"
+    assert entries(code) == [("checked", "", line)]
+
+
+@pytest.mark.parametrize("step", ["acme.rescale(df)", "acme.Tool().oversample(df)"])
+def test_an_unknown_call_whose_name_says_that_it_learns_is_not(entries, step):
+    code = f"import acme\n{READ}df = {step}\n{SCORE}"
+    assert entries(code) == [("not-followed", "unknown-call", f"df = {step}")]
+
+
+@pytest.mark.parametrize("step", ["np.expand_dims(X, 2)", "np.transpose(X, (0, 2, 1))"])
+def test_rearranged_rows_are_lost_where_they_came_from(entries, step):
+    code = f"import acme\nX = acme.{{}}()\ncross_val_score(Ridge(), {step}, y)"
+    assert entries(code.format("load")) == [("no-data", "unnamed-file", "X = acme.load()")]
+    assert entries(code.format("make")) == [("not-followed", "unknown-call", "X = acme.make()")]
+
+
+def test_rows_from_a_query_lack_only_their_counts(entries):
+    code = (
+        f'import sqlite3\ndf = pd.DataFrame(sqlite3.connect("a").execute("").fetchall())\n{SCORE}'
+    )
+    assert states(entries(code)) == {"no-data"}
+
+
+def test_rows_are_followed_through_zip_and_back(entries):
+    code = """
+    pairs = [(a, y) for a, y in zip(df.a, df.y)]
+    X, y = zip(*pairs)
+    cross_val_score(Ridge(), X, y)
+    """
+    assert [cause for _, cause, _ in entries(READ + dedent(code))] == ["unreplayable-step"]
+
+
+def test_a_class_that_a_branch_picks_is_followed(entries):
+    code = """
+    import torch
+    class Small(torch.nn.Module): ...
+    class Large(torch.nn.Module): ...
+    net = (Small if input() else Large)()
+    train, test = train_test_split(df)
+    torch.nn.functional.mse_loss(net(train.a), train.y).backward()
+    mean_absolute_error(test.y, net(test.a))
+    """
+    assert states(entries(READ + dedent(code))) == {"checked"}
+
+
+def test_a_model_that_loads_its_saved_self_keeps_its_fit(entries):
+    code = """
+    from xgboost import XGBRegressor
+    train, test = train_test_split(df)
+    XGBRegressor().fit(train[["a"]], train.y).save_model("model.json")
+    model = XGBRegressor()
+    model.load_model("model.json")
+    model.score(test[["a"]], test.y)
+    """
+    assert states(entries(READ + dedent(code))) == {"checked"}
+
+
+def test_a_path_that_is_switched_off_does_not_spoil_a_place(entries):
+    code = """
+    ONLY_TEST = False
+    train, test = train_test_split(df)
+    def show(model):
+        print(model.score(test[["a"]], test.y))
+    if ONLY_TEST:
+        show(Ridge())
+    show(Ridge().fit(train[["a"]], train.y))
+    """
+    assert states(entries(READ + dedent(code))) == {"checked"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cvlint.domain.marking import with_marks
 from cvlint.domain.models import Model
 from cvlint.domain.rowsets import Subset
-from cvlint.domain.table import Form
+from cvlint.domain.table import Direction, Form
 from cvlint.domain.taint import MAYBE, Statistic, Varied, merge_all, without
 from cvlint.domain.values import (
     NONE,
@@ -32,6 +32,7 @@ from cvlint.interpreter.objects.operators import LARGEST_NUMBER
 from cvlint.interpreter.objects.sequences import copy_list
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.pandas.summaries import size_of
+from cvlint.libraries.tables.collecting import is_data
 from cvlint.libraries.tables.columns import Names
 from cvlint.libraries.tables.indexing import some_rows
 from cvlint.libraries.tables.offsets import Offset, parts
@@ -131,6 +132,8 @@ def _walking(call: Call, items: Items) -> Seq:
 
 @function("builtins", "zip")
 def zipped(call: Call) -> Value:
+    if call.is_open and len(call.args) == 1 and (columns := _unzipped(call.first())):
+        return columns
     every = [iterate(value) for value in call.args]
     if call.is_open and len(every) == 1 and every[0].length:
         # `zip(*records)` gives a sequence for each field.
@@ -148,6 +151,21 @@ def zipped(call: Call) -> Value:
     split = next((items.split for items in every if items.split), None)
     length = min(lengths) if len(lengths) == len(every) else None
     return _walking(call, Items(rows, complete, length, split))
+
+
+def _unzipped(record: Value) -> Value | None:
+    """The result of `zip(*records)`, given one of the records, in whatever order they are."""
+    if not (isinstance(record, Seq) and record.items.complete and is_data(record)):
+        return None
+    pick = object()
+
+    def column(field: Value) -> Value:
+        if not isinstance(field, Rows):
+            return field if type(field) is Unknown else Unknown(marks_of(field))
+        table = some_rows(field.table, Subset(field.table.rows, pick))
+        return Rows(table._replace(is_item=False, form=Form.LIST, direction=Direction.UNKNOWN))
+
+    return tuple_of(*map(column, record.items.values))
 
 
 @function("builtins", "map filter")

@@ -59,7 +59,7 @@ def call_expression(machine: Machine, node: cst.Call) -> Value:
     else:
         result = call_value(machine, target, call)
     result = with_extract(machine, call.site, result)
-    note_call(machine, call.site, resolved(target), method, result)
+    note_call(call, resolved(target), method, result)
     return result
 
 
@@ -126,6 +126,8 @@ def call_value(machine: Machine, function: Value, call: Call) -> Value:
         return run_function(machine, function.function, call, function.receiver)
     if isinstance(function, Class):
         return instantiate(machine, function, call)
+    if type(function) is OneOf and all(isinstance(each, Class) for each in function.options):
+        return join_all([call_value(machine, each, call) for each in function.options])
     if isinstance(function, Method):
         if isinstance(function.receiver, Instance):
             return _inherited(machine, function.receiver, function.name, call)

@@ -109,9 +109,9 @@ def copy_file(call: Call) -> Value:
     return Unknown()
 
 
-@model_method("load_state_dict set_weights load_weights apply reset_parameters")
+@model_method("load_state_dict set_weights load_weights load_model apply reset_parameters")
 def restore(call: Call, model: Model) -> Value:
-    given = load(call) if call.name == "load_weights" else call.first()
+    given = load(call) if call.name in ("load_weights", "load_model") else call.first()
     sources = [item for item in contents(given) if isinstance(item, Model)]
     if isinstance(given, StateDict) and given.is_alias_of(model):
         sources = [model]
