@@ -112,8 +112,10 @@ def _gaps(rows: RowSet, score: Score) -> Iterator[Loss]:
         if not (is_read(origin) or is_made_up(origin)):
             yield origin.loss or Loss(LossCause.UNKNOWN_ROWS, origin.site or score.call)
     for node in _ancestors(rows):
-        if node.loss and node.parent and not node.part and _may_learn(node.loss):
-            yield node.loss
+        loss = node.loss
+        holds_both = node.parent and not node.part
+        if loss and (loss.cause is LossCause.BROKEN_LINK or (holds_both and _may_learn(loss))):
+            yield loss
 
 
 def _may_learn(loss: Loss) -> bool:

@@ -289,3 +289,21 @@ def test_a_path_that_is_switched_off_does_not_spoil_a_place(entries):
     show(Ridge().fit(train[["a"]], train.y))
     """
     assert states(entries(READ + dedent(code))) == {"checked"}
+
+
+def test_a_cut_by_the_index_has_two_sides(entries):
+    code = """
+    train, test = df[df.index < 40], df[df.index >= 40]
+    Ridge().fit(train[["a"]], train.y).score(test[["a"]], test.y)
+    """
+    assert states(entries(READ + dedent(code))) <= {"checked", "no-data"}
+
+
+@pytest.mark.parametrize(
+    ("step", "is_followed"), [("df", True), ("df.fillna(df.mean())", False), ("df[:9]", False)]
+)
+def test_writers_that_disagree_break_the_trail(project, entries, step, is_followed):
+    project.write("one.py", f'{HEADER}{READ}df.to_csv("made.csv")\n')
+    project.write("two.py", f'{HEADER}{READ}{step}.to_csv("made.csv")\n')
+    [(_, cause, _)] = entries(READ.replace("rows", "made") + SCORE)
+    assert (cause != "broken-link") is is_followed

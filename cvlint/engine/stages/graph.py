@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cvlint.config.settings import Config
 from cvlint.data.evidence import Evidence
 from cvlint.engine.stages.stage import Stage, Supply
-from cvlint.engine.stages.writers import carries_anything, shared_by
+from cvlint.engine.stages.writers import WRITERS_DIFFER, carries_anything, shared_by
 from cvlint.engine.teaching import check_targets, models_for
 from cvlint.errors import ConfigError
 from cvlint.interpreter.interpret import Interpreter
@@ -208,7 +208,8 @@ class StageGraph:
             return Supply(obstacle=obstacle)
         written = shared_by([each for _, each in found])
         is_assumed = place.match(found[0][1].place) is Match.ASSUMED or bool(obstacle)
-        return Supply(tuple(stage for stage, _ in found), written, is_assumed)
+        writers = tuple(stage for stage, _ in found)
+        return Supply(writers, written, is_assumed, "" if written else WRITERS_DIFFER)
 
     def _require_order(self, writer: Path, reader: Path) -> None:
         """The writer can run before the reader, and not after too many others."""

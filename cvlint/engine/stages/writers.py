@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from copy import copy
 
+from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.models import Model
 from cvlint.domain.rowsets import Part, Range, RowSet, Subset
 from cvlint.domain.table import Table
-from cvlint.domain.taint import Mark, Measured, Step, without
+from cvlint.domain.taint import Mark, Measured, Step, StepKind, without
 from cvlint.domain.values import Const, Rows, Unknown, Value, contents
 from cvlint.libraries.io.disk import Written
+
+WRITERS_DIFFER = "several stages write it, and they treat the rows differently"
 
 
 def carries_anything(written: Written) -> bool:
@@ -31,7 +35,16 @@ def shared_by(writes: Sequence[Written]) -> Written | None:
         is_same_call = other.site.span == first.site.span
         if value is not None and not (is_same_call and _outline(other.value) == _outline(value)):
             value = _shared(value, other.value)
+    if isinstance(value, Rows) and any(_has_more_steps(each.value, value) for each in writes):
+        rows = copy(value.table.rows)
+        rows.loss = Loss(LossCause.BROKEN_LINK, first.site, WRITERS_DIFFER)
+        value = Rows(value.table._replace(rows=rows))
     return first._replace(value=value) if value is not None else None
+
+
+def _has_more_steps(written: Value, shared: Rows) -> bool:
+    dropped = _only_in(written.table, shared.table) if isinstance(written, Rows) else []
+    return any(isinstance(mark, Step) and mark.kind is not StepKind.OPAQUE for mark in dropped)
 
 
 def _outline(value: Value) -> list[Hashable]:

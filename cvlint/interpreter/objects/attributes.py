@@ -111,7 +111,8 @@ def _rows_attribute(state: State, rows: Rows, name: str, site: Site) -> Value:
     if name == "index":
         is_picked = table.order != ORIGINAL or table.rows.parent
         marks = tuple(having(table.marks, Statistic)) if is_picked else ()
-        return Rows(table.holding(Column(object(), marks))._replace(form=Form.INDEX, view=None))
+        identity = state.memo.setdefault(("index", rows), Unknown())
+        return Rows(table.holding(Column(identity, marks))._replace(form=Form.INDEX, view=None))
     if name == "T" and having(table.marks, Prediction):
         return rows
     if name in SAME_ROWS and (table.single or table.form is not Form.FRAME):
