@@ -34,6 +34,8 @@ class Mistakes(NamedTuple):
     borrowed: list[tuple[Stage, Rule, Finding]]
     # The callers and the later stages.
     related: list[Stage]
+    # Whether a caller has a mistake that a check of this file alone does not show.
+    has_hidden: bool
 
 
 def mistakes_in(stage: Stage, graph: StageGraph, rules: Sequence[Rule]) -> Mistakes:
@@ -41,14 +43,17 @@ def mistakes_in(stage: Stage, graph: StageGraph, rules: Sequence[Rule]) -> Mista
     callers = graph.callers(stage.path)
     related = [*callers, *graph.later(stage, *callers)]
     twins = {(rule, finding.at.span): finding for rule, finding in own}
+    theirs = [(it, *found) for it in related for found in _findings_or_none(it, graph, rules)]
     borrowed = [
         (other, rule, _with_fixes_of(twins.get((rule, finding.at.span)), finding))
-        for other in related
-        for rule, finding in _findings_or_none(other, graph, rules)
+        for other, rule, finding in theirs
         if any(site.chunk.document.path == stage.path for site in finding.at.call_path)
     ]
     ran = {key for each in callers if not each.trace.out_of_budget for key in each.ran}
-    return Mistakes([each for each in own if not _has_caller(each[1], ran)], borrowed, related)
+    shown = {(rule, finding.at.span) for _, rule, finding in borrowed}
+    has_hidden = any((rule, finding.at.span) not in shown for _, rule, finding in theirs)
+    kept = [each for each in own if not _has_caller(each[1], ran)]
+    return Mistakes(kept, borrowed, related, has_hidden)
 
 
 def _has_caller(finding: Finding, ran: set[object]) -> bool:
