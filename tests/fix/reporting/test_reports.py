@@ -131,7 +131,7 @@ def test_the_mean_of_all_folds_is_reported(tmp_path, source):
 def test_cure(tmp_path, request, code, source, piece):
     [fix] = prove(save(tmp_path, HEAD + source), code)
     assert piece in fix.text
-    assert fix.safe == (request.node.callspec.id in ("sample deviation", "one seed"))
+    assert fix.safe == (request.node.callspec.id == "sample deviation")
 
 
 def test_a_model_is_not_cross_validated_without_the_step_that_its_rows_got(tmp_path):
