@@ -190,6 +190,9 @@ def _is_counted(training: Training, is_scored: bool) -> bool:
             for split in splits
         )
     fit = training.fit
+    if fit.choice and fit.choice.site.assumption:
+        # It only looks like a search, so its folds and candidates are unknown.
+        return False
     return is_scored or bool(fit.choice or fit.model.core.traits & PREDICTS)
 
 
