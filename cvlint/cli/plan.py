@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    summary = "show the folds, rows and fits of each evaluation"
+    summary = "show the folds, rows and fits of each evaluation, or the stages in a folder"
     parser = subparsers.add_parser("plan", help=summary, description=summary)
     parser.set_defaults(run=run)
     add = parser.add_argument
-    add("file", metavar="FILE", help="a script or a notebook")
+    add("path", metavar="PATH", help="a script, a notebook or a folder")
     add("--output-format", choices=["text", "json"], default="text", help="(default: text)")
     add("--no-data", action="store_true", help="open no data file")
     add_config_options(parser)
@@ -31,17 +32,22 @@ def add_parser(subparsers: Subparsers) -> None:
 def run(options: argparse.Namespace) -> int:
     from cvlint.source.stack import on_large_stack
 
-    try:
-        document = read_document(absolute(options.file))
-    except SourceError as error:
-        print_failure(Failure(error.path, error.cause))
-        return 2
     overrides = Overrides(
         select=[],
         read_data=False if options.no_data else None,
         config=options.config,
         isolated=options.isolated,
     )
+    path = absolute(options.path)
+    if os.path.isdir(path):
+        from cvlint.cli.plan_folder import plan_folder
+
+        return plan_folder(path, Session(overrides), options.output_format == "json")
+    try:
+        document = read_document(path)
+    except SourceError as error:
+        print_failure(Failure(error.path, error.cause))
+        return 2
     trace = Session(overrides).analyze(document).trace
     print(on_large_stack(partial(_json if options.output_format == "json" else _text, trace)))
     if trace:

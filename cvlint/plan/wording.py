@@ -32,8 +32,7 @@ def _rare_title(folds: Folds) -> str:
     return " ".join(f"{classes.column or 'label'} = {classes.labels[-1]}".split())
 
 
-def fold_lines(folds: Folds) -> list[str]:
-    """A heading, and then a table."""
+def fold_heading(folds: Folds) -> str:
     splitter = folds.splitter
     heading = [folds.name]
     if not folds.split.is_hold_out:
@@ -42,15 +41,20 @@ def fold_lines(folds: Folds) -> list[str]:
         heading.append(str(Factor(splitter.n_repeats, "repeats")))
     if splitter.shuffle is not None:
         heading.append("shuffled" if splitter.shuffle else "not shuffled")
+    return ", ".join(heading)
+
+
+def fold_lines(folds: Folds) -> list[str]:
+    """A heading, and then a table."""
     divisions = {
         "rows": folds.rows,
         _rare_title(folds): folds.rare,
-        "groups": folds.groups if splitter.grouped else None,
+        "groups": folds.groups if folds.splitter.grouped else None,
     }
     table = [["", "all", "train", "test"]]
     table += [[title, *map(str, each)] for title, each in divisions.items() if each]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return [", ".join(heading), *(_row(cells, widths) for cells in table)]
+    return [fold_heading(folds), *(_row(cells, widths) for cells in table)]
 
 
 def _row(cells: Sequence[str], widths: Sequence[int]) -> str:

@@ -59,3 +59,26 @@ def test_a_file_that_cannot_be_read(project):
 def test_a_file_name_cannot_start_a_workflow_command(project):
     project.write("::error::a.py", f"{HEADER}cross_val_score(SVC(), X, y, cv=3)")
     assert project.run("plan", "::error::a.py").out.startswith("./::error::a.py:5:1")
+
+
+def test_the_folder_in_the_manual(project):
+    for path in (REPOSITORY / "examples/pipeline").glob("[a-z]*.*"):
+        project.write(path.name, path.read_text(encoding="utf-8"))
+    status, out, err = project.run("plan", ".")
+    assert (status, err) == (0, "")
+    assert f"```\n{out}```" in (REPOSITORY / "docs/plan.md").read_text(encoding="utf-8")
+
+
+def test_json_of_a_folder_puts_a_writer_before_its_reader(project):
+    project.write("a.py", FROM_FILE)
+    project.write("z.py", 'import pandas as pd\npd.read_csv("raw.csv").to_csv("a.csv")\n')
+    writer, reader = project.run("plan", ".", "--output-format=json").json
+    assert (writer["filename"], reader["filename"], reader["after"]) == ("z.py", "a.py", ["z.py"])
+    assert [each["name"] for each in writer["writes"]] == ["a.csv"]
+    assert [(each["name"], each["writers"]) for each in reader["reads"]] == [("a.csv", ["z.py"])]
+    assert [len(reader[verb]) for verb in ("splits", "fits", "scores")] == [1, 1, 1]
+
+
+def test_a_folder_without_stages(project):
+    project.write("a.py", "print(1)\n")
+    assert project.run("plan", ".") == (0, "Found no stage.\n", "")
