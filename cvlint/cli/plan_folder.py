@@ -62,7 +62,13 @@ def _outline(stage: Stage) -> StageOutline:
         reading(trace, site, file, tuple(each.path for each in supply.writers), _remark(supply))
         for file, site, supply in stage.reads.values()
     ]
-    return StageOutline(stage.path, [*reads, *activities(trace, stage.writes)], trace.imported)
+    found = [*reads, *activities(trace, stage.writes)]
+    return StageOutline(stage.path, list(map(_with_short_path, found)), trace.imported)
+
+
+def _with_short_path(activity: Activity) -> Activity:
+    path = Path(activity.name)
+    return activity._replace(name=shown_path(path)) if path.is_absolute() else activity
 
 
 def _remark(supply: Supply) -> str:

@@ -8,6 +8,8 @@ import cvlint.interpreter.objects.dicts
 import cvlint.interpreter.objects.records
 import cvlint.interpreter.objects.sequences
 import cvlint.interpreter.objects.standard_library
+import cvlint.interpreter.orchestrators.airflow
+import cvlint.interpreter.orchestrators.kedro
 import cvlint.interpreter.syntax.assignments
 import cvlint.interpreter.syntax.branches
 import cvlint.interpreter.syntax.calls

@@ -62,6 +62,7 @@ class Interpreter(Machine):
     def run(self) -> Trace:
         if self.trace.document.chunks:
             self.run_document(self.trace.document, Scope(), None)
+            self.run_declared()
             self.disk.publish()
             run_uncalled(self)
             presume_scores(self)

@@ -31,6 +31,7 @@ def run_uncalled(machine: Machine) -> None:
                 _run_methods(machine, definition, returned)
             else:
                 _run(machine, definition, None, returned)
+            machine.run_declared()
             machine.disk.publish(is_uncalled=True)
             machine.heap.undo(checkpoint)
     for function, each in returned:

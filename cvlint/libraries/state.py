@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,13 @@ class PartUse(NamedTuple):
     site: Site
     table: Table
     prediction: Prediction | None
+
+
+class Declared(NamedTuple):
+    """Work that an orchestrator has been given, and does once all of it is declared."""
+
+    run: Callable[[], None]
+    makes: Collection[Hashable]
 
 
 class State(ABC):
@@ -47,6 +54,7 @@ class State(ABC):
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
         self.import_path = ImportPath()
+        self.declared: list[Declared] = []
         self.globally_seeded = False
         # The split that each loaded column of fold numbers stands for, by the column's identity.
         self.fold_columns: dict[Hashable, Split] = {}
@@ -68,6 +76,12 @@ class State(ABC):
     def runs_each_pass(self) -> bool:
         """False in a loop that runs on samples, which takes a step too few times."""
         return all(iteration.loop.unrolled for iteration in self.iterations)
+
+    def run_declared(self, making: Hashable = None) -> None:
+        """Does the work that makes one thing, or else all of it, each piece once."""
+        while due := [each for each in self.declared if making is None or making in each.makes]:
+            self.declared.remove(due[0])
+            due[0].run()
 
     def note_use(self, site: Site, table: Table, prediction: Prediction | None = None) -> None:
         """Records that one side of a split was predicted, transformed, saved or passed on."""

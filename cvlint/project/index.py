@@ -66,9 +66,15 @@ class Scanned:
     def access(self) -> Access:
         return Access.NONE if self.is_settings else access_in(self.text)
 
-    @property
+    @cached_property
     def is_runnable(self) -> bool:
-        return self.path.suffix != ".py" or bool(_MAIN_GUARD.search(self.text))
+        is_script = self.path.suffix != ".py" or bool(_MAIN_GUARD.search(self.text))
+        return is_script or self.is_kedro_pipeline
+
+    @cached_property
+    def is_kedro_pipeline(self) -> bool:
+        """Kedro finds and calls this function by its name."""
+        return "def create_pipeline(" in self.text and "kedro" in self.text
 
 
 class _Lookup:

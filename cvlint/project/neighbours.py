@@ -70,12 +70,14 @@ class Neighbours:
 
     def entry_points(self, path: Path) -> list[Path]:
         """The scripts and notebooks that may run a module's code. Unit tests are left out."""
-        files = self.index.files
-        return [
-            each
-            for each in self.dependents(path)
-            if not _is_unit_test(files[each]) and (files[each].is_runnable or self._is_script(each))
-        ]
+        return list(filter(self._is_entry_point, self.dependents(path)))
+
+    def _is_entry_point(self, path: Path) -> bool:
+        def find() -> bool:
+            file = self.index.files[path]
+            return not _is_unit_test(file) and (file.is_runnable or self._is_script(path))
+
+        return self._once(("entry point", path), find)
 
     def users_of_settings(self, path: Path) -> list[Path]:
         """The code that names a settings file, or a settings file that leads to it."""
@@ -85,6 +87,7 @@ class Neighbours:
         # Hydra names a file without its suffix, and DVC reads `params.yaml` without being told.
         naming = [*self.index.naming(path.name), *self.index.naming(path.stem)]
         users = {each.path for each in naming if not each.is_settings}
+        users.update(self._orchestrated(self.index.files.get(path)))
         if path.name == "params.yaml":
             users |= {at for at, file in self.index.files.items() if "params_show" in file.text}
         for above in (each.path for each in naming if each.is_settings and each.path != path):
@@ -100,9 +103,22 @@ class Neighbours:
     def _accessing(self, name: str, access: Access) -> list[Path]:
         holders: set[Path] = set()
         for word, file in self._spellings(name):
-            holders.update(self._holders(word, file, access))
+            holders.update(self._holders(word, file, access), self._orchestrated(file))
         runners = {each for path in holders for each in (path, *self.entry_points(path))}
         return sorted(path for path in runners if not _is_unit_test(self.index.files[path]))
+
+    def _orchestrated(self, settings: Scanned | None) -> list[Path]:
+        """The code that an orchestrator's file applies to, although the code does not name it."""
+        if not (settings and settings.is_settings):
+            return []
+        path, files = settings.path, self.index.files
+        if path.name == "dvc.yaml":
+            words = {part for name in settings.names for part in name.split(".")}
+            below = (at for at in files if at.stem in words and path.parent in at.parents)
+            return [at for at in below if at.suffix == ".py"]
+        if path.parent.match("conf/base") or path.parent.match("conf/base/*"):
+            return [at for at, file in files.items() if file.is_kedro_pipeline]
+        return []
 
     def _spellings(self, name: str) -> Iterator[tuple[str, Scanned]]:
         stem, suffix = posixpath.splitext(name)

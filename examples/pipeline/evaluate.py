@@ -5,8 +5,8 @@ import pandas as pd
 from common import OUTPUT
 from sklearn.metrics import average_precision_score
 
-model = joblib.load(OUTPUT / "model.joblib")
-test = pd.read_csv(OUTPUT / "test.csv")
+model = joblib.load(OUTPUT / "fraud_model.joblib")
+test = pd.read_csv(OUTPUT / "claims_test.csv")
 X, y = test.drop(columns="fraud"), test["fraud"]
 
 risk = model.predict_proba(X)[:, 1]

@@ -15,5 +15,5 @@ train, test = train_test_split(
     stratify=claims["fraud"],
     random_state=PARAMS["seed"],
 )
-train.to_csv(OUTPUT / "train.csv", index=False)
-test.to_csv(OUTPUT / "test.csv", index=False)
+train.to_csv(OUTPUT / "claims_train.csv", index=False)
+test.to_csv(OUTPUT / "claims_test.csv", index=False)

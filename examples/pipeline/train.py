@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-train = pd.read_csv(OUTPUT / "train.csv")
+train = pd.read_csv(OUTPUT / "claims_train.csv")
 X, y = train.drop(columns="fraud"), train["fraud"]
 
 model = make_pipeline(StandardScaler(), LogisticRegression())
@@ -18,4 +18,4 @@ search = GridSearchCV(model, grid, cv=folds, scoring=PARAMS["search"]["scoring"]
 search.fit(X, y)
 
 print(f"Best average precision: {search.best_score_:.2f}")
-joblib.dump(search.best_estimator_, OUTPUT / "model.joblib")
+joblib.dump(search.best_estimator_, OUTPUT / "fraud_model.joblib")

@@ -56,8 +56,8 @@ MISTAKES = {
     ),
     # Nothing tests the winner then, so its best score is the only estimate.
     "scoring the training file": (
-        'read_csv(OUTPUT / "test.csv")',
-        'read_csv(OUTPUT / "train.csv")',
+        'read_csv(OUTPUT / "claims_test.csv")',
+        'read_csv(OUTPUT / "claims_train.csv")',
         {"CV205": "evaluate.py", "CV301": "train.py"},
     ),
     "tuning on the whole export": (SAVE, "claims.to_csv", {"CV303": "train.py"}),

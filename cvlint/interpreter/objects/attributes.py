@@ -25,6 +25,7 @@ from cvlint.domain.values import (
     resolved,
 )
 from cvlint.interpreter.objects.subscripts import ACCESSORS, item_of_results, owned_column, set_item
+from cvlint.libraries.io.command_line import argv
 from cvlint.libraries.io.paths import PATH_ATTRIBUTES, PATH_CONSTANTS
 from cvlint.libraries.models.effects import modelled_attribute
 from cvlint.libraries.names import words
@@ -49,6 +50,8 @@ NO_ROWS = words("dtype dtypes ndim size name empty device plot style nbytes clas
 def get_attribute(state: State, value: Value, name: str, site: Site) -> Value:
     if isinstance(value, External):
         dotted = f"{value.name}.{name}"
+        if dotted == "sys.argv":
+            return argv(state) or External(dotted)
         return PATH_CONSTANTS.get(dotted) or External(dotted)
     if name in ("index", "columns", "shape") and holds_scores(value):
         ranking = ranking_of(value) if name == "index" else None

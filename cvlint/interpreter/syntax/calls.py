@@ -33,6 +33,7 @@ from cvlint.interpreter.losses import lost, note_call
 from cvlint.interpreter.machine import EXPRESSIONS, Machine, handles
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.records import initial_fields
+from cvlint.interpreter.orchestrators.tasks import is_task, task_method, with_results
 from cvlint.interpreter.scopes import Bound, Class, Frame, Function, Instance, Module, Scope, Super
 from cvlint.interpreter.switches import with_assumed_steps
 from cvlint.interpreter.taught import call_taught
@@ -89,6 +90,8 @@ def call_method(machine: Machine, receiver: Value, name: str, call: Call) -> Val
         return join_all([call_method(machine, each, name, call) for each in receiver.options])
     if type(receiver) is External:
         return dispatch.call_function(call, f"{receiver.name}.{name}")
+    if type(receiver) is Function and is_task(receiver):
+        return task_method(receiver, name, call) or call_unknown(call)
     if isinstance(receiver, PROJECT_OBJECTS):
         result = call_value(machine, machine.attribute(receiver, name, call.site), call)
         return (
@@ -121,7 +124,7 @@ def call_value(machine: Machine, function: Value, call: Call) -> Value:
             return _super(machine)
         return dispatch.call_function(call, function.name)
     if isinstance(function, Function):
-        return run_function(machine, function, call)
+        return run_function(machine, function, with_results(call) if is_task(function) else call)
     if isinstance(function, Bound):
         return run_function(machine, function.function, call, function.receiver)
     if isinstance(function, Class):

@@ -1,0 +1,1 @@
+"""What an orchestrator is told to run, as ordinary calls and slots."""
