@@ -26,7 +26,7 @@ class PartUse(NamedTuple):
     prediction: Prediction | None
 
 
-class Declared(NamedTuple):
+class DeferredWork(NamedTuple):
     """Work that an orchestrator has been given, and does once all of it is declared."""
 
     run: Callable[[], None]
@@ -54,7 +54,7 @@ class State(ABC):
         # Where `os.chdir` may have gone, latest first.
         self.working_folders: tuple[Path, ...] = ()
         self.import_path = ImportPath()
-        self.declared: list[Declared] = []
+        self.declared: list[DeferredWork] = []
         self.globally_seeded = False
         # The split that each loaded column of fold numbers stands for, by the column's identity.
         self.fold_columns: dict[Hashable, Split] = {}

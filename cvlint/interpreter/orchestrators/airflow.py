@@ -7,7 +7,7 @@ from functools import partial
 from cvlint.domain.values import Const, Dict, Handle, Unknown, Value, constant
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.io.storage import save, saved
-from cvlint.libraries.state import Declared
+from cvlint.libraries.state import DeferredWork
 
 _RETURNED = "return_value"
 
@@ -16,7 +16,7 @@ _RETURNED = "return_value"
 def python_operator(call: Call) -> Value:
     name, work = call.constant(None, "task_id"), call.get(None, "python_callable")
     if work is not None and isinstance(name, str):
-        call.state.declared.append(Declared(partial(_run, call, name, work), {("task", name)}))
+        call.state.declared.append(DeferredWork(partial(_run, call, name, work), {("task", name)}))
     return Unknown()
 
 

@@ -9,7 +9,7 @@ from cvlint.domain.values import NONE, Const, Dict, External, Seq, Unknown, Valu
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.settings import read_settings, settings_value
 from cvlint.libraries.io.storage import save, saved
-from cvlint.libraries.state import Declared
+from cvlint.libraries.state import DeferredWork
 
 _READERS = {
     f"pandas.{name}dataset": f"pandas.read_{name}" for name in ("csv", "excel", "parquet", "json")
@@ -23,7 +23,7 @@ def node(call: Call) -> Value:
     inputs, outputs = _names(call.get(1, "inputs")), _names(call.get(2, "outputs"))
     if work is not None and inputs is not None and outputs is not None:
         made = {("data set", name) for name in outputs.values()}
-        call.state.declared.append(Declared(partial(_run, call, work, inputs, outputs), made))
+        call.state.declared.append(DeferredWork(partial(_run, call, work, inputs, outputs), made))
     return Unknown()
 
 
