@@ -51,7 +51,7 @@ def add_parser(subparsers: Subparsers) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    job = Job(_action(options), options.unsafe_fixes)
+    job = Job(_action(options), options.unsafe_fixes, only_counts_coverage=not options.verbose)
     overrides = overrides_from(options)._replace(
         read_data=False if options.no_data else None, require_data=options.require_data
     )

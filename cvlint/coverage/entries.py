@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.source.span import Span
+
+if TYPE_CHECKING:
+    from cvlint.source.site import Site
 
 
 class CoverageState(StrEnum):
@@ -30,11 +33,15 @@ class CoverageEntry(NamedTuple):
     # Whether the data file is readable or in the snapshot.
     has_file: bool = False
     # The scoring calls in other modules that this place leads to.
-    origins: frozenset[Span] = frozenset()
+    origins: frozenset[Hashable] = frozenset()
     # For an unknown call: the lines of a `models` entry to start from.
     starter: tuple[str, ...] = ()
     # Whether its state is that of the scores of a caller in another file.
     is_borrowed: bool = False
+    # Names the place in `origins`, without its position.
+    key: Hashable = None
+    # The place and the loss, only until the listing has worked out their positions.
+    sites: tuple[Site | None, Site | None] = (None, None)
 
     @property
     def is_followed(self) -> bool:
@@ -73,4 +80,4 @@ def merged(files: Iterable[Coverage]) -> Coverage:
     reached = {origin for entry in entries for origin in entry.origins}
     stands_alone = (it.is_followed and not it.is_borrowed for it in entries)
     pairs = zip(entries, stands_alone, strict=True)
-    return Coverage(tuple(it for it, is_kept in pairs if is_kept or it.span not in reached))
+    return Coverage(tuple(it for it, is_kept in pairs if is_kept or it.key not in reached))

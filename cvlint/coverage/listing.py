@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
 from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
@@ -19,13 +19,16 @@ from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.trace import Trace
 from cvlint.domain.traits import Trait
 from cvlint.source.site import Site
-from cvlint.source.span import Span
+from cvlint.source.span import Position, Span
 
 _NEEDS_CALLER = (LossCause.PARAMETER, LossCause.UNSEEN_SCORE)
 
 
-def coverage_of(trace: Trace, related: Sequence[Trace] = ()) -> Coverage:
-    """`related` are the traces of the document's callers and of its later stages."""
+def coverage_of(trace: Trace, related: Sequence[Trace] = (), is_exact: bool = True) -> Coverage:
+    """`related` are the traces of the document's callers and of its later stages.
+
+    Positions are costly. Unless `is_exact`, an entry points at its top-level statement.
+    """
     libraries = library_imports(trace.document)
     fits = {*trace.fits}
     entries = [_entry(trace, *place, fits) for place in _scores_by_place(trace).items()]
@@ -35,22 +38,42 @@ def coverage_of(trace: Trace, related: Sequence[Trace] = ()) -> Coverage:
     entries = entries or list(_unscored_splits(trace))
     if any(entry.cause in _NEEDS_CALLER for entry in entries):
         theirs = _entries_by_callers(trace, related)
-        entries = [theirs.get(it.span, it) if it.cause in _NEEDS_CALLER else it for it in entries]
+        entries = [theirs.get(it.key, it) if it.cause in _NEEDS_CALLER else it for it in entries]
+    entries = [_located(it, is_exact) for it in entries]
     return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
 
 
-def _entries_by_callers(trace: Trace, callers: Sequence[Trace]) -> dict[Span, CoverageEntry]:
+def _located(entry: CoverageEntry, is_exact: bool) -> CoverageEntry:
+    place, lost = entry.sites
+    if place and is_exact:
+        entry = entry._replace(span=place.span, lost_at=lost.span if lost else None)
+    return entry._replace(sites=(None, None))
+
+
+def _statement_start(site: Site) -> Span:
+    return site.chunk.span(Position(1, 1), Position(1, 1))
+
+
+def _key_of(site: Site) -> Hashable:
+    return _statement_start(site), site.code
+
+
+def _at(place: Site, state: CoverageState, lost: Site | None = None) -> CoverageEntry:
+    return CoverageEntry(_statement_start(place), state, key=_key_of(place), sites=(place, lost))
+
+
+def _entries_by_callers(trace: Trace, callers: Sequence[Trace]) -> dict[Hashable, CoverageEntry]:
     """The worst entry that any caller gives each place of this document."""
     found = defaultdict(list)
     for caller in callers:
         fits = {*caller.fits}
         for place, scores in _scores_by_place(caller, trace.document.path).items():
-            found[place.span].append(_entry(caller, place, scores, fits))
+            found[_key_of(place)].append(_entry(caller, place, scores, fits))
     return {
-        span: max(entries, key=lambda it: list(CoverageState).index(it.state))._replace(
+        key: max(entries, key=lambda it: list(CoverageState).index(it.state))._replace(
             origins=frozenset(), is_borrowed=True
         )
-        for span, entries in found.items()
+        for key, entries in found.items()
     }
 
 
@@ -77,8 +100,8 @@ def _is_split_earlier(trace: Trace, score: Score) -> bool:
 def _entry(trace: Trace, place: Site, scores: list[Score], fits: set[Fit]) -> CoverageEntry:
     """A place that is reached several times is as good as its worst score."""
     calls = {score.call for score in scores}
-    origins = frozenset(call.span for call in calls if call.chunk.document is not trace.document)
-    entry = CoverageEntry(place.span, CoverageState.CHECKED)
+    origins = frozenset(_key_of(it) for it in calls if it.chunk.document is not trace.document)
+    entry = _at(place, CoverageState.CHECKED)
     if loss := next(filter(None, (break_in(it, fits) for it in scores)), None):
         is_unbound = loss.cause is LossCause.PARAMETER
         entry = _lost(place, (is_unbound and _skipped_call(trace, scores[-1].call)) or loss)
@@ -87,7 +110,7 @@ def _entry(trace: Trace, place: Site, scores: list[Score], fits: set[Fit]) -> Co
             entry = _lost(place, loss)._replace(state=CoverageState.NO_DATA)
         if link := next(filter(None, map(assumed_link, scores)), None):
             reason = "; ".join(filter(None, [entry.reason, f"assuming that {link.assumption}"]))
-            entry = entry._replace(reason=reason, lost_at=entry.lost_at or link.span)
+            entry = entry._replace(reason=reason, sites=(place, entry.sites[1] or link))
     return entry._replace(has_file=all(has_file(trace, it) for it in scores), origins=origins)
 
 
@@ -95,10 +118,12 @@ def _lost(place: Site, loss: Loss) -> CoverageEntry:
     starter = starter_entry(loss.name) if loss.cause is LossCause.UNKNOWN_CALL else ()
     if loss.cause is LossCause.UNKNOWN_CALL and (library := unmodelled_library(loss.name)):
         loss = Loss(LossCause.UNMODELLED_LIBRARY, loss.site, library)
-    words = reason_for(loss), help_for(loss)
-    state = CoverageState.NOT_FOLLOWED
-    return CoverageEntry(
-        place.span, state, *words, loss.site.span, loss.cause, name_of(loss), starter=starter
+    return _at(place, CoverageState.NOT_FOLLOWED, loss.site)._replace(
+        reason=reason_for(loss),
+        help=help_for(loss),
+        cause=loss.cause,
+        name=name_of(loss),
+        starter=starter,
     )
 
 

@@ -103,7 +103,7 @@ def analyze_document(
         sum(_lacks_a_file(it, evidence) for it in trace.evaluations),
         ignores.used_in_imports(),
         vetting,
-        cache(lambda: on_large_stack(lambda: coverage_of(trace, callers))),
+        cache(lambda is_exact: on_large_stack(lambda: coverage_of(trace, callers, is_exact))),
         stage,
         tuple(mistakes.related),
     )

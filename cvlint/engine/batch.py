@@ -41,6 +41,7 @@ class Job(NamedTuple):
     unsafe_fixes: bool = False
     # Gives no ignore comment to a finding that is really in an imported module.
     skips_imported: bool = False
+    only_counts_coverage: bool = False
 
     @property
     def writes(self) -> bool:
@@ -90,7 +91,7 @@ class Job(NamedTuple):
         result.imported_ignores = analysis.imported_ignores
         result.evaluations = analysis.evaluations
         result.evaluations_without_data = analysis.evaluations_without_data
-        result.coverage = analysis.coverage
+        result.coverage = analysis.find_coverage(not self.only_counts_coverage)
         if evidence := analysis.evidence:
             from cvlint.data.reading.locating import file_name
 

@@ -35,7 +35,7 @@ class Analysis(NamedTuple):
     # The ignore comments of imported modules that silenced something here.
     imported_ignores: frozenset[Span] = frozenset()
     vetting: Vetting | None = None
-    find_coverage: Callable[[], Coverage] = Coverage
+    find_coverage: Callable[[bool], Coverage] = lambda is_exact: Coverage()
     # Its run, with the files that it reads and writes and the stages before it.
     stage: Stage | None = None
     # The entry points that call it, and the stages that read what it saves.
@@ -50,7 +50,7 @@ class Analysis(NamedTuple):
     @property
     def coverage(self) -> Coverage:
         """Worked out on first use."""
-        return self.find_coverage()
+        return self.find_coverage(True)
 
 
 class FileReport:
