@@ -57,9 +57,7 @@ def _events(trace: Trace, writes: Iterable[Written]) -> Iterator[tuple[str, Site
         heading = fold_heading(Folds(trace, split))
         yield "splits", split.call, heading, _rows(split.features.rows, trace)
     for fit in trace.fits:
-        # A call that makes both the model and its rows stands in for a fit that is not in sight.
-        if not fit.call == fit.model.site == getattr(fit.features.rows, "site", None):
-            yield "fits", fit.call, _model(fit.model), _rows(fit.features.rows, trace)
+        yield "fits", fit.call, _model(fit.model), _rows(fit.features.rows, trace)
     for score in trace.scores:
         if score.purpose not in (Purpose.TRAINING, Purpose.PRESUMED):
             name = f"{score.metric or 'a score'} of {_model(score.model)}"

@@ -6,4 +6,4 @@ import yaml
 
 HERE = Path(__file__).parent
 OUTPUT = HERE / "output"
-PARAMS = yaml.safe_load((HERE / "params.yaml").read_text())
+PARAMS = yaml.safe_load((HERE / "fraud_params.yaml").read_text())

@@ -83,7 +83,12 @@ def fit(given: Given) -> Value:
     """Also `learn`, `resample` and `search`, which differ in the model's traits."""
     model, effect = _model(given), given.keys["effect"]
     given.made["model"] = model
-    rows = given.rows()
+    # The arguments of `make_pipeline(*steps)` are its parts, and none of them is rows.
+    has_parts = "*" in "".join(parameters_of(given.entry)) and not given.keys.keys() & {
+        "rows",
+        "on",
+    }
+    rows = None if has_parts else given.rows()
     if rows is None or (isinstance(rows, UnknownArgument) and given.entry.is_class):
         return model
     features, labels = given.tables(rows)
