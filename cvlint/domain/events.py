@@ -28,6 +28,8 @@ class Walk:
     item: Value | None = None
     names: list[str] | None = None
     began_at: int = 0
+    # The undecided conditions that this iteration has passed, each with the branch taken.
+    filters: tuple[Hashable, ...] = ()
     # Steps for whatever it collects: those of the iterable, and its own windows.
     steps: Marks = ()
     # Its steps for copies and groups, which depend on what is collected.

@@ -74,6 +74,26 @@ def either(machine: Machine, branches: Sequence[Branch], control: Marks = ()) ->
     return next((e for e in (Exit.CONTINUE, Exit.BREAK, Exit.RETURN) if e in exits), Exit.RAISE)
 
 
+def on_condition(
+    machine: Machine, node: cst.CSTNode, branches: Sequence[Branch], control: Marks
+) -> Exit | None:
+    """As `either`. In a loop, each branch sees only some of the items."""
+    if not machine.iterations:
+        return either(machine, branches, control)
+    walk = machine.iterations[-1].loop.walk
+    outer, exits = walk.filters, []
+
+    def filtered(number: int) -> Exit | None:
+        walk.filters = (*outer, (node, number))
+        exits.append(branches[number]())
+        return exits[-1]
+
+    leaving = either(machine, [partial(filtered, n) for n in range(len(branches))], control)
+    is_guard = Exit.CONTINUE in exits and None in exits
+    walk.filters = (*outer, (node, exits.index(None))) if is_guard else outer
+    return leaving
+
+
 def nothing() -> None:
     return None
 
@@ -97,7 +117,7 @@ def if_statement(machine: Machine, node: cst.If) -> Exit | None:
             score := summed_up(Call(machine, machine.site(node.test), [], {}), marks_of(condition))
         ):
             control = score.marks
-        return either(machine, (body, otherwise), control)
+        return on_condition(machine, node, (body, otherwise), control)
     return body() if is_true else otherwise()
 
 

@@ -30,7 +30,14 @@ from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.sequences import add_item
 from cvlint.interpreter.scopes import Scope
 from cvlint.interpreter.syntax.assignments import assign
-from cvlint.interpreter.syntax.branches import Branch, control_marks, either, note_stop, nothing
+from cvlint.interpreter.syntax.branches import (
+    Branch,
+    control_marks,
+    either,
+    note_stop,
+    nothing,
+    on_condition,
+)
 from cvlint.libraries.tables.columns import OtherName, doubtful
 from cvlint.libraries.tables.walks import loop_steps
 
@@ -66,7 +73,7 @@ def _widen_counters(machine: Machine, checkpoint: Checkpoint, loop: Loop) -> Non
 def _run_iteration(machine: Machine, loop: Loop, number: int, body: Branch) -> Exit | None:
     outer, machine.iterations = machine.iterations, (*machine.iterations, Iteration(loop, number))
     checkpoint = machine.heap.checkpoint()
-    loop.walk.began_at = tick()
+    loop.walk.began_at, loop.walk.filters = tick(), ()
     machine.steps += 1
     control = machine.control
     leaving = body()
@@ -209,7 +216,7 @@ def _comprehend(machine: Machine, clause: cst.CompFor, emit: Callable[[], None])
         condition = machine.evaluate(clause.ifs[index].test)
         rest = partial(guarded, index + 1)
         if truth(condition) is None:
-            either(machine, (rest, nothing), control_marks(condition))
+            on_condition(machine, clause.ifs[index], (rest, nothing), control_marks(condition))
         elif truth(condition):
             rest()
 

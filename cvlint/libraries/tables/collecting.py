@@ -12,6 +12,7 @@ from collections.abc import Hashable, Sequence
 
 import libcst as cst
 
+from cvlint.data.view import UnknownRows
 from cvlint.domain.events import Iteration, Loop
 from cvlint.domain.heap import retain
 from cvlint.domain.models import Model
@@ -187,7 +188,10 @@ def as_collected(value: Value, loops: Sequence[Iteration]) -> tuple[Value, Marks
     as_block = () if isinstance(value, Unknown) else _nested(own, inner)
     value = _as_one_row(value, inner)
     if inner.rows and _is_blank(value):
-        return Unknown((), (inner.rows,)), as_block
+        value = Unknown((), (inner.rows,))
+    filters = tuple(each for loop, _ in loops for each in loop.walk.filters)
+    if filters and is_data(value):
+        value = _filtered(value, filters)
     root = value.table.rows if isinstance(value, Rows) else None
     if isinstance(value, Rows) and isinstance(root, Origin) and root.created_at > inner.created_at:
         # Scaling an item that was loaded in this pass leaks nothing across items.
@@ -200,6 +204,36 @@ def as_collected(value: Value, loops: Sequence[Iteration]) -> tuple[Value, Marks
     return value, as_block
 
 
+def _filtered(value: Value, by: Hashable, depth: int = 0) -> Value:
+    """An item that stands for all the rows stands for fewer once it has passed a condition."""
+
+    def fewer(table: Table) -> Table:
+        if not table.is_item or table.is_synthetic:
+            return table
+        return table._replace(rows=Subset(table.rows, by)).then(UnknownRows())
+
+    value = resolved(value)
+    if not any(table.is_item for table in _tables_in(value)):
+        return value
+    if isinstance(value, Rows):
+        return Rows(fewer(value.table))
+    if isinstance(value, Seq) and depth < 2:
+        values = tuple(_filtered(each, by, depth + 1) for each in value.items.values)
+        return Seq(value.items._replace(values=values), value.is_tuple)
+    if type(value) is Dict and depth < 2:
+        entries = {key: _filtered(each, by, depth + 1) for key, each in value.entries.items()}
+        return Dict(entries, value.complete)
+    if type(value) is Unknown:
+        return Unknown(value.marks, tuple(map(fewer, value.sources)))
+    return value
+
+
+def _tables_in(value: Value) -> list[Table]:
+    items = list(contents(value))
+    tables = [item.table for item in items if isinstance(item, Rows)]
+    return tables + [table for item in items if isinstance(item, Unknown) for table in item.sources]
+
+
 def _nested(marks: Marks, outer: Loop) -> Marks:
     """The steps of the loops that ran inside a pass of this one."""
     steps = having(marks, Step)
@@ -209,9 +243,7 @@ def _nested(marks: Marks, outer: Loop) -> Marks:
 def _as_one_row(value: Value, loop: Loop, depth: int = 0) -> Value:
     """Frames that are summed up into one row are not rows themselves."""
     value = resolved(value)
-    marks = marks_of(value)
-    tables = [v.table for v in contents(value) if isinstance(v, Rows)]
-    tables += [table for v in contents(value) if isinstance(v, Unknown) for table in v.sources]
+    marks, tables = marks_of(value), _tables_in(value)
     nested = _nested(merge_all([marks, *(table.marks for table in tables)]), loop)
     if not (nested and is_data(value)):
         return value
