@@ -19,7 +19,7 @@ from cvlint.domain.events import (
 from cvlint.domain.models import Model, Scheme, Splitter
 from cvlint.domain.overlap import Overlap, overlap_of, reaches, shares_rows
 from cvlint.domain.rowsets import ClassRows, Origin, Part, Range, RowSet, Subset
-from cvlint.domain.table import Column, Table
+from cvlint.domain.table import Column, Form, Table
 from cvlint.domain.taint import (
     Best,
     Measured,
@@ -46,6 +46,7 @@ __all__ = [
     "Counts",
     "Evaluation",
     "Fit",
+    "Form",
     "Iteration",
     "Loop",
     "Measured",

@@ -147,7 +147,9 @@ def _saw_only_test(step: Step, train: Table, test: Table) -> bool:
     if step.seen is None or reaches(step.seen, train.rows):
         return False
     if overlap_of(step.seen, train.rows) is Overlap.UNKNOWN:
-        return reaches(step.seen, test.rows) and step not in train.marks
+        # A step before the split saw the other part too, even if the trail of that part is lost.
+        is_before_split = test.rows.part and not step.seen.part
+        return reaches(step.seen, test.rows) and not (is_before_split or step in train.marks)
     is_repeated = step.kind is not StepKind.SELECT and any(
         own.name == step.name and own is not step for own in train.steps(step.kind)
     )

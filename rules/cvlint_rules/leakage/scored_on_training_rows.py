@@ -53,7 +53,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import takewhile
 
-from cvlint import Finding, Level, Trace, fix, notes, rule
+from cvlint import Finding, Level, Site, Trace, fix, notes, rule
 from cvlint.domain import (
     Fit,
     Origin,
@@ -81,7 +81,11 @@ def check(trace: Trace) -> Iterator[Finding]:
             at=score.call,
             subjects=[score],
             message="this score is computed on rows that the model was fitted on",
-            evidence=notes((fit.call, "fitted here"), (score.prediction.call, "predicted here")),
+            evidence=notes(
+                (fit.call, "fitted here"),
+                (score.prediction.call, "predicted here"),
+                *((call, "called from here") for call in _callers(score, fit)),
+            ),
             help="fit on the training rows and score the others, or call it a training score",
             fixes=partial(fix.fit_on_training_rows, trace, score),
             advice=not is_sure,
@@ -95,6 +99,12 @@ def check(trace: Trace) -> Iterator[Finding]:
                 evidence=notes((fit.call, "fitted here"), (base.call, "predicted here")),
                 help="stack out-of-fold predictions, such as those of cross_val_predict",
             )
+
+
+def _callers(score: Score, fit: Fit) -> list[Site]:
+    """The calls that hand the rows to a scoring helper. The mistake is usually in one of them."""
+    around_fit = {site.span for site in fit.call.call_path}
+    return [site for site in score.call.call_path[1:] if site.span not in around_fit]
 
 
 def _shown_results(trace: Trace) -> Iterator[tuple[Score, Fit]]:

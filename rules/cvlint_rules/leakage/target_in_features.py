@@ -60,7 +60,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, rule
-from cvlint.domain import Column, Fit, StepKind, Table, Trait
+from cvlint.domain import Column, Fit, Form, StepKind, Table, Trait
 from cvlint.queries import SharedColumn
 
 
@@ -95,6 +95,10 @@ def _can_tell(fit: Fit, labels: Table) -> bool:
     """Whether the model gets these columns unchanged, aligned with a single label column."""
     steps = [part for part in fit.model.parts() if part is not fit.model.core]
     if any(p.traits & Trait.COLUMNS or not p.name or "Function" in p.name for p in steps):
+        return False
+    # A network that is given a whole record, such as a graph, picks its own inputs from it.
+    is_record = fit.features.form is Form.UNKNOWN and not fit.model.name
+    if Trait.KEEPS_WEIGHTS in fit.model.traits and is_record:
         return False
     if (
         fit.features.is_item
