@@ -31,11 +31,20 @@ def coverage_of(trace: Trace, related: Sequence[Trace] = (), is_exact: bool = Tr
     """
     libraries = library_imports(trace.document)
     fits = {*trace.fits}
-    entries = [_entry(trace, *place, fits) for place in _scores_by_place(trace).items()]
+    places = _scores_by_place(trace)
+    # A split that a later stage scores is listed there.
+    tested = {_key_of(it.split.call) for other in related for it in other.results if it.split}
+    entries = [
+        _entry(trace, place, scores, fits)
+        for place, scores in places.items()
+        if not all(
+            it.is_presumed and it.split and _key_of(it.split.call) in tested for it in scores
+        )
+    ]
     entries += [_lost(site, loss) for site, loss in _unseen_scores(trace, libraries)]
     entries += _broken_chunks(trace)
     entries += _library_entries(trace, libraries, {entry.name for entry in entries})
-    entries = entries or list(_unscored_splits(trace))
+    entries += [] if entries or places else _unscored_splits(trace)
     if any(entry.cause in _NEEDS_CALLER for entry in entries):
         theirs = _entries_by_callers(trace, related)
         entries = [theirs.get(it.key, it) if it.cause in _NEEDS_CALLER else it for it in entries]

@@ -103,7 +103,9 @@ def is_read(origin: Origin) -> bool:
 
 def is_made_up(origin: Origin) -> bool:
     """Random numbers or a range, unlike a list or a buffer that other code fills."""
-    return bool(origin.site and not origin.loss and _MADE_UP.search(last_name(origin.site.node)))
+    maker = last_name(origin.site.node) if origin.site and not origin.loss else ""
+    is_frame_of_those = maker == "DataFrame" and origin.synthetic and origin.size is not None
+    return is_frame_of_those or bool(_MADE_UP.search(maker))
 
 
 def _gaps(rows: RowSet, score: Score) -> Iterator[Loss]:

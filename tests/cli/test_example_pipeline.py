@@ -106,3 +106,9 @@ def test_a_planted_mistake_is_found(pipeline, name):
         path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     run_stages(pipeline)
     assert findings(pipeline) == set(expected.items())
+
+
+def test_every_evaluation_of_the_example_is_followed():
+    coverage = cvlint.coverage_report(REPOSITORY / "examples" / "pipeline").coverage
+    assert [each.span.path.name for each in coverage.entries] == ["evaluate.py", "train.py"]
+    assert coverage.percent_followed == 100
