@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Flag, auto
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 # The last part of a path in a string, backwards: `re` finds a quote much faster than a word.
@@ -34,11 +36,12 @@ _PATH_CALLS = frozenset(
     | {"exists", "isfile", "makedirs", "mkdir", "print", "info", "debug", "warning", "error"}
     | {"log_artifact", "realpath", "expanduser", "cwd"}
 )
-_BOUND = re.compile(r"""(\w+)["']?\s*(?::\s*\w+\s*)?[=:](?!=)|--([\w-]+)|\bfor\s+(\w+)""")
+_BOUND = re.compile(r"""\b(\w++)["']?\s*(?::\s*\w+\s*)?[=:](?!=)|--([\w-]+)|\bfor\s+(\w+)""")
 _NO_NAMES = frozenset({"default", "type", "help", "str", "required", "else", "try"})
 _LONGEST_STATEMENT = 8
 _LONGEST_LINE = 400
 _MOST_ALIASES = 32
+_MOST_STATEMENTS = 50
 
 
 class Access(Flag):
@@ -82,17 +85,27 @@ def mention_of(word: str, is_settings: bool, text: str) -> Mention:
     """Follows a file's name, or a variable that holds it, from one assignment to the next."""
     access, is_passed_on, words = Access.NONE, False, [word]
     for each in words:
-        for before, after in _statements_with(each, text):
-            statement = before + after
-            own = Access.NONE if is_settings else access_in(statement)
-            access |= own
-            if not own:
-                is_passed_on |= not _PATH_CALLS.issuperset(_CALL.findall(statement))
-                new = [name for name in _bound_in(before) if name not in words]
-                words += new[: _MOST_ALIASES - len(words)]
+        own, passes_on, bound = _direct_uses(each, is_settings, text)
+        access, is_passed_on = access | own, is_passed_on or passes_on
+        words += [name for name in bound if name not in words][: _MOST_ALIASES - len(words)]
         if is_settings:
             break
     return Mention(access, is_passed_on, frozenset(words[1:]))
+
+
+# The aliases of different files' names are mostly the same few variables.
+@lru_cache(maxsize=4096)
+def _direct_uses(word: str, is_settings: bool, text: str) -> tuple[Access, bool, list[str]]:
+    """What the statements with a word access, whether any passes it on, and what they bind."""
+    access, is_passed_on, bound = Access.NONE, False, []
+    for before, after in islice(_statements_with(word, text), _MOST_STATEMENTS):
+        statement = before + after
+        own = Access.NONE if is_settings else access_in(statement)
+        access |= own
+        if not own:
+            is_passed_on |= not _PATH_CALLS.issuperset(_CALL.findall(statement))
+            bound += _bound_in(before)
+    return access, is_passed_on, list(dict.fromkeys(bound))
 
 
 def _statements_with(word: str, text: str) -> Iterator[tuple[str, str]]:

@@ -101,9 +101,9 @@ class Neighbours:
         return self._once((name, access), lambda: self._accessing(name, access))
 
     def _accessing(self, name: str, access: Access) -> list[Path]:
-        holders: set[Path] = set()
-        for word, file in self._spellings(name):
-            holders.update(self._holders(word, file, access), self._orchestrated(file))
+        spellings = list(self._spellings(name))
+        holders = set(self._holders(spellings, access))
+        holders.update(path for _, file in spellings for path in self._orchestrated(file))
         runners = {each for path in holders for each in (path, *self.entry_points(path))}
         return sorted(path for path in runners if not _is_unit_test(self.index.files[path]))
 
@@ -140,21 +140,21 @@ class Neighbours:
                     if is_setting or last_word(gap) in file.names or file.names.issuperset(spelt):
                         yield word, file
 
-    def _holders(self, word: str, file: Scanned, access: Access) -> Iterator[Path]:
-        """The files that use a name as asked: this one, or those that get the name from it."""
-        pending, seen = [(word, file)], {(word, file.path)}
+    def _holders(self, spellings: list[tuple[str, Scanned]], access: Access) -> Iterator[Path]:
+        """The files that use a name as asked: those that spell it, or get it from one that does."""
+        pending, seen = list(spellings), {(word, file.path) for word, file in spellings}
         for word, file in pending:
             mention = self._in_text(file, mention_of, word, file.is_settings)
             is_possible = (mention.is_passed_on or mention.aliases) and not mention.access
             if access & mention.access or (is_possible and self.can(file.path, access)):
                 yield file.path
-            if not mention.aliases or len(pending) > _MOST_MENTIONS:
+            if not mention.aliases or len(pending) > len(spellings) + _MOST_MENTIONS:
                 continue
             for other in self._receivers(file):
                 for alias in mention.aliases:
-                    if alias in other.text and (alias, other.path) not in seen:
+                    if (alias, other.path) not in seen:
                         seen.add((alias, other.path))
-                        pending.append((alias, other))
+                        pending += [(alias, other)] if alias in other.text else []
 
     def _receivers(self, file: Scanned) -> Iterable[Scanned]:
         """The files that may see a file's variables or keys."""
