@@ -1,9 +1,13 @@
 """A temporary project to run the command line in, and fixtures that make one."""
 
+import atexit
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -126,3 +130,14 @@ def toy(project, monkeypatch):
     install_rules(project, monkeypatch, "toy_rules")
     project.write("cvlint.toml", 'select = ["TOY1", "TOY3"]\n')
     return project
+
+
+@cache
+def copied_cases():
+    """The cases, each folder a project of its own, so that no analysis scans this repository."""
+    folder = Path(tempfile.mkdtemp(prefix="cvlint-cases-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    shutil.copytree(CASES, folder, dirs_exist_ok=True)
+    for project in folder.iterdir():
+        (project / ".git").mkdir()
+    return folder

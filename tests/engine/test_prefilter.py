@@ -1,6 +1,6 @@
 from cvlint import Document, Overrides, Session, read_document
 from cvlint.engine.prefilter import Prefilter
-from scratch_project import CASES, script
+from scratch_project import copied_cases, script
 
 
 def is_skipped(session, path):
@@ -46,7 +46,7 @@ def test_a_module_that_gains_an_import_changes_the_answer(project):
 
 
 def test_skipping_loses_no_finding_on_the_cases(monkeypatch):
-    files = sorted([*CASES.rglob("*.py"), *CASES.rglob("*.ipynb")])
+    files = sorted([*copied_cases().rglob("*.py"), *copied_cases().rglob("*.ipynb")])
     documents = [document for document in map(read_document, files) if document.cells]
 
     def findings():

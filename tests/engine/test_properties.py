@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from cvlint import Document, Overrides, Session, read_document
 from cvlint.engine.ignores import ignore_all
-from scratch_project import CASES
+from scratch_project import copied_cases
 
+CASES = copied_cases()
 FILES = sorted([*CASES.rglob("*.py"), *CASES.rglob("*.ipynb")])
 DOCUMENTS = {str(path.relative_to(CASES)): read_document(path) for path in FILES}
 SCRAPS = [

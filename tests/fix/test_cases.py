@@ -23,6 +23,10 @@ def test_a_case_is_cured(case, tmp_path):
         return
     left = session.analyze(fixed).diagnostics
     codes = expected_codes(case) - {"CV000"}
+    if case.name == "one-blank-id.py":
+        # A group splitter raises on a blank id, so only the author can cure this.
+        assert [(each.code, each.fixes()) for each in left] == [("CV104", ())]
+        return
     wrong = [each for each in left if each.level != Level.ADVICE or each.code in codes]
     assert [describe(each) for each in wrong] == [], text_of(fixed)
     assert not comments_of(document) - comments_of(fixed)
