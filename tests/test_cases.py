@@ -10,5 +10,10 @@ from projects import case_files, case_id, copy_case, describe, diagnostics_of, e
 def test_case(case, tmp_path):
     expected = expected_codes(case)
     found = diagnostics_of(copy_case(case, tmp_path))
-    codes = {each.code for each in found if each.level != Level.ADVICE or each.code in expected}
+    counts_advice = b"# expect: silence" in case.read_bytes()
+    codes = {
+        each.code
+        for each in found
+        if counts_advice or each.level != Level.ADVICE or each.code in expected
+    }
     assert codes == expected, "\n".join(map(describe, found))

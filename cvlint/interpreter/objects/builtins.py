@@ -24,6 +24,7 @@ from cvlint.domain.values import (
     key_of,
     length_of,
     marks_of,
+    resolved,
     tuple_of,
 )
 from cvlint.interpreter.objects.dicts import update
@@ -112,7 +113,19 @@ def collect(call: Call) -> Value:
 @function("builtins", "next")
 def next_item(call: Call) -> Value:
     items = iterate(call.first())
-    return items.values[0] if items.values else Unknown()
+    if not items.values:
+        return Unknown()
+    return items.values[0] if items.complete or items.split else _another(items.values[0])
+
+
+def _another(item: Value) -> Value:
+    """A stream's sample stands for all its items, but each `next` takes different rows."""
+    item = resolved(item)
+    if isinstance(item, Seq) and item.is_tuple:
+        return tuple_of(*map(_another, item.items.values))
+    if isinstance(item, Rows) and not item.table.picks_rows and not item.table.rows.part:
+        return Rows(item.table._replace(rows=Subset(item.table.rows)))
+    return item
 
 
 @function("builtins", "enumerate")
