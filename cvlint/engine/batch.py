@@ -23,8 +23,7 @@ from cvlint.source.reading import decode_document, read_document, stored_bytes
 from cvlint.source.span import Span
 
 # Listing a fix re-analyses its file, so cap the number listed to avoid quadratic time.
-_LINES_ANALYSED_FOR_FIXES = 10_000
-_FEWEST_FIXES_LISTED = 10
+_LINES_ANALYSED_FOR_FIXES = 4_000
 
 
 class Action(Enum):
@@ -132,14 +131,16 @@ def _detached(analysis: Analysis, result: FileReport) -> Iterator[Diagnostic]:
     if (vetting := analysis.vetting) is None:
         return
     lines = sum(cell.text.count("\n") + 1 for cell in analysis.document.cells)
-    allowance = max(_FEWEST_FIXES_LISTED, _LINES_ANALYSED_FOR_FIXES // max(1, lines))
+    allowance = max(1, _LINES_ANALYSED_FOR_FIXES // max(1, lines))
     for diagnostic in analysis.diagnostics:
         fixes: tuple[Fix, ...] = ()
+        advice = diagnostic.help
         with _recording_failures(result):
             if allowance and vetting.drafts(diagnostic):
                 allowance -= 1
                 fixes = tuple(diagnostic.fixes())
-        advice = diagnostic.help
+            elif not allowance:
+                advice = f"{advice} (--diff shows any fix)".lstrip()
         if objection := vetting.objection(diagnostic):
             advice = f"{advice} (no fix: {objection})".lstrip()
         yield diagnostic._replace(fixes=partial(tuple, fixes), help=advice)

@@ -67,3 +67,12 @@ def test_two_fixes_that_picked_the_same_free_name_take_turns():
     fixes = [inserting(1, "pipe = a\n"), inserting(5, "    pipe = b\n"), inserting(9, "cv = c\n")]
     codes, edits = _compatible_edits(zip("ABC", fixes, strict=True))
     assert (codes, [edit.text for edit in edits]) == (["A", "C"], ["pipe = a\n", "cv = c\n"])
+
+
+def test_a_long_file_lists_its_first_fixes_and_fixes_them_all(toy):
+    toy.write("a.py", script("cherry", "cherry", "cherry") + "\n" * 1900)
+    listed = toy.check("--output-format=json").json
+    assert [len(each["fixes"]) for each in listed] == [1, 1, 0]
+    assert listed[2]["help"] == "think again (--diff shows any fix)"
+    toy.check("--fix")
+    assert "cherry" not in toy.read("a.py")
