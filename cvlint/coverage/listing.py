@@ -32,24 +32,33 @@ def coverage_of(trace: Trace, related: Sequence[Trace] = (), is_exact: bool = Tr
     libraries = library_imports(trace.document)
     fits = {*trace.fits}
     places = _scores_by_place(trace)
-    # A split that a later stage scores is listed there.
-    tested = {_key_of(it.split.call) for other in related for it in other.results if it.split}
-    entries = [
-        _entry(trace, place, scores, fits)
-        for place, scores in places.items()
-        if not all(
-            it.is_presumed and it.split and _key_of(it.split.call) in tested for it in scores
-        )
-    ]
+    listed = _without_later_scored(places, related)
+    entries = [_entry(trace, place, scores, fits) for place, scores in listed.items()]
     entries += [_lost(site, loss) for site, loss in _unseen_scores(trace, libraries)]
     entries += _broken_chunks(trace)
     entries += _library_entries(trace, libraries, {entry.name for entry in entries})
-    entries += [] if entries or places else _unscored_splits(trace)
+    if not (entries or places):
+        entries = list(_unscored_splits(trace))
     if any(entry.cause in _NEEDS_CALLER for entry in entries):
         theirs = _entries_by_callers(trace, related)
         entries = [theirs.get(it.key, it) if it.cause in _NEEDS_CALLER else it for it in entries]
     entries = [_located(it, is_exact) for it in entries]
     return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
+
+
+def _without_later_scored(
+    places: dict[Site, list[Score]], related: Sequence[Trace]
+) -> dict[Site, list[Score]]:
+    """A split whose score is only presumed here is listed at the later stage that scores it."""
+    if not any(score.is_presumed for scores in places.values() for score in scores):
+        return places
+    calls = {it.split.call for other in related for it in other.results if it.split}
+    tested = set(map(_key_of, calls))
+
+    def is_scored_later(score: Score) -> bool:
+        return bool(score.is_presumed and score.split and _key_of(score.split.call) in tested)
+
+    return {at: scores for at, scores in places.items() if not all(map(is_scored_later, scores))}
 
 
 def _located(entry: CoverageEntry, is_exact: bool) -> CoverageEntry:
