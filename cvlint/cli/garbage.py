@@ -1,6 +1,7 @@
 """Runs the garbage collector between files: during a file it would only scan live trees."""
 
 import gc
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from cvlint.engine.session import Session
 _MOST_OBJECTS_UNCOLLECTED = 1_000_000
 # Imported modules outlive a file, and only a full collection frees them.
 _FILES_BETWEEN_FULL_COLLECTIONS = 100
+# Some 150 MB. With less, it would take longer than the memory is worth.
+_BLOCKS_WORTH_A_FULL_COLLECTION = 2_000_000
 
 _analysed = count(1)
 
@@ -26,5 +29,5 @@ def run_and_collect(session: Session, job: Job, path: Path) -> FileReport:
 
         keep_few_parses()
     is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0
-    gc.collect(2 if is_due else 0)
+    gc.collect(2 if is_due and sys.getallocatedblocks() > _BLOCKS_WORTH_A_FULL_COLLECTION else 0)
     return result

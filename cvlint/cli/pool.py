@@ -10,11 +10,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from cvlint.cli.garbage import collect_rarely, run_and_collect
 from cvlint.cli.lifeline import Lifeline
-from cvlint.config.settings import Overrides
+from cvlint.cli.workload import batches_of
 from cvlint.data.cache import Answer, DataCache, Question
 from cvlint.data.reading.locating import Located
 from cvlint.data.view import DataFile
@@ -22,12 +23,10 @@ from cvlint.engine.batch import Job
 from cvlint.engine.results import FileReport
 from cvlint.engine.session import Session
 from cvlint.errors import Failure
+from cvlint.source.stack import on_large_stack
 
 # A larger data file is read once, by the main process, and not by every worker.
 MAX_WORKER_DATA_BYTES = 1_000_000
-_MAX_BATCH = 8
-# While one worker does the last batch, the others stand idle.
-_BATCHES_PER_WORKER = 32
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 _worker_session: Session
@@ -71,15 +70,14 @@ def run_in_pool(
 def _until_broken(
     session: Session, job: Job, files: Sequence[Path], workers: int
 ) -> Iterator[FileReport]:
-    share = len(files) // (workers * _BATCHES_PER_WORKER)
-    batch = 1 if workers == 1 else max(1, min(_MAX_BATCH, share))
+    batches = [[path] for path in files] if workers == 1 else list(batches_of(files, workers))
     context = multiprocessing.get_context(START_METHOD)
     # After Ctrl+C the workers only skip their queued files: the pool may hang if they exit.
     alive, wanted = Lifeline(), Lifeline()
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (session.overrides, alive, wanted))
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (session, alive, wanted))
     try:
         with suppress(BrokenProcessPool):
-            results = pool.map(partial(_run_in_worker, job), files, chunksize=batch)
+            results = chain.from_iterable(pool.map(partial(_run_batch, job), batches))
             for path, result in zip(files, results, strict=True):
                 yield result or run_and_collect(session, job, path)
     finally:
@@ -88,7 +86,7 @@ def _until_broken(
         alive.cut()
 
 
-def _start_worker(overrides: Overrides, alive: Lifeline, wanted: Lifeline) -> None:
+def _start_worker(session: Session, alive: Lifeline, wanted: Lifeline) -> None:
     global _worker_session, _work_wanted
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     alive.attach_worker()
@@ -96,8 +94,12 @@ def _start_worker(overrides: Overrides, alive: Lifeline, wanted: Lifeline) -> No
     alive.exit_when_cut()
     _work_wanted = wanted
     collect_rarely()
-    _worker_session = Session(overrides)
+    _worker_session = session
     _worker_session.data_cache = _SmallDataCache()
+
+
+def _run_batch(job: Job, batch: Sequence[Path]) -> list[FileReport | None]:
+    return on_large_stack(lambda: [_run_in_worker(job, path) for path in batch])
 
 
 def _run_in_worker(job: Job, path: Path) -> FileReport | None:

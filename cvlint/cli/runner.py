@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import argparse
 import gc
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cvlint.cli.garbage import run_and_collect
 from cvlint.cli.terminal import counted, note, print_failure, shown_path, shown_place, with_progress
+from cvlint.cli.workload import workers_for
 from cvlint.config.discovery import Discovery
 from cvlint.coverage.entries import by_cause
 from cvlint.engine.affected import affected_by
 from cvlint.engine.batch import Job, report_on
 from cvlint.engine.results import FileReport, Report
 from cvlint.engine.session import Session
-
-# About a fifth of a second of analysis.
-_BYTES_PER_WORKER = 60_000
-# A larger notebook is mostly images.
-_MOST_BYTES_OF_CODE = 100_000
-_MAX_DEFAULT_WORKERS = 16
 
 
 def run_files(session: Session, job: Job, options: argparse.Namespace) -> Report:
@@ -80,7 +74,7 @@ def run_all(
             break
     # The collector then skips the analyzer's modules, so forked workers keep sharing their pages.
     gc.freeze()
-    workers = min(jobs or _cores(), len(rest), sum(map(_work, rest)) // _BYTES_PER_WORKER)
+    workers = workers_for(rest, jobs)
     if workers < 2:
         yield from (run_and_collect(session, job, path) for path in rest)
         return
@@ -88,12 +82,3 @@ def run_all(
     from cvlint.cli.pool import run_in_pool
 
     yield from run_in_pool(session, job, rest, workers)
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_DEFAULT_WORKERS)
-
-
-def _work(path: Path) -> int:
-    return min(os.path.getsize(path), _MOST_BYTES_OF_CODE) if os.path.isfile(path) else 0

@@ -54,7 +54,7 @@ class Prefilter:
             if not is_saved or fingerprint != hash(nearest.cells):
                 if _has_trigger(nearest) or self._names_a_model(nearest):
                     return True
-                imports = self.modules.imports(nearest, from_memory=is_saved)
+                imports = self.modules.imports(nearest)
                 self._imports[nearest.path] = hash(nearest.cells), imports
             new = [path for path in imports if path not in seen]
             seen.update(new)

@@ -43,6 +43,8 @@ class Project:
             # The user switched files, and may have changed others in between.
             self._last_edited = document.path
             self._look_again()
+        if document.stored is None:
+            self.modules.expire()
         self._checked[document.path] = document
         self.index.overlay(dict(self._unsaved))
         try:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from cvlint.data.cache import DataCache
     from cvlint.data.evidence import Evidence
     from cvlint.data.snapshot.file import Snapshot
-    from cvlint.engine.stages.graph import KeptStages, StageGraph
+    from cvlint.engine.stages.graph import StageGraph
+    from cvlint.engine.stages.kept import KeptStages
     from cvlint.project.neighbours import Neighbours
 
 
@@ -42,6 +43,10 @@ class Session:
         self._projects: dict[Path, Project] = {}
         self._kept_stages: KeptStages | None = None
         self._snapshots: dict[Path, Snapshot | None] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A worker process that is not forked starts with empty caches.
+        return Session, (self.overrides,)
 
     def config_for(self, path: Path) -> Config:
         """Raises `ConfigError` for bad settings, as `analyze` does."""
@@ -122,7 +127,8 @@ class Session:
         return self._projects[root]
 
     def _graph(self, project: Project) -> StageGraph:
-        from cvlint.engine.stages.graph import KeptStages, StageGraph
+        from cvlint.engine.stages.graph import StageGraph
+        from cvlint.engine.stages.kept import KeptStages
 
         kept = self._kept_stages = self._kept_stages or KeptStages()
         return StageGraph(

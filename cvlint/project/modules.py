@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
@@ -46,23 +46,20 @@ class Modules:
         self._open_documents = open_documents
         self._loaded: OrderedDict[Path, _Loaded] = OrderedDict()
         self._loaded_size = 0
-        self._remembered_module_in = lru_cache(_KEPT_LOOK_UPS)(self._module_in)
+        self._module_in = lru_cache(_KEPT_LOOK_UPS)(self._look_for_module)
+
+    def expire(self) -> None:
+        """A module may have been created or deleted."""
+        self._module_in.cache_clear()
 
     def find(
         self, importer: Path, name: str, level: int = 0, added: ImportPath = _NOTHING_ADDED
     ) -> Path | None:
         """A module's file, a package's `__init__.py`, or the folder of a namespace package."""
-        found = self._find(importer, name, level, self._module_in, added)
+        found = self._find(importer, name, level, added)
         return found.path if found else None
 
-    def _find(
-        self,
-        importer: Path,
-        name: str,
-        level: int,
-        module_in: Callable[[str, str], _Found | None],
-        added: ImportPath,
-    ) -> _Found | None:
+    def _find(self, importer: Path, name: str, level: int, added: ImportPath) -> _Found | None:
         parts = name.split(".") if name else []
         if not all(map(str.isidentifier, parts)) or (level and level > len(importer.parents)):
             return None
@@ -73,14 +70,14 @@ class Modules:
         namespace = None
         for folder in folders:
             # Most folders are ruled out by the first name alone.
-            is_possible = len(parts) < 2 or module_in(folder, parts[0])
-            if found := is_possible and module_in(folder, name):
+            is_possible = len(parts) < 2 or self._module_in(folder, parts[0])
+            if found := is_possible and self._module_in(folder, name):
                 if found.is_file:
                     return found
                 namespace = namespace or found
         return namespace
 
-    def _module_in(self, folder: str, name: str) -> _Found | None:
+    def _look_for_module(self, folder: str, name: str) -> _Found | None:
         base = os.path.join(folder, *name.split(".")) if name else folder
         is_folder = os.path.isdir(base)
         files = [os.path.join(base, "__init__.py")] if is_folder else []
@@ -114,12 +111,8 @@ class Modules:
         self._loaded[path] = loaded
         return loaded.document
 
-    def imports(self, document: Document, from_memory: bool = False) -> list[Path]:
-        """The project's files that a document may import. It is not parsed, so strings count.
-
-        With `from_memory`, a file that was created or deleted since an earlier call may be missed.
-        """
-        module_in = self._remembered_module_in if from_memory else self._module_in
+    def imports(self, document: Document) -> list[Path]:
+        """The project's files that a document may import. It is not parsed, so strings count."""
         modules = dict.fromkeys(
             module
             for cell in document.cells
@@ -134,7 +127,7 @@ class Modules:
             for length in range(0 if level else 1, len(parts) + 1):
                 key = ".".join(parts[:length]), level
                 if key not in found:
-                    found[key] = self._find(document.path, *key, module_in, added)
+                    found[key] = self._find(document.path, *key, added)
                 if found[key] is None:
                     break
         return list(dict.fromkeys(each.path for each in found.values() if each and each.is_file))

@@ -203,7 +203,7 @@ class Neighbours:
         return self._in_text(file, self._resolve, path) if file and file.imported else []
 
     def _resolve(self, path: Path, text: str) -> list[Path]:
-        return self._modules.imports(Document.script(path, text), from_memory=True)
+        return self._modules.imports(Document.script(path, text))
 
     def _importers(self, path: Path) -> list[Path]:
         return self._once(("importers", path), lambda: self._find_importers(path, is_wary=False))

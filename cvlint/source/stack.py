@@ -30,6 +30,15 @@ def stop_if_abandoned() -> None:
         raise Abandoned
 
 
+def _call_with_room(function: Callable[[], T]) -> T:
+    return function()
+
+
+# CPython keeps its frames in 16 KiB blocks, and maps and unmaps one each time a call crosses into
+# it. A huge frame makes it map one block twice that size, whose second half serves all later calls.
+_call_with_room.__code__ = _call_with_room.__code__.replace(co_stacksize=2**16)
+
+
 def on_large_stack(function: Callable[[], T], abandon: threading.Event | None = None) -> T:
     """Calls `function` and returns or raises what it does. A nested call costs nothing.
 
@@ -44,7 +53,7 @@ def on_large_stack(function: Callable[[], T], abandon: threading.Event | None = 
         usual_limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
         try:
-            results.append(function())
+            results.append(_call_with_room(function))
         except BaseException as error:
             errors.append(error)
         finally:

@@ -6,14 +6,15 @@ which files it really reads and writes. So no answer depends on which file was c
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar
 
 from cvlint.config.settings import Config
 from cvlint.data.evidence import Evidence
+from cvlint.engine.stages.footprint import Footprint
+from cvlint.engine.stages.kept import KeptStages
 from cvlint.engine.stages.stage import Stage, Supply
 from cvlint.engine.stages.writers import WRITERS_DIFFER, carries_anything, is_disputed, shared_by
 from cvlint.engine.teaching import check_targets, models_for
@@ -30,7 +31,8 @@ from cvlint.source.document import Document
 MOST_STAGES = 40
 # In characters of code.
 LARGEST_NEIGHBOUR = 300_000
-_KEPT_SIZE = 600_000
+
+T = TypeVar("T")
 
 
 class _NotFollowed(Exception):
@@ -40,30 +42,6 @@ class _NotFollowed(Exception):
 class _Writers(NamedTuple):
     paths: tuple[Path, ...] = ()
     obstacle: str = ""
-
-
-class KeptStages:
-    """The runs that were used last, so that a shared stage is not run again for every reader."""
-
-    def __init__(self) -> None:
-        self._stages: OrderedDict[tuple[Path, bool], Stage] = OrderedDict()
-        self._size = 0
-
-    def get(self, path: Path, is_survey: bool) -> Stage | None:
-        if stage := self._stages.get((path, is_survey)):
-            self._stages.move_to_end((path, is_survey))
-        return stage
-
-    def put(self, stage: Stage, is_survey: bool) -> None:
-        old = self._stages.pop((stage.path, is_survey), None)
-        self._size += _weight(stage) - (_weight(old) if old else 0)
-        self._stages[stage.path, is_survey] = stage
-        while self._size > _KEPT_SIZE and len(self._stages) > 1:
-            self._size -= _weight(self._stages.popitem(last=False)[1])
-
-
-def _weight(stage: Stage) -> int:
-    return stage.size + 1_000
 
 
 class StageGraph:
@@ -82,7 +60,11 @@ class StageGraph:
         self.evidence_for = evidence_for
         self._kept = kept
         self.config_for = config_for
-        self._stages: dict[tuple[Path, bool], Stage | str] = {}
+        self._load = cache(modules.load)
+        # Each is a result, or why there is none.
+        self._stages: dict[Path, Stage | str] = {}
+        self._surveys: dict[Path, Footprint | str] = {}
+        self._consulted: set[Footprint] = set()
         self._writers: dict[tuple[Place, Path], _Writers] = {}
         self._running: set[Path] = set()
         self._is_excluded = cache(self._find_excluded)
@@ -92,27 +74,27 @@ class StageGraph:
     @property
     def dependencies(self) -> set[Path]:
         """Every file that an answer so far has rested on."""
-        stages = (each for each in self._stages.values() if isinstance(each, Stage))
-        return {path for path, _ in self._stages}.union(*(each.dependencies for each in stages))
+        return {*self._stages, *self._surveys}.union(*(it.dependencies for it in self._consulted))
 
     def checked(self, document: Document) -> Stage:
         """The run of a document, after the stages that write what it reads."""
-        stage = self._stages[document.path, False] = self._linked(document)
+        stage = self._stages[document.path] = self._linked(document)
         # Kept only where another file's check will ask for it, since a trace is large.
         if stage.earlier or stage.trace.imported or self._possible_readers(stage) - {stage.path}:
-            self._kept.put(stage, is_survey=False)
+            self._kept.put(stage)
         return stage
 
     def stage(self, path: Path) -> Stage | None:
         """The same for any other file, unless it is excluded, broken or huge."""
         try:
-            return self._neighbour(path, is_survey=False)
+            return self._neighbour(path)
         except _NotFollowed:
             return None
 
     def callers(self, path: Path) -> list[Stage]:
         """The entry points that run some of a module's code."""
-        stages = self._first_stages(self.neighbours.entry_points(path))
+        entry_points = self.neighbours.entry_points(path)
+        stages = self._first_stages(entry_points, lambda it: path in it.dependencies)
         return [each for each in stages if path in each.trace.imported]
 
     def later(self, *stages: Stage) -> list[Stage]:
@@ -123,7 +105,7 @@ class StageGraph:
             if paths and len(found) > MOST_STAGES + len(stages):
                 self.cut_at = MOST_STAGES
                 break
-            for reader in self._first_stages(sorted(paths)):
+            for reader in self._first_stages(sorted(paths), stage.footprint.may_feed):
                 if any(stage in read.supply.writers for read in reader.reads.values()):
                     found.append(reader)
         return found[len(stages) :]
@@ -132,11 +114,19 @@ class StageGraph:
         names = {each.place.search_name for each in stage.writes if carries_anything(each)}
         return {path for name in names for path in self.neighbours.accessing(name, Access.READ)}
 
-    def _first_stages(self, paths: Iterable[Path]) -> list[Stage]:
+    def _first_stages(
+        self, paths: Iterable[Path], is_wanted: Callable[[Footprint], bool]
+    ) -> list[Stage]:
+        """A file is not run again if its last run shows that it is not wanted."""
         included = self._included(paths)
         if len(included) > MOST_STAGES:
             self.cut_at = MOST_STAGES
-        return [each for path in included[:MOST_STAGES] if (each := self.stage(path))]
+        stages = []
+        for path in included[:MOST_STAGES]:
+            last = self._kept.linked.get(path)
+            if not last or is_wanted(last) or not self._is_current(last):
+                stages.append(self.stage(path))
+        return list(filter(None, stages))
 
     def _included(self, paths: Iterable[Path]) -> list[Path]:
         return [path for path in paths if not self._is_excluded(path)]
@@ -147,56 +137,75 @@ class StageGraph:
         except ConfigError:
             return True
 
-    def _neighbour(self, path: Path, is_survey: bool) -> Stage:
-        if (path, is_survey) not in self._stages:
-            if not is_survey and path in self._running:
-                raise _NotFollowed(_circle(path))
-            self._stages[path, is_survey] = self._attempt(path, is_survey)
-        stage = self._stages[path, is_survey]
-        if isinstance(stage, str):
-            raise _NotFollowed(stage)
+    def _neighbour(self, path: Path) -> Stage:
+        if path in self._running and path not in self._stages:
+            raise _NotFollowed(_circle(path))
+        stage = self._once(self._stages, path, self._linked)
+        self._kept.put(stage)
         return stage
 
-    def _attempt(self, path: Path, is_survey: bool) -> Stage | str:
-        document = self.modules.load(path)
+    def _survey(self, path: Path) -> Footprint:
+        return self._once(self._surveys, path, self._surveyed)
+
+    def _once(self, results: dict[Path, T | str], path: Path, run: Callable[[Document], T]) -> T:
+        if path not in results:
+            results[path] = self._attempt(path, run)
+        if isinstance(result := results[path], str):
+            raise _NotFollowed(result)
+        return result
+
+    def _attempt(self, path: Path, run: Callable[[Document], T]) -> T | str:
+        document = self._load(path)
         if document is None:
             return f"{path.name} cannot be read"
         if sum(len(cell.text) for cell in document.cells) > LARGEST_NEIGHBOUR:
             return f"{path.name} is too large to follow from another file"
         try:
-            stage = self._survey(document) if is_survey else self._linked(document)
+            return run(document)
         except Exception:
             # Its own check reports the failure.
             return f"{path.name} could not be analysed"
-        self._kept.put(stage, is_survey)
-        return stage
 
-    def _current(self, document: Document, is_survey: bool) -> Stage | None:
-        stage, config = self._kept.get(document.path, is_survey), self.config_for(document.path)
-        return stage if stage and stage.is_current(document, config, self.modules) else None
+    def _is_current(self, footprint: Footprint) -> bool:
+        if footprint not in self._consulted:
+            document, config = self._load(footprint.path), self.config_for(footprint.path)
+            if not footprint.is_current(document, config, self._load):
+                return False
+            self._consulted.add(footprint)
+        return True
 
-    def _survey(self, document: Document) -> Stage:
-        if stage := self._current(document, is_survey=True):
-            return stage
-        stage = self._current(document, is_survey=False)
-        if stage and all(read.supply == Supply() for read in stage.reads.values()):
-            return stage
-        return self._run(document, lambda place: Supply())
+    def _kept_run(self, path: Path) -> Stage | None:
+        stage = self._kept.get(path)
+        if stage is None or stage.trace.evidence.pending:
+            return None
+        return stage if self._is_current(stage.footprint) else None
+
+    def _surveyed(self, document: Document) -> Footprint:
+        path = document.path
+        if (last := self._kept.surveys.get(path)) and self._is_current(last):
+            return last
+        stage = self._run(document, lambda place: Supply())
+        # If nothing writes what it reads, this run is also its linked one.
+        if not self._kept_run(path):
+            self._kept.put(stage)
+        self._kept.surveys[path] = stage.footprint
+        return stage.footprint
 
     def _linked(self, document: Document) -> Stage:
         path = document.path
+        supply_of = partial(self._supply, reader=path)
         self._running.add(path)
         try:
-            for is_survey in (False, True):
-                stage = self._current(document, is_survey)
-                if stage and all(
-                    _is_same(read.supply, self._supply(place, path))
-                    for place, read in stage.reads.items()
-                ):
-                    return stage
-            return self._run(document, lambda place: self._supply(place, path))
+            stage = self._kept_run(path)
+            if not (
+                stage
+                and all(_is_same(it.supply, supply_of(it.place)) for it in stage.reads.values())
+            ):
+                stage = self._run(document, supply_of)
         finally:
             self._running.discard(path)
+        self._kept.note_linked(stage)
+        return stage
 
     def _run(self, document: Document, supply_of: Callable[[Place], Supply]) -> Stage:
         stage = Stage(document, self.config_for(document.path), self.evidence_for(document))
@@ -204,6 +213,7 @@ class StageGraph:
         interpreter.models = models_for(stage.config)
         check_targets(interpreter.models)
         stage.run(interpreter, supply_of)
+        self._consulted.add(stage.footprint)
         return stage
 
     def _supply(self, place: Place, reader: Path) -> Supply:
@@ -212,8 +222,9 @@ class StageGraph:
         try:
             for path in paths:
                 self._require_order(path, reader)
-                stage = self._neighbour(path, is_survey=False)
-                found += [(stage, each) for each in _best_writes(place, stage)[1][-1:]]
+                stage = self._neighbour(path)
+                best = stage.footprint.best_writes(place)
+                found += [(stage, stage.writes[each]) for each in best.positions[-1:]]
         except _NotFollowed as reason:
             return Supply(obstacle=str(reason))
         if not found:
@@ -233,7 +244,7 @@ class StageGraph:
         """The writer can run before the reader, and not after too many others."""
         before = [writer]
         for path in before:
-            for place in self._neighbour(path, is_survey=True).reads:
+            for place in self._survey(path).reads:
                 before += [
                     each for each in self._writers_of(place, path).paths if each not in before
                 ]
@@ -252,52 +263,31 @@ class StageGraph:
         others = self._included(path for path in named if path != reader)
         if len(others) > MOST_STAGES:
             return _Writers(obstacle=f"more than {MOST_STAGES} stages may write {place.name}")
-        ranks: dict[Stage, tuple[Match, bool]] = {}
+        ranks: dict[Path, tuple[Match, bool]] = {}
         obstacle = ""
         for path in others:
             try:
-                stage = self._neighbour(path, is_survey=True)
+                survey = self._survey(path)
             except _NotFollowed as reason:
                 obstacle = str(reason)
                 continue
-            rank, writes = _best_writes(place, stage)
+            rank, writes = survey.best_writes(place)
             if writes:
-                ranks[stage] = rank
-            elif stage.trace.out_of_budget or any(each.error for each in stage.document.chunks):
+                ranks[path] = rank
+            elif survey.is_partial:
                 obstacle = f"{path.name} was only followed in part"
-        best = [stage for stage, rank in ranks.items() if rank == max(ranks.values())]
-        rewriters = [stage for stage in best if _rewrites(stage, place)]
+        best = [path for path, rank in ranks.items() if rank == max(ranks.values())]
+        rewriters = [path for path in best if self._rewrites(path, place)]
         # A stage that rewrites its input runs after the other writers, and before the readers.
         if rewriters and not (reader in named and self._rewrites(reader, place)):
-            return _Writers(tuple(each.path for each in rewriters), obstacle)
-        return _Writers(tuple(each.path for each in best if each not in rewriters), obstacle)
+            return _Writers(tuple(rewriters), obstacle)
+        return _Writers(tuple(path for path in best if path not in rewriters), obstacle)
 
     def _rewrites(self, path: Path, place: Place) -> bool:
         try:
-            return _rewrites(self._neighbour(path, is_survey=True), place)
+            return self._survey(path).rewrites(place)
         except _NotFollowed:
             return False
-
-
-def _best_writes(place: Place, stage: Stage) -> tuple[tuple[Match, bool], list[Written]]:
-    """A sure match beats an assumed one, and code that runs beats a function that nothing calls."""
-    if place not in stage.answers:
-        stage.answers[place] = _rank_writes(place, stage)
-    return cast("tuple[tuple[Match, bool], list[Written]]", stage.answers[place])
-
-
-def _rank_writes(place: Place, stage: Stage) -> tuple[tuple[Match, bool], list[Written]]:
-    ranked = [((place.match(each.place), not each.is_uncalled), each) for each in stage.writes]
-    best = max((rank for rank, _ in ranked), default=(Match.NONE, False))
-    writes = [each for rank, each in ranked if rank == best and best[0]]
-    # Several files that each may be the one tell nothing, unless one call writes them all.
-    is_clear = best[0] is Match.SURE or len({each.site for each in writes}) == 1
-    return best, writes if is_clear else []
-
-
-def _rewrites(stage: Stage, place: Place) -> bool:
-    writes = _best_writes(place, stage)[1]
-    return any(read.match(each.place) is Match.SURE for read in stage.reads for each in writes)
 
 
 def _is_same(one: Supply, other: Supply) -> bool:

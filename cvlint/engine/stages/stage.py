@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import libcst as cst
@@ -15,12 +14,11 @@ from cvlint.domain.heap import retain
 from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.trace import Trace
 from cvlint.domain.values import Unknown, Value
+from cvlint.engine.stages.footprint import Footprint
 from cvlint.interpreter.interpret import Interpreter
 from cvlint.libraries.io.disk import Written
 from cvlint.libraries.io.places import Place
 from cvlint.libraries.state import PartUse
-from cvlint.project.index import Stamp, stamp_of
-from cvlint.project.modules import Modules
 from cvlint.source.document import Chunk, Document
 from cvlint.source.site import Site
 
@@ -51,6 +49,9 @@ class FileRead(NamedTuple):
 class Stage:
     """Later stages share its values and events, and leave them as they found them."""
 
+    # Once it has run.
+    footprint: Footprint
+
     def __init__(self, document: Document, config: Config, evidence: Evidence) -> None:
         self.document = document
         self.path = document.path
@@ -69,8 +70,6 @@ class Stage:
         self.answers: dict[Hashable, object] = {}
         self._uses: dict[Hashable, PartUse] = {}
         self._earlier_uses: dict[Hashable, PartUse] = {}
-        self._code: dict[Path, object] = {}
-        self._stamps: dict[Path, Stamp] = {}
         self._flags: dict[tuple[Choice | Fit, str], bool] = {}
 
     @property
@@ -78,12 +77,9 @@ class Stage:
         return (read for read in self.reads.values() if read.supply.written)
 
     @property
-    def dependencies(self) -> set[Path]:
-        return {self.path, *self.trace.imported, *self.trace.evidence.dependencies}
-
-    @property
-    def size(self) -> int:
-        return sum(len(cell.text) for cell in self.document.cells)
+    def stands_alone(self) -> bool:
+        """Whether it ran as it would with no earlier stages."""
+        return all(read.supply == Supply() for read in self.reads.values())
 
     def run(self, interpreter: Interpreter, supply_of: Callable[[Place], Supply]) -> None:
         interpreter.disk.earlier = lambda place, site: self._read(place, site, supply_of)
@@ -96,25 +92,14 @@ class Stage:
                 retain(event, flag, value)
         self.writes = list(interpreter.disk.written.values())
         self.ran = {definition_key(*each) for each in interpreter.runs if type(each) is tuple}
-        self._code = {path: _cells(interpreter.modules, path) for path in self.trace.imported}
-        self.note_data()
+        load = interpreter.modules.load
+        self.footprint = Footprint(self.trace, self.config, load, self.reads, self.writes)
 
     def choices(self) -> list[Choice]:
         return [choice for each in (*self.earlier, self) for choice in each.trace.choices]
 
     def note_data(self) -> None:
-        """Notes the state of the data and settings files that have been looked at since."""
-        new = self.trace.evidence.dependencies - self._stamps.keys()
-        self._stamps.update({path: stamp_of(path) for path in new})
-
-    def is_current(self, document: Document, config: Config, modules: Modules) -> bool:
-        """Whether its own code, settings and data are unchanged. Earlier stages may not be."""
-        return (
-            (document.cells, config) == (self.document.cells, self.config)
-            and not self.trace.evidence.pending
-            and all(_cells(modules, path) == cells for path, cells in self._code.items())
-            and all(stamp_of(path) == stamp for path, stamp in self._stamps.items())
-        )
+        self.footprint.note_data(self.trace)
 
     def read_again(self, place: Place, site: Site) -> Value | None:
         """For a run of an edited version of the document."""
@@ -150,8 +135,3 @@ def definition_key(chunk: Chunk, node: cst.CSTNode) -> Hashable:
     """The same for a function in two runs, which may each have parsed its file."""
     name = node.name.value if isinstance(node, cst.FunctionDef) else ""
     return chunk.document.path, chunk.parse.code, "__init__" if type(node) is cst.ClassDef else name
-
-
-def _cells(modules: Modules, path: Path) -> object:
-    document = modules.load(path)
-    return document and document.cells

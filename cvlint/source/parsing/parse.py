@@ -6,6 +6,7 @@ import gc
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import libcst as cst
 
@@ -101,6 +102,8 @@ class ParseCache:
         self.capacity = capacity
         self._parses: OrderedDict[str, Parse] = OrderedDict()
         self.size = 0
+        # Also those that only a kept module or stage still holds.
+        self._alive: WeakValueDictionary[str, Parse] = WeakValueDictionary()
 
     def parse_all(self, codes: Sequence[str]) -> list[Parse]:
         # Trees have no cycles, and collecting while they grow adds half to the time.
@@ -117,12 +120,12 @@ class ParseCache:
         return parses
 
     def _parse(self, code: str, is_paragraph: bool = False) -> Parse:
-        parse = self._parses.get(code)
+        parse = self._parses.get(code) or self._alive.get(code)
         if parse is None:
             stop_if_abandoned()
             paragraphs = [] if is_paragraph else paragraphs_of(code)
             parts = [(each, self._parse(each.code, is_paragraph=True)) for each in paragraphs]
-            parse = Parse(
+            parse = self._alive[code] = Parse(
                 code, parts if all(is_one_block(it.statements) for _, it in parts) else ()
             )
         for paragraph, part in parse.parts:
