@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from itertools import count
 from pathlib import Path
 
 from cvlint.engine.batch import Job
@@ -10,12 +9,11 @@ from cvlint.engine.results import FileReport
 from cvlint.engine.session import Session
 
 _MOST_OBJECTS_UNCOLLECTED = 1_000_000
-# Imported modules outlive a file, and only a full collection frees them.
-_FILES_BETWEEN_FULL_COLLECTIONS = 100
-# Some 150 MB. With less, it would take longer than the memory is worth.
-_BLOCKS_WORTH_A_FULL_COLLECTION = 2_000_000
+# Kept stages outlive a file, and only a full collection frees them. It takes about a second for
+# this many blocks, or some 150 MB.
+_FEWEST_BLOCKS_FOR_FULL_COLLECTION = 2_000_000
 
-_analysed = count(1)
+_blocks_for_full_collection = _FEWEST_BLOCKS_FOR_FULL_COLLECTION
 
 
 def collect_rarely() -> None:
@@ -23,11 +21,15 @@ def collect_rarely() -> None:
 
 
 def run_and_collect(session: Session, job: Job, path: Path) -> FileReport:
+    global _blocks_for_full_collection
     result = job.run(session, path)
     if result.is_checked and not result.is_skipped:
         from cvlint.source.parsing.parse import keep_few_parses
 
         keep_few_parses()
-    is_due = not result.is_skipped and next(_analysed) % _FILES_BETWEEN_FULL_COLLECTIONS == 0
-    gc.collect(2 if is_due and sys.getallocatedblocks() > _BLOCKS_WORTH_A_FULL_COLLECTION else 0)
+    gc.collect(0)
+    if not result.is_skipped and sys.getallocatedblocks() > _blocks_for_full_collection:
+        gc.collect()
+        half_as_many_again = sys.getallocatedblocks() * 3 // 2
+        _blocks_for_full_collection = max(half_as_many_again, _FEWEST_BLOCKS_FOR_FULL_COLLECTION)
     return result

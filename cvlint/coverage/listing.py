@@ -9,7 +9,7 @@ from pathlib import Path
 import libcst as cst
 
 from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
-from cvlint.coverage.names import SCORING_CALL, unmodelled_library
+from cvlint.coverage.names import count_scoring_calls, unmodelled_library
 from cvlint.coverage.places import library_imports, scoring_calls
 from cvlint.coverage.replay import has_file, missing_counts
 from cvlint.coverage.starters import starter_entry
@@ -208,7 +208,7 @@ def _broken_chunks(trace: Trace) -> Iterator[CoverageEntry]:
     for chunk in trace.document.chunks:
         if (
             not chunk.statements
-            and SCORING_CALL.search(chunk.parse.code)
+            and count_scoring_calls(chunk.parse.code)
             and (error := chunk.error)
         ):
             yield CoverageEntry(

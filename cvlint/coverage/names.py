@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from cvlint.libraries.models.index import trigger_words
 from cvlint.libraries.names import words
+from cvlint.libraries.signs import called_names
 
 _MODELLING_LIBRARIES = words(
     "pyspark.mllib synapse.ml sparknlp snowflake.ml bigframes.ml dask_ml "
@@ -28,8 +30,7 @@ _METRICS = (
     "|cross_validate|cross_validation|backtest|model_performance|leaderboard"
 )
 _METHODS = "score|evaluate|evaluate_generator"
-# The start of a call, up to its parenthesis.
-SCORING_CALL = re.compile(rf"(?:\b(?:{_METRICS})|\.(?:{_METHODS}))\s*\(")
+_SCORING_NAME = re.compile(rf"\.?(?:{_METRICS})|\.(?:{_METHODS})")
 
 _TRAINS = re.compile(r"\.(?:fit|train)\(")
 _PREDICTS = re.compile(r"\.(?:predict|forecast)\w*\(")
@@ -38,7 +39,16 @@ _PREDICTS = re.compile(r"\.(?:predict|forecast)\w*\(")
 def scores_a_model(text: str) -> bool:
     """Whether it does two of training, predicting and scoring, with whatever library."""
     signs = sum(bool(pattern.search(text)) for pattern in (_TRAINS, _PREDICTS))
-    return signs == 2 or (signs == 1 and bool(SCORING_CALL.search(text)))
+    return signs == 2 or (signs == 1 and count_scoring_calls(text) > 0)
+
+
+@lru_cache(maxsize=4096)
+def is_scoring_name(called: str) -> bool:
+    return bool(_SCORING_NAME.fullmatch(called))
+
+
+def count_scoring_calls(text: str) -> int:
+    return sum(map(is_scoring_name, called_names(text)))
 
 
 def unmodelled_library(dotted: str) -> str | None:

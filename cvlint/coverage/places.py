@@ -7,7 +7,12 @@ from collections.abc import Iterator, Set
 
 import libcst as cst
 
-from cvlint.coverage.names import SCORING_CALL, UNMODELLED_LIBRARIES, unmodelled_library
+from cvlint.coverage.names import (
+    UNMODELLED_LIBRARIES,
+    count_scoring_calls,
+    is_scoring_name,
+    unmodelled_library,
+)
 from cvlint.project.imports import imported_names
 from cvlint.source.document import Document
 from cvlint.source.parsing.parse import Parse
@@ -27,34 +32,35 @@ def scoring_calls(document: Document, seen: Set[Site]) -> Iterator[Site]:
 
 
 def _count_scoring_calls(parse: Parse) -> int:
-    return len(SCORING_CALL.findall(parse.code))
+    return count_scoring_calls(parse.code)
 
 
 def _scoring_nodes(parse: Parse) -> list[cst.Call]:
-    return list(filter(_is_scoring_call, parse.layout.nodes_of(cst.Call)))
+    parts = [part for _, part in parse.parts if part.once(_count_scoring_calls)] or [parse]
+    return [it for part in parts for it in part.layout.nodes_of(cst.Call) if _is_scoring_call(it)]
 
 
 def _is_scoring_call(node: cst.CSTNode) -> bool:
-    if not isinstance(node, cst.Call):
+    if type(node) is not cst.Call:
         return False
-    dot = "." if isinstance(node.func, cst.Attribute) else ""
-    return bool(SCORING_CALL.match(name := f"{last_name(node)}(") or SCORING_CALL.match(dot + name))
+    return is_scoring_name("." * (type(node.func) is cst.Attribute) + last_name(node))
 
 
 def library_imports(document: Document) -> dict[str, Site]:
     """Each modelling library that cvlint has no model for, and a statement that imports it."""
     found: dict[str, Site] = {}
     for chunk in document.chunks:
-        code = chunk.parse.code
-        if "import" in code and not _PACKAGES.isdisjoint(
-            name.partition(".")[0] for name in imported_names(code)
-        ):
+        if "import" in chunk.parse.code and chunk.parse.once(_imports_a_library):
             layout = chunk.parse.layout
             for node in (*layout.nodes_of(cst.Import), *layout.nodes_of(cst.ImportFrom)):
                 site = Site(chunk, node)
                 for library in filter(None, map(unmodelled_library, imported_names(site.code))):
                     found.setdefault(library, site)
     return found
+
+
+def _imports_a_library(parse: Parse) -> bool:
+    return not _PACKAGES.isdisjoint(name.partition(".")[0] for name in imported_names(parse.code))
 
 
 def step_name(site: Site) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -120,6 +119,8 @@ def complaint(
     if absent is None or len(names) < 2:
         return None
     text = f"a `data` entry names the column `{absent}`, which is not in {source} or in the code"
+    from difflib import get_close_matches
+
     by_folded = {name[:100].casefold(): name for name in names}
     for match in get_close_matches(absent[:100].casefold(), by_folded, n=1):
         nearest = by_folded[match]

@@ -57,7 +57,8 @@ class Evidence:
         self._sources = DataSources(
             document.path.parent, settings, self._declarations, cache, self._section
         )
-        self._names = PublicNames(name for entry in settings.entries for name in entry.columns)
+        self._declared_names = [name for entry in settings.entries for name in entry.columns]
+        self._names = PublicNames(self._declared_names)
         self._asked: dict[Question, object] = {}
         self._with_label_gaps: set[DataFile] = set()
         self._code: list[str] = []
@@ -205,6 +206,13 @@ class Evidence:
         texts = [cell.text for cell in module.cells]
         self._code += texts
         self._names.add_code(texts)
+
+    def replace_code(self, old: Document, new: Document) -> None:
+        """The document was edited, so it may spell other names."""
+        self._code[: len(old.cells)] = [cell.text for cell in new.cells]
+        self._names = PublicNames(self._declared_names)
+        self._names.add_code(self._code)
+        self._asked.clear()
 
     def _unsaved_names(self, measure: str, view: View) -> tuple[Name, ...] | None:
         here = self._located(view.files)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 
+from cvlint.data.record import Record
 from cvlint.data.view import Name
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Fact:
+class Fact(Record, kw_only=True):
     # A short phrase, such as "flights.csv" or "flights.csv, found by its name".
     source: str = ""
     # The file was matched by its name alone, so a finding that rests on it is advice at most.
     circumstantial: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class RowCount(Fact):
     rows: int
 
 
-@dataclass(frozen=True, slots=True)
 class ClassCounts(Fact):
     counts: tuple[int, ...]  # largest first
     labels: tuple[str, ...] | None = None  # in the same order; None unless all are small codes
@@ -28,17 +26,14 @@ class ClassCounts(Fact):
     has_fractions: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Distinct(Fact):
     values: int
 
 
-@dataclass(frozen=True, slots=True)
 class Gaps(Fact):
     missing: int
 
 
-@dataclass(frozen=True, slots=True)
 class Drift(Fact):
     """A column that changes along the rows by far more than chance."""
 
@@ -48,7 +43,6 @@ class Drift(Fact):
     weak: bool
 
 
-@dataclass(frozen=True, slots=True)
 class Chronology(Fact):
     """How the dates run along the rows."""
 
@@ -59,7 +53,6 @@ class Chronology(Fact):
     is_mixed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class IdColumn(Fact):
     column: str | None
     _: KW_ONLY
@@ -73,7 +66,6 @@ class IdColumn(Fact):
         return self.column or (f"the id in column {self.position}" if self.position else "an id")
 
 
-@dataclass(frozen=True, slots=True)
 class Entity(IdColumn):
     """A column that tells which aircraft, patient or speaker a row belongs to."""
 
@@ -87,13 +79,11 @@ class Entity(IdColumn):
     separator: str = ""
 
 
-@dataclass(frozen=True, slots=True)
 class Copies(Fact):
     copies: int  # rows that repeat an earlier one
     rows: int
 
 
-@dataclass(frozen=True, slots=True)
 class SharedRows(Fact):
     """The rows of one file that another file holds too."""
 
@@ -101,7 +91,6 @@ class SharedRows(Fact):
     rows: int
 
 
-@dataclass(frozen=True, slots=True)
 class SharedEntities(IdColumn):
     """The entities of one file that another file, or another group, holds too."""
 
@@ -109,7 +98,6 @@ class SharedEntities(IdColumn):
     entities: int
 
 
-@dataclass(frozen=True, slots=True)
 class SharedColumn(Fact):
     """The target column, under the name that it has among the features."""
 
@@ -119,7 +107,6 @@ class SharedColumn(Fact):
     is_computed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Declared(Fact):
     """What the configuration says about a file."""
 

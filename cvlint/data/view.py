@@ -9,6 +9,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cvlint.data.record import Record
+
 Name = str | int
 Scalar = str | int | float | bool | None
 # In place of a reader: a folder with a folder of images for each class, and a declared extract.
@@ -33,8 +35,7 @@ class Formula(NamedTuple):
     parts: tuple[Any, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(Record):
     """A statistic of a view, which is then the first operand, or arithmetic on other numbers."""
 
     function: str
@@ -135,124 +136,102 @@ def digest_of(*parts: object) -> str:
     return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
-class Select:
+class Select(Record):
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Drop:
+class Drop(Record):
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SelectAt:
+class SelectAt(Record):
     positions: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SelectRange:
+class SelectRange(Record):
     start: int | None
     stop: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Rename:
+class Rename(Record):
     pairs: tuple[tuple[Name, Name], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SetNames:
+class SetNames(Record):
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Assign:
+class Assign(Record):
     """Sets one column. With no `value`, the column exists and its contents are unknown."""
 
     name: Name
     value: View | None
 
 
-@dataclass(frozen=True, slots=True)
-class Recode:
+class Recode(Record):
     """Replaces values one for one (scaling, encoding, a cast): equal values stay equal."""
 
 
-@dataclass(frozen=True, slots=True)
-class Derive:
+class Derive(Record):
     """Replaces each value by an unknown function of that value alone (`apply`, `.str.lower()`)."""
 
 
-@dataclass(frozen=True, slots=True)
-class Expand:
+class Expand(Record):
     """One-hot encodes: no information is lost, but column names and positions may change."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fill:
+class Fill(Record):
     """Fills the gaps with values that are unknown."""
 
 
-@dataclass(frozen=True, slots=True)
-class Map:
+class Map(Record):
     """`map` (other values go missing) or `replace` (they stay)."""
 
     pairs: tuple[tuple[Scalar, Scalar], ...]
     keeps_others: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Compare:
+class Compare(Record):
     operator: str  # one of COMPARISONS, or "in" with a tuple
     operand: Scalar | tuple[Scalar, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
+class Filter(Record):
     mask: View
 
 
-@dataclass(frozen=True, slots=True)
-class DropMissing:
+class DropMissing(Record):
     subset: tuple[Name, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class DropCopies:
+class DropCopies(Record):
     subset: tuple[Name, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class TakeRows:
+class TakeRows(Record):
     start: int | None
     stop: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Reorder:
+class Reorder(Record):
     """Shuffles or sorts: the counts stay valid, and the row order becomes unknown."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnknownRows:
+class UnknownRows(Record):
     """A filter that cannot be replayed: the columns stay known, and the counts do not."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnknownColumns:
+class UnknownColumns(Record):
     """A column selection that cannot be replayed. A later selection by name still works."""
 
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(Record):
     """One column that holds this value in every row."""
 
     value: Scalar
 
 
-@dataclass(frozen=True, slots=True)
-class Calculate:
+class Calculate(Record):
     """Calls a function of `reading/calculations.py` on each column, with these further operands."""
 
     function: str
@@ -263,36 +242,31 @@ class Calculate:
     outline: tuple[Operation, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class SelectTypes:
+class SelectTypes(Record):
     """`select_dtypes`."""
 
     include: tuple[str, ...]
     exclude: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Respell:
+class Respell(Record):
     """Cleans up all column names. One that is used later may differ in case and punctuation."""
 
 
-@dataclass(frozen=True, slots=True)
-class Stack:
+class Stack(Record):
     """Puts the rows of other tables below. Arrays and series line up by position."""
 
     others: tuple[View, ...]
     by_name: bool
 
 
-@dataclass(frozen=True, slots=True)
-class LiteralTable:
+class LiteralTable(Record):
     """A table that the code spells out. A column whose values it does not spell has None."""
 
     columns: tuple[tuple[Name, tuple[Scalar, ...] | None], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Merge:
+class Merge(Record):
     """A join on columns: on those that both sides have, if it names none."""
 
     right: View | LiteralTable
@@ -302,54 +276,46 @@ class Merge:
     suffixes: tuple[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class CutAt:
+class CutAt(Record):
     """A slice whose bounds come from the data, as in `[:len(other)]`."""
 
     start: Number | float | None
     stop: Number | float | None
 
 
-@dataclass(frozen=True, slots=True)
-class Balance:
+class Balance(Record):
     """Resamples each class to the size of the largest, or of the smallest."""
 
     labels: View
     grows: bool
 
 
-@dataclass(frozen=True, slots=True)
-class AllFiles:
+class AllFiles(Record):
     """Stacks what the earlier steps made of each file that matches a pattern."""
 
 
-@dataclass(frozen=True, slots=True)
-class SetIndex:
+class SetIndex(Record):
     """Gives the rows new labels, which are unknown without a `value`."""
 
     value: View | None
 
 
-@dataclass(frozen=True, slots=True)
-class TakeIndex:
+class TakeIndex(Record):
     """The labels of the rows, as a column."""
 
 
-@dataclass(frozen=True, slots=True)
-class SomeColumn:
+class SomeColumn(Record):
     """Picks one column whose name is unknown. Later steps are replayed on every candidate."""
 
 
-@dataclass(frozen=True, slots=True)
-class Perhaps:
+class Perhaps(Record):
     """Any of the columns may have gone through these steps. With none, it may hold anything."""
 
     steps: tuple[Operation, ...]
     outline: tuple[Operation, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Sort:
+class Sort(Record):
     """`sort_values`. With no `descends`, a new order that the outline does not record."""
 
     names: tuple[Name, ...] | None  # None for the values of a series, and empty for the index
@@ -358,8 +324,7 @@ class Sort:
     is_stable: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class AcrossRows:
+class AcrossRows(Record):
     """`shift`, `diff` or a window's statistic, within the groups of `keys`."""
 
     method: str

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.domain.models import Model, Scheme, Splitter, is_generator
 from cvlint.domain.overlap import Overlap, overlap_of
 from cvlint.domain.rowsets import Part, RowSet, Side
-from cvlint.domain.taint import Best, Marks, Measured, Prediction, Step, Winner, having
+from cvlint.domain.taint import Best, Marks, Measured, Prediction, Step, Varied, Winner, having
 from cvlint.domain.traits import CLASS_METRICS, Trait
 from cvlint.domain.values import Const, Rows, Value, key_of, resolved, tick
 
@@ -57,6 +57,7 @@ class Loop:
     rows: Table | None = None
     # Set for a loop over the files that match a pattern.
     pattern: str | None = None
+    varied: Varied | None = None
     walk: Walk = field(default_factory=Walk)
     created_at: int = field(default_factory=tick)
 

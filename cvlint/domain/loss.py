@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -24,6 +25,11 @@ _LEARNS = re.compile(
 _MAKES_ROWS = re.compile(
     r"(?i:sampl|smote|balanc|augment|window|segment|epoch|split|merge|join|concat)"
 )
+
+
+@lru_cache(maxsize=4096)
+def _names_a_reader(name: str) -> bool:
+    return bool(_READER.search(name))
 
 
 class LossCause(StrEnum):
@@ -67,7 +73,7 @@ class Loss(NamedTuple):
     @property
     def is_read(self) -> bool:
         """Whether the call reads rows, by its name."""
-        return self.cause is LossCause.UNKNOWN_CALL and bool(_READER.search(self.name))
+        return self.cause is LossCause.UNKNOWN_CALL and _names_a_reader(self.name)
 
     @property
     def may_learn(self) -> bool:
@@ -90,4 +96,4 @@ class Loss(NamedTuple):
         """This step, applied to a value with an earlier loss. One that may learn is not hidden."""
         if earlier.source and earlier.may_learn:
             return earlier
-        return self._replace(source=earlier.source or earlier)
+        return Loss(self.cause, self.site, self.name, earlier.source or earlier, *self[4:])

@@ -70,7 +70,10 @@ class RowSet:
     @property
     def counted(self) -> RowSet:
         """The rows that the evidence counts: those that were last read from a file."""
-        return next((node for node in self.lineage() if node.stored), None) or self.root
+        node = self
+        while node.parent and not node.stored:
+            node = node.parent
+        return node
 
     def read_back(self, stored: StoredRows) -> RowSet:
         twin = copy(self)
@@ -80,7 +83,10 @@ class RowSet:
     @property
     def part(self) -> Part | None:
         """The last split that these rows came out of."""
-        return next((node for node in self.lineage() if isinstance(node, Part)), None)
+        node: RowSet | None = self
+        while not (node is None or isinstance(node, Part)):
+            node = node.parent
+        return node
 
     @property
     def parts(self) -> list[Part]:

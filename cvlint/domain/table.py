@@ -184,7 +184,10 @@ class Table(NamedTuple):
 
     @property
     def marks(self) -> Marks:
-        return merge_all([self.row_marks, *map(_MARKS, self.every_column)])
+        of_rest = self.rest.marks if self.rest else ()
+        if not (self.columns or (of_rest and self.row_marks)):
+            return of_rest or self.row_marks
+        return merge_all((self.row_marks, *map(_MARKS, self.columns.values()), of_rest))
 
     @property
     def column(self) -> Column:
@@ -213,7 +216,8 @@ class Table(NamedTuple):
         return self.form in (Form.INDEX, Form.POSITIONS, Form.MASK)
 
     def steps(self, *kinds: StepKind) -> list[Step]:
-        return [mark for mark in self.marks if isinstance(mark, Step) and mark.kind in kinds]
+        marks = self.marks
+        return [it for it in marks if isinstance(it, Step) and it.kind in kinds] if marks else []
 
     def holds(self, column: Column) -> bool:
         """Whether this very column, or a recoding of it, is surely among the table's."""

@@ -33,7 +33,7 @@ M = TypeVar("M", bound=Mark)
 def merge(left: Marks, right: Marks) -> Marks:
     if not right or left is right:
         return left
-    if not left:
+    if not left or left == right:
         return right
     return tuple(dict.fromkeys(left + right))[-MOST_MARKS:]
 
@@ -182,6 +182,9 @@ class Residual(Mark):
 
 
 class Summary(Enum):
+    # Part of each `Measured`'s hash, and `Enum`'s own is written in Python.
+    __hash__ = object.__hash__
+
     RAW = auto()
     MEAN = auto()
     SPREAD = auto()
@@ -214,14 +217,20 @@ class Best(Winner):
     at: Site
 
 
-@dataclass(frozen=True, slots=True)
 class Varied(Mark):
-    """Depends on a loop's variable."""
+    """Depends on a loop's variable. A loop has only one, so that merging compares by identity."""
 
+    __slots__ = ("loop",)
     loop: Loop
 
+    def __new__(cls, loop: Loop) -> Varied:
+        if loop.varied is None:
+            loop.varied = super().__new__(cls)
+            loop.varied.loop = loop
+        return loop.varied
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Doubt(Mark):
     reason: str
 

@@ -1,6 +1,8 @@
 """What the library tables know about an estimator, and about a metric by its name as a scorer."""
 
 from enum import Flag, auto
+from functools import cache
+from typing import TYPE_CHECKING
 
 # The names of the metrics of a classification start like this.
 CLASS_METRICS = (
@@ -31,6 +33,12 @@ PLAIN_SCORERS = {
 
 
 class Trait(Flag):
+    # `Flag` does these in Python, and handlers ask for traits all the time.
+    __hash__ = object.__hash__
+    if not TYPE_CHECKING:
+        __and__, __or__ = cache(Flag.__and__), cache(Flag.__or__)
+        __bool__, __contains__ = cache(Flag.__bool__), cache(Flag.__contains__)
+
     NONE = 0
     CLASSIFIER = auto()
     REGRESSOR = auto()

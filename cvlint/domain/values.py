@@ -302,13 +302,14 @@ def known_tables(value: Value) -> list[Table]:
 
 def first_loss(values: Iterable[Value]) -> Loss | None:
     """Where the unknown contents of these values come from. A read counts before anything else."""
-    found = [
-        loss
-        for value in values
-        for item in contents(value)[:MOST_SOURCES]
-        if (loss := item.table.rows.loss if isinstance(item, Rows) else getattr(item, "loss", None))
-    ]
-    return next((loss for loss in found if loss.origin.is_read), found[0] if found else None)
+    first = None
+    for value in values:
+        for item in contents(value)[:MOST_SOURCES]:
+            loss = item.table.rows.loss if isinstance(item, Rows) else getattr(item, "loss", None)
+            if loss and loss.origin.is_read:
+                return loss
+            first = first or loss
+    return first
 
 
 def marks_of(value: Value) -> Marks:
@@ -319,7 +320,8 @@ def marks_of(value: Value) -> Marks:
     if isinstance(value, Rows):
         return without(value.table.marks, Step)
     if isinstance(value, CONTAINERS):
-        return merge_all([value.marks, *map(marks_of, contents(value))])
+        items = [item for item in contents(value) if item.marks or type(item) is not Const]
+        return merge_all([value.marks, *map(marks_of, items)])
     if isinstance(value, Slice):
         return merge(marks_of(value.start), marks_of(value.stop))
     return value.marks

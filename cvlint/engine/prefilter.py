@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from cvlint.coverage.names import UNMODELLED_LIBRARIES, scores_a_model, unmodelled_library
+from cvlint.coverage.names import (
+    UNMODELLED_LIBRARIES,
+    count_scoring_calls,
+    scores_a_model,
+    unmodelled_library,
+)
 from cvlint.libraries.models.index import Models, trigger_words
 from cvlint.libraries.names import KNOWN_LIBRARIES, MODELLING_PACKAGES
+from cvlint.libraries.signs import has_sign, is_sign
 from cvlint.project.imports import imported_names
 from cvlint.project.index import code_of
 from cvlint.project.mentions import Access, access_in
@@ -18,33 +24,34 @@ from cvlint.project.neighbours import Neighbours
 from cvlint.source.document import Cell, Document
 
 _OTHER_WORDS = {name.partition(".")[0] for name in UNMODELLED_LIBRARIES} - trigger_words()
-# An ignore comment is worth a look too, since it may be unused.
 _WORDS = frozenset(word.encode() for word in (*trigger_words(), *_OTHER_WORDS, "cvlint"))
 _SPACE_BETWEEN_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 _TABLES = ("pandas", "polars", "numpy", "pyspark")
 
 
-class Prefilter:
-    """Looks for a trigger word in a file and in the project modules that it imports."""
+class _Search:
+    """Tests a file and the project modules that it imports, until one passes."""
 
-    def __init__(self, modules: Modules, models: Models) -> None:
-        self.modules = modules
-        self._models = models
+    def __init__(self, modules: Modules, test: Callable[[Document], bool]) -> None:
+        self._modules = modules
+        self._test = test
         self._plain: set[Path] = set()
-        # For a file without a trigger word: the hash of its text, and what it imports.
+        # For a file that fails the test: the hash of its text, and what it imports.
         self._imports: dict[Path, tuple[int, list[Path]]] = {}
 
-    def needs_analysis(self, document: Document, seen: set[Path]) -> bool:
-        """Whether the document needs analysing. Adds the modules that it read to `seen`."""
-        if not self._reaches_trigger(document, seen):
-            self._plain |= {document.path, *seen}
-            return _uses_another_library(document)
+    def finds(self, document: Document, seen: set[Path]) -> bool:
+        """Adds the modules that it read to `seen`."""
+        read: set[Path] = set()
+        is_found = self._reaches(document, read)
+        seen |= read
+        if not is_found:
+            self._plain |= {document.path, *read}
         # An edit in an editor can change the answer for the files that import this one.
-        if document.path in self._plain:
+        elif document.path in self._plain:
             self._plain.clear()
-        return True
+        return is_found
 
-    def _reaches_trigger(self, document: Document, seen: set[Path]) -> bool:
+    def _reaches(self, document: Document, seen: set[Path]) -> bool:
         pending = deque([document])
         # In an editor, a module may have been created since the last keystroke.
         is_saved = document.stored is not None
@@ -52,19 +59,36 @@ class Prefilter:
             nearest = pending.popleft()
             fingerprint, imports = self._imports.get(nearest.path, (None, []))
             if not is_saved or fingerprint != hash(nearest.cells):
-                if _has_trigger(nearest) or self._names_a_model(nearest):
+                if self._test(nearest):
                     return True
-                imports = self.modules.imports(nearest)
+                imports = self._modules.imports(nearest)
                 self._imports[nearest.path] = hash(nearest.cells), imports
             new = [path for path in imports if path not in seen]
             seen.update(new)
-            pending += filter(None, (self.modules.load(it) for it in new if it not in self._plain))
+            pending += filter(None, (self._modules.load(it) for it in new if it not in self._plain))
         return False
 
+
+class Prefilter:
+    """Looks for a modelling library, and for a call that may split, fit or score."""
+
+    def __init__(self, modules: Modules, models: Models) -> None:
+        self._models = models
+        self._libraries = _Search(modules, lambda it: _has_trigger(it) or self._names_a_model(it))
+        # A taught function may have any name.
+        self._calls = _Search(modules, lambda it: models.has_additions or _has_sign(it))
+
+    def needs_analysis(self, document: Document, seen: set[Path]) -> bool:
+        """Whether the document needs analysing. Adds the modules that it read to `seen`."""
+        has_library = self._libraries.finds(document, seen)
+        # Unsaved text is searched anyway, since its importers may rest on an earlier answer.
+        has_call = (has_library or not document.stored) and self._calls.finds(document, seen)
+        return (has_library and has_call) or _uses_another_library(document)
+
     def may_be_a_stage(self, document: Document, neighbours: Neighbours) -> bool:
-        """Whether code with no trigger word may prepare or score rows for code that has one."""
+        """Whether code that needs no analysis may prepare or score rows for code that does."""
         text = code_of(document)
-        if not _uses_tables(text):
+        if not (_uses_tables(text) or _has_trigger(document)):
             return False
         access = access_in(text)
         if Access.WRITE in access or (access and "predict" in text):
@@ -80,7 +104,7 @@ class Prefilter:
     def _names_a_model(self, document: Document) -> bool:
         """Whether it names what the configuration models, or a library that a package does."""
         models = self._models
-        if not (models.taught or models.packages):
+        if not models.has_additions:
             return False
         words = {*re.findall(r"\w+", code_of(document))}
         # A last name may be an everyday word, so its module must be at hand too.
@@ -109,6 +133,13 @@ def _has_trigger(document: Document) -> bool:
             for library in name.split(".")[:1]
         )
     return bool(found)
+
+
+def _has_sign(document: Document) -> bool:
+    text = code_of(document)
+    # An ignore comment is worth a look too, since it may be unused.
+    is_telling = has_sign(text) or "cvlint" in text or count_scoring_calls(text) > 0
+    return is_telling or any(map(is_sign, _imports_in(document)))
 
 
 def _uses_another_library(document: Document) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cvlint.config.settings import Config
 from cvlint.engine.prefilter import Prefilter
+from cvlint.engine.stages.kept import KeptStages
 from cvlint.engine.teaching import models_for
 from cvlint.libraries.models.index import Models
 from cvlint.project.index import Index
@@ -31,10 +32,18 @@ class Project:
         self.modules = Modules(self.index.root, self._unsaved)
         self._prefilters: dict[Models, Prefilter] = {}
         self.neighbours = Neighbours(self.modules, self.index)
+        self.kept = KeptStages()
+
+    def release(self) -> None:
+        """Frees its syntax trees and traces."""
+        self.modules.drop_documents()
+        self.kept = KeptStages()
 
     def prefilter(self, config: Config) -> Prefilter:
         models = models_for(config)
-        return self._prefilters.setdefault(models, Prefilter(self.modules, models))
+        if models not in self._prefilters:
+            self._prefilters[models] = Prefilter(self.modules, models)
+        return self._prefilters[models]
 
     @contextmanager
     def showing(self, document: Document) -> Iterator[None]:

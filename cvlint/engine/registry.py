@@ -7,26 +7,26 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
+from cvlint.config.entry_points import modules_in
 from cvlint.engine.notices import NOTICES
 from cvlint.engine.rule import Rule
 from cvlint.errors import ConfigError, suggestion
 
 ENTRY_POINT_GROUP = "cvlint.rules"
+_BUILT_IN = "cvlint_rules"
 
 
 @cache
 def all_rules() -> tuple[Rule, ...]:
     """The engine's notices and every installed rule, by code."""
-    from importlib.metadata import entry_points
-
     rules = set(NOTICES)
-    for entry in entry_points(group=ENTRY_POINT_GROUP):
+    for package in (_BUILT_IN, *(module for _, module in modules_in(ENTRY_POINT_GROUP))):
         try:
-            for module in _modules(import_module(entry.module)):
+            for module in _modules(import_module(package)):
                 rules.update(value for value in vars(module).values() if isinstance(value, Rule))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
-            raise ConfigError(f"cannot load the rules in `{entry.module}`: {cause}") from error
+            raise ConfigError(f"cannot load the rules in `{package}`: {cause}") from error
     taken: set[str] = set()
     for each in rules:
         if clash := taken & {each.code, each.name}:

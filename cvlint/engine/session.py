@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from cvlint.data.evidence import Evidence
     from cvlint.data.snapshot.file import Snapshot
     from cvlint.engine.stages.graph import StageGraph
-    from cvlint.engine.stages.kept import KeptStages
     from cvlint.project.neighbours import Neighbours
 
 
@@ -41,7 +40,7 @@ class Session:
         self.configs = Configs(self.overrides)
         self._on_data_ready = on_data_ready
         self._projects: dict[Path, Project] = {}
-        self._kept_stages: KeptStages | None = None
+        self._latest_project: Project | None = None
         self._snapshots: dict[Path, Snapshot | None] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -85,6 +84,22 @@ class Session:
             return Analysis(document, [], analysis.dependencies)
         return analysis
 
+    def anticipate(self, before: Document, edited: Document) -> Iterator[None]:
+        """Makes the analysis quicker if the next edit is where the last was. Iterate when idle.
+
+        Each step is short. Drop the iterator once anything is analysed or forgotten.
+        """
+        from cvlint.engine.stages.head_start import HeadStart
+        from cvlint.source.stack import on_large_stack
+
+        project = self._project(self.config_for(edited.path).root)
+        head_start = HeadStart(self._graph(project), before, edited)
+        has_more = True
+        while has_more:
+            with project.showing(edited):
+                has_more = on_large_stack(head_start.step)
+            yield
+
     def neighbours(self, path: Path) -> Neighbours:
         """What the text of a file's project says about who imports, reads and writes what."""
         return self._project(self.config_for(path).root).neighbours
@@ -109,7 +124,6 @@ class Session:
     def forget(self, path: Path) -> None:
         """Drops what was learnt from a file that was changed, created or deleted."""
         self.configs.forget()
-        self._kept_stages = None
         for project in self._projects.values():
             project.forget()
         self._snapshots.pop(path.parent, None)
@@ -124,15 +138,18 @@ class Session:
     def _project(self, root: Path) -> Project:
         if root not in self._projects:
             self._projects[root] = Project(root, self.open_documents)
-        return self._projects[root]
+        project = self._projects[root]
+        # Otherwise the syntax trees of every project of a large repository would pile up.
+        if self._latest_project and self._latest_project is not project:
+            self._latest_project.release()
+        self._latest_project = project
+        return project
 
     def _graph(self, project: Project) -> StageGraph:
         from cvlint.engine.stages.graph import StageGraph
-        from cvlint.engine.stages.kept import KeptStages
 
-        kept = self._kept_stages = self._kept_stages or KeptStages()
         return StageGraph(
-            project.modules, project.neighbours, kept, self.config_for, self._evidence
+            project.modules, project.neighbours, project.kept, self.config_for, self._evidence
         )
 
     def _evidence(self, document: Document) -> Evidence:

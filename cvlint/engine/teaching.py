@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from cvlint.config.entry_points import modules_in
 from cvlint.config.settings import Config
 from cvlint.config.toml_file import TABLES, check_keys, read_toml
 from cvlint.errors import ConfigError, file_error, suggestion
@@ -120,21 +119,4 @@ class _Package:
 @cache
 def _packages() -> dict[str, str]:
     """For each library that a package models, the package's dotted name."""
-    # Importing importlib.metadata would nearly double the time of a hook on a skipped file.
-    if not any(ENTRY_POINT_GROUP.encode() in text for text in _entry_point_files()):
-        return {}
-    from importlib.metadata import entry_points
-
-    return {entry.name: entry.module for entry in entry_points(group=ENTRY_POINT_GROUP)}
-
-
-def _entry_point_files() -> Iterator[bytes]:
-    for folder in sys.path:
-        with suppress(OSError):
-            for name in os.listdir(folder or "."):
-                if name.endswith("-info"):
-                    with (
-                        suppress(OSError),
-                        open(os.path.join(folder, name, "entry_points.txt"), "rb") as file,
-                    ):
-                        yield file.read()
+    return dict(modules_in(ENTRY_POINT_GROUP))

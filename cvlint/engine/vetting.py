@@ -91,7 +91,9 @@ class Vetting:
         interpreter = RecordingInterpreter(trace, self._modules)
         interpreter.models = models_for(self._stage.config)
         interpreter.disk.earlier = self._stage.read_again
-        return interpreter.run(), interpreter.record
+        interpreter.run()
+        # Its record is large, and must not wait in the interpreter's cycles for the collector.
+        return trace, interpreter.take_record()
 
     def mistakes(self, trace: Trace) -> Counter[tuple[str, Level]]:
         # A fix must not bring an error, even one whose rule is switched off.

@@ -84,7 +84,8 @@ CONVENTIONAL_ALIASES = {"pd": "pandas", "np": "numpy", "plt": "matplotlib.pyplot
 
 def call_function(call: Call, dotted: str) -> Value:
     call.name = dotted
-    if (result := apply(call, call.state.models.find(dotted))) is not None:
+    entries = call.state.models.find(dotted)
+    if entries and (result := apply(call, entries)) is not None:
         return result
     call.name = table_key(dotted := call.name)
     library, _, name = call.name.partition(".")

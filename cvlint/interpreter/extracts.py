@@ -23,7 +23,7 @@ _GIVES_SETTINGS = re.compile(r"(?i)(conf|cfg|setting|param|option|arg|env|secret
 
 def with_extract(state: State, site: Site, result: Value) -> Value:
     evidence = state.trace.evidence
-    if not (evidence.has_extracts and type(result) in (Rows, Unknown)):
+    if type(result) not in (Rows, Unknown):
         return result
     assert isinstance(site.node, cst.Call)
     callee = site.node.func

@@ -63,28 +63,38 @@ def _inherited(cls: Class, name: str) -> Value:
 class Interpreter(Machine):
     def __init__(self, trace: Trace, modules: Modules) -> None:
         super().__init__(trace, modules)
+        self.chunks_run = 0
         self._resolving: set[tuple[Module, str]] = set()
+        self._globals = Scope()
+        self._name_module(self._globals, "__main__", trace.document)
 
     def run(self) -> Trace:
-        if self.trace.document.chunks:
-            self.run_document(self.trace.document, Scope(), None)
+        if chunks := self.trace.document.chunks:
+            self.run_up_to(len(chunks))
             self.run_declared()
             self.disk.publish()
             run_uncalled(self)
             presume_scores(self)
         return self.trace
 
-    def run_document(self, document: Document, scope: Scope, importer: Site | None) -> None:
-        self.heap.store(
-            scope, scope.names, "__name__", Const(document.path.stem if importer else "__main__")
-        )
-        self.heap.store(scope, scope.names, "__file__", Const(document.path.as_posix()))
+    def run_up_to(self, stop: int) -> None:
+        """Runs the document's first chunks, from where it left off."""
+        for chunk in self.trace.document.chunks[self.chunks_run : stop]:
+            self.frame = Frame(self._globals, chunk)
+            self.renew_budget()
+            self.heap.journal.clear()
+            self._run_chunk(chunk)
+            self.chunks_run += 1
+
+    def run_document(self, document: Document, scope: Scope, importer: Site) -> None:
+        self._name_module(scope, document.path.stem, document)
         for chunk in document.chunks:
             self.frame = Frame(scope, chunk, importer)
-            if importer is None:
-                self.renew_budget()
-                self.heap.journal.clear()
             self._run_chunk(chunk)
+
+    def _name_module(self, scope: Scope, name: str, document: Document) -> None:
+        self.heap.store(scope, scope.names, "__name__", Const(name))
+        self.heap.store(scope, scope.names, "__file__", Const(document.path.as_posix()))
 
     def _run_chunk(self, chunk: Chunk) -> None:
         if chunk.names:

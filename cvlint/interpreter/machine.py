@@ -62,10 +62,12 @@ def handles(table: dict[type, Any], *types: type) -> Callable[[F], F]:
 
 class Machine(State):
     frame: Frame
+    skips_idle_code = True
 
     def __init__(self, trace: Trace, modules: Modules) -> None:
         super().__init__(trace, modules.root)
         self.modules = modules
+        self.has_extracts = trace.evidence.has_extracts
         self.loaded: dict[Path, Module] = {}
         # The checked document's own definitions, and how often each function has run.
         self.definitions: dict[Hashable, Function | Class] = {}
@@ -77,7 +79,6 @@ class Machine(State):
         # The statements of switched-off paths, which are counted apart.
         self.steps_off = 0
         self.step_limit = STEPS_PER_CHUNK
-        self._most_steps = STEPS_PER_CHECK + 50 * len(trace.document.chunks)
 
     @property
     def is_out_of_budget(self) -> bool:
@@ -89,7 +90,8 @@ class Machine(State):
 
     def renew_budget(self) -> None:
         stop_if_abandoned()
-        self.step_limit = min(self.steps + STEPS_PER_CHUNK, self._most_steps)
+        most = STEPS_PER_CHECK + 50 * len(self.trace.document.chunks)
+        self.step_limit = min(self.steps + STEPS_PER_CHUNK, most)
 
     def site(self, node: cst.CSTNode) -> Site:
         frame = self.frame
@@ -148,7 +150,7 @@ class Machine(State):
         return {
             name: rows.table
             for name, value in visible.items()
-            if type(rows := value.refined or value) is Rows
+            if type(value) is not Function and type(rows := value.refined or value) is Rows
         }
 
     def from_stars(self, scope: Scope, name: str) -> Value | None:

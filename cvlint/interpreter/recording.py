@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import attrgetter
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import libcst as cst
@@ -66,9 +68,11 @@ class _Evaluated(NamedTuple):
 
 
 class RecordingInterpreter(Interpreter):
+    skips_idle_code = False
+
     def __init__(self, trace: Trace, modules: Modules) -> None:
         super().__init__(trace, modules)
-        self.record = Uses([], set())
+        self._record = Uses([], set())
         # The direct children of the node that is being evaluated.
         self._children: list[_Evaluated] = []
         self._variables: list[tuple[str, Value]] = []
@@ -77,13 +81,17 @@ class RecordingInterpreter(Interpreter):
         # By the table's id, which the operand keeps from being reused.
         self._of_tables: dict[int, Operand] = {}
 
+    def take_record(self) -> Uses:
+        record, self._record = self._record, Uses([], set())
+        return record
+
     def evaluate(self, node: cst.CSTNode) -> Value:
         siblings, calls = self._children, self.calls
         children = self._children = []
         value = super().evaluate(node)
         self._children = siblings
         if type(node) is cst.Name:
-            self.record.reads.add(self.site(node))
+            self._record.reads.add(self.site(node))
             self._variables.append((node.value, value))
         elif type(value) not in (Description, Drawing) and isinstance(value, Unknown):
             self._inherit(value, [child.operand for child in children])
@@ -119,7 +127,7 @@ class RecordingInterpreter(Interpreter):
 
     def hand_back(self, site: Site, value: Value) -> None:
         use = ValueUse(site, Usage.UNKNOWN_CALL, "its caller", (_NOTHING, self._snapshot(value)))
-        self.record.in_order.append(use)
+        self._record.in_order.append(use)
         super().hand_back(site, value)
 
     def _watch_assertion(self, node: cst.Assert) -> None:
@@ -174,7 +182,7 @@ class RecordingInterpreter(Interpreter):
         operands = tuple([child.operand for child in children])
         if any(map(_IS_OF_INTEREST, operands)):
             use = ValueUse(self.site(node), usage, name, operands, result, keywords)
-            self.record.in_order.append(use)
+            self._record.in_order.append(use)
 
     def _inherit(self, value: Unknown, operands: list[Operand]) -> None:
         tables = [table for each in operands for table in (*each.tables, *each.made_from)]
@@ -190,10 +198,14 @@ class RecordingInterpreter(Interpreter):
         # Shortcuts for most values. Equal operands are one object, so each is fingerprinted once.
         if not value.marks:
             if type(value) is Const:
-                return _plain_constant(value)
+                if isinstance(value.value, (str, PurePosixPath)):
+                    return _plain_text(value.value)
+                return _INTEGER if type(value.value) is int else _NOTHING
             if type(value) is Rows:
                 table = value.table
-                return self._of_tables.setdefault(id(table), Operand((table,)))
+                if id(table) not in self._of_tables:
+                    self._of_tables[id(table)] = Operand((table,))
+                return self._of_tables[id(table)]
             if type(value) in _CODE:
                 return _NOTHING
             if type(value) in (Unknown, Drawing) and not self._is_derived(value):
@@ -224,11 +236,9 @@ class RecordingInterpreter(Interpreter):
         )
 
 
-def _plain_constant(value: Const) -> Operand:
-    if type(value.value) is int:
-        return _INTEGER
-    path, texts = path_of(value), (value.value,) if type(value.value) is str else ()
-    return Operand(path=path, texts=texts) if path or texts else _NOTHING
+@lru_cache(maxsize=1024)
+def _plain_text(text: str | PurePosixPath) -> Operand:
+    return Operand(path=path_of(Const(text)), texts=(text,) if type(text) is str else ())
 
 
 def _is_plain_list(value: Value) -> bool:

@@ -8,6 +8,7 @@ from cvlint.domain.events import ScoreReport
 from cvlint.domain.marking import with_marks
 from cvlint.domain.taint import DEFAULT
 from cvlint.domain.values import NONE, Const, Unknown, Value
+from cvlint.interpreter.idle import is_idle
 from cvlint.interpreter.machine import Machine
 from cvlint.interpreter.scopes import Class, Function, Instance
 from cvlint.interpreter.syntax.calls import instantiate, run_function
@@ -25,6 +26,8 @@ def run_uncalled(machine: Machine) -> None:
         pending.reverse()
         for definition in sorted(pending, key=lambda each: _name_of(each) != "main"):
             done.add(definition)
+            if machine.skips_idle_code and is_idle(definition):
+                continue
             machine.renew_budget()
             checkpoint = machine.heap.checkpoint()
             if isinstance(definition, Class):

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from cvlint.domain.heap import retain
 from cvlint.domain.models import Model, Splitter
-from cvlint.domain.table import Form
+from cvlint.domain.table import Form, Table
 from cvlint.domain.taint import (
     Best,
     Marks,
@@ -97,6 +97,8 @@ def call_unknown(call: Call) -> Value:
 
 def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
     """Records that a value escapes to unknown code."""
+    if type(value) is Const and not value.marks:
+        return
     escape(value)
     for item in contents(value):
         if isinstance(item, Rows) and not is_prediction(item):
@@ -108,9 +110,10 @@ def pass_to_unknown_code(state: State, site: Site, value: Value) -> None:
 
 def escape(value: Value) -> None:
     items = contents(value)
-    # When an object escapes, so do its fields.
-    fields = [field for item in items if isinstance(item, Object) for field in item.fields.values()]
-    for item in (*items, *(field for field in fields if only(marks_of(field), Winner))):
+    for item in items:
+        if isinstance(item, Object):
+            # When an object escapes, so do its fields.
+            items += [field for field in item.fields.values() if only(marks_of(field), Winner)]
         marks = marks_of(item)
         if not marks and not isinstance(item, Model):
             continue
@@ -144,13 +147,12 @@ def _statistics_applied(call: Call) -> Marks:
 
 
 def derived_from(values: Sequence[Value]) -> Unknown:
-    tables = [
-        table for value in values if not isinstance(value, Const) for table in known_tables(value)
-    ]
-    marks = merge_all(
-        without(marks_of(value), Statistic) if tables else marks_of(value) for value in values
-    )
-    return Unknown(marks, tuple(tables[:MOST_SOURCES]))
+    tables: list[Table] = []
+    for value in values:
+        if type(value) is not Const:
+            tables += known_tables(value)
+    marks = merge_all(map(marks_of, values))
+    return Unknown(without(marks, Statistic) if tables else marks, tuple(tables[:MOST_SOURCES]))
 
 
 def refined_by(call: Call, value: Unknown) -> Value:
@@ -194,6 +196,8 @@ def _as_trained(call: Call, value: Unknown) -> Model:
 
 def _note_examples(call: Call, result: Value) -> None:
     """Remembers features and labels, in case the receiver or the result later predicts."""
+    if len(call.args) + len(call.keywords) < 2:
+        return
     given = [value.table for value in map(resolved, call.values) if isinstance(value, Rows)]
     if len(given) < 2 or any(isinstance(value, Model) for value in call.values):
         return

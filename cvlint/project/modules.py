@@ -52,6 +52,10 @@ class Modules:
         """A module may have been created or deleted."""
         self._module_in.cache_clear()
 
+    def drop_documents(self) -> None:
+        self._loaded.clear()
+        self._loaded_size = 0
+
     def find(
         self, importer: Path, name: str, level: int = 0, added: ImportPath = _NOTHING_ADDED
     ) -> Path | None:

@@ -114,6 +114,21 @@ class Document:
             ]
         return self._chunks
 
+    def take_over(self, earlier: Document, count: int) -> bool:
+        """Makes the first chunks of an earlier version its own, if they are the same code.
+
+        What refers to those chunks then lies in this document, and `earlier` must be dropped.
+        """
+        if self._chunks is not None or self.is_script != earlier.is_script:
+            return False
+        chunks, kept = list(self.chunks), earlier.chunks[:count]
+        if len(chunks) < count or not all(map(Chunk.runs_like, kept, chunks)):
+            return False
+        for old, new in zip(kept, chunks, strict=False):
+            old.move_to(new)
+        self._chunks = [*kept, *chunks[count:]]
+        return True
+
     def once(self, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
         """A pure function's result, kept for as long as the document lives and no longer."""
         key = (function, arguments)
@@ -237,6 +252,11 @@ class Chunk:
         self._block = block
 
     @property
+    def row(self) -> int:
+        """Where it starts in its cell."""
+        return self._block.offset + self._statement.row
+
+    @property
     def error(self) -> ChunkError | None:
         problem = self.parse.problem
         return problem and ChunkError(self.span(problem.start, problem.end), problem.message)
@@ -250,7 +270,7 @@ class Chunk:
     def is_verbatim(self) -> bool:
         """Whether the parsed code is the user's text: no magic, prompt, margin or repair."""
         rows = self.parse.code.split("\n")[:-1]
-        first = self._block.offset + self._statement.row - 1
+        first = self.row - 1
         written = self.document.lines(self.cell.number)[first : first + len(rows)]
         if self._block.offset and written:
             # A block's indentation belongs to the file around it.
@@ -258,13 +278,20 @@ class Chunk:
             written = [row.removeprefix(margin) for row in written]
         return rows == written
 
+    def runs_like(self, other: Chunk) -> bool:
+        return self.parse is other.parse and self.displays == other.displays
+
+    def move_to(self, place: Chunk) -> None:
+        self.document, self.cell, self.rank = place.document, place.cell, place.rank
+        self._statement, self._block = place._statement, place._block
+
     def span(self, start: Position, end: Position) -> Span:
         """Where a range of the parsed code is in the user's text."""
         return Span(self.document.path, self.cell.number, self._place(start), self._place(end))
 
     def _place(self, position: Position) -> Position:
         lines = self.document.lines(self.cell.number)
-        row = self._block.offset + position.row + self._statement.row - 1
+        row = self.row + position.row - 1
         if row > len(lines):
             return Position(len(lines), len(lines[-1]) + 1)
         column = position.column + self._statement.margins.get(row - self._block.offset, 0)

@@ -12,20 +12,32 @@ _SAFETY_NET = 500_000
 _SIZE_WORTH_FREEING = 100_000
 
 
+def collect_rarely() -> None:
+    gc.set_threshold(_SAFETY_NET)
+
+
 class Collector:
     def __init__(self) -> None:
         self._frozen = 0
+        self._survivors = 0
         self._largest_size = 0
-        gc.set_threshold(_SAFETY_NET)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether a request has left more garbage than the pause after a keystroke should take."""
+        return gc.get_count()[0] > _SAFETY_NET // 10
 
     def collect(self, open_size: int) -> None:
         """`open_size` is the length of all open code."""
-        gc.collect()
         self._largest_size = max(self._largest_size, open_size)
         has_shrunk = self._largest_size > 2 * open_size + _SIZE_WORTH_FREEING
         # CPython also waits for 25% growth before a full collection.
-        if has_shrunk or len(gc.get_objects()) > self._frozen // 4:
+        if has_shrunk or self._survivors > self._frozen // 4:
             gc.unfreeze()
             gc.collect()
-            gc.freeze()
-            self._frozen, self._largest_size = gc.get_freeze_count(), open_size
+        elif self._frozen:
+            gc.collect()
+            self._survivors = len(gc.get_objects())
+            return
+        gc.freeze()
+        self._frozen, self._survivors, self._largest_size = gc.get_freeze_count(), 0, open_size

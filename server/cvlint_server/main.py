@@ -5,6 +5,8 @@ import logging
 import sys
 from importlib.metadata import version
 
+from cvlint_server.garbage import collect_rarely
+
 
 def main() -> None:
     installed = version("cvlint")
@@ -15,6 +17,7 @@ def main() -> None:
     parser.add_argument("--stdio", action="store_true", help="talk on stdin and stdout (default)")
     parser.parse_args()
 
+    collect_rarely()
     # Imported late, because editors probe with `--version` and pygls is slow to import.
     from cvlint_server.server import create_server
 

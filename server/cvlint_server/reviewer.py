@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -46,9 +47,11 @@ class Reviewer:
         # By URI. The scheduler's copy lags behind by the review that is on its way to it.
         self._latest: dict[str, Review] = {}
         self._saved: dict[Path, Sequence[Cell]] = {}
+        self._head_start: Iterator[None] = iter(())
 
     def review(self, buffer: Buffer, previous: Review | None, opened: Sequence[Buffer]) -> Review:
         """A failure becomes a diagnostic, and the next edit tries again. May raise `Abandoned`."""
+        before, self._head_start = previous and previous.buffer, iter(())
         review = self._fresh_review(buffer, opened)
         review.basis = Basis(buffer, opened, None if review.awaits_data else self._disk_version)
         if previous and review.analysis:
@@ -64,11 +67,23 @@ class Reviewer:
             review.basis = previous.basis if previous.buffer is buffer else review.basis
         self._watcher.watch(review.dependencies)
         self._latest[buffer.uri] = review
+        if before and before is not buffer and review.analysis and review.analysis.trace:
+            self._head_start = self.session.anticipate(before.document, review.analysis.document)
         return review
+
+    def work_ahead(self) -> bool:
+        """Takes a short step towards the analysis of the next edit. False if none is left."""
+        try:
+            return any(True for _ in islice(self._head_start, 1))
+        except BaseException:
+            # That analysis will meet the fault again, and show it.
+            return False
 
     def answer(self, job: Callable[[Review], _Result], review: Review) -> _Result | None:
         try:
             result = job(review)
+        except Abandoned:
+            return None
         except BaseException:
             # Editors ask at every move of the cursor, and would show an error each time.
             _log.exception("could not answer for %s", review.buffer.path)
@@ -133,6 +148,7 @@ class Reviewer:
 
     def _forget(self, paths: set[Path]) -> set[Path]:
         for path in paths:
+            self._head_start = iter(())
             self._saved.pop(path, None)
             self.session.forget(path)
         return paths

@@ -37,7 +37,8 @@ class Scheduler:
         # The URIs that wait for an analysis, longest wait first, and the one being analysed.
         self._waiting: dict[str, None] = {}
         self._running: str | None = None
-        self._is_outdated = Event()
+        # By URI: set at the next edit, which ends the work on the present text.
+        self._outdated: dict[str, Event] = {}
         self._has_work = asyncio.Event()
         self._has_progressed = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
@@ -77,7 +78,10 @@ class Scheduler:
             await self._has_progressed.wait()
         if not self._is_current(buffer):
             return None
-        result = await self.run(partial(self.reviewer.answer, job, self._reviews[buffer.uri]))
+        answer = partial(self.reviewer.answer, job, self._reviews[buffer.uri])
+        result = await self.run(answer, self._outdating(buffer.uri))
+        if self._collector.is_due and not self._waiting:
+            self._collect_garbage()
         return result if self._is_current(buffer) else None
 
     async def look_at_disk(self) -> None:
@@ -91,8 +95,11 @@ class Scheduler:
         return uri in self._waiting or uri == self._running
 
     def _abandon(self, uri: str) -> None:
-        if uri == self._running:
-            self._is_outdated.set()
+        if outdated := self._outdated.pop(uri, None):
+            outdated.set()
+
+    def _outdating(self, uri: str) -> Event:
+        return self._outdated.setdefault(uri, Event())
 
     def _request(self, uri: str) -> None:
         self._waiting[uri] = None
@@ -131,16 +138,20 @@ class Scheduler:
             self._running = None
             self._has_progressed.set()
             if not self._waiting:
-                texts = (text for it in self._buffers.by_uri.values() for text in it.code.values())
-                self._thread.submit(self._collector.collect, sum(len(it.source) for it in texts))
+                self._collect_garbage()
+            while not self._waiting and await self.run(self.reviewer.work_ahead):
+                pass
+
+    def _collect_garbage(self) -> None:
+        texts = (text for it in self._buffers.by_uri.values() for text in it.code.values())
+        self._thread.submit(self._collector.collect, sum(len(it.source) for it in texts))
 
     async def _review(self, buffer: Buffer) -> None:
         previous = self._reviews.get(buffer.uri)
         opened = list(self._buffers.by_uri.values())
         job = partial(self.reviewer.review, buffer, previous, opened)
-        self._is_outdated.clear()
         try:
-            review = await self.run(job, self._is_outdated)
+            review = await self.run(job, self._outdating(buffer.uri))
         except Abandoned:
             return
         if self._is_current(buffer):

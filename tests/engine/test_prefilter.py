@@ -14,7 +14,7 @@ def test_a_trigger_counts_through_imports_and_cycles(project):
     project.write("package/deep.py", "import sklearn\nmodel = 1\n")
     project.write("left.py", "import right\n1 +\n")
     project.write("right.py", "import left\n")
-    uses = project.write("uses.py", "import left\nfrom package import model\n")
+    uses = project.write("uses.py", "import left\nfrom package import model\nmodel.fit(X)\n")
     session = Session()
     assert is_skipped(session, project.root / "left.py")
     assert is_skipped(session, project.root / "right.py")

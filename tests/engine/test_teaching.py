@@ -218,7 +218,10 @@ def test_a_starter_follows_the_schema(name):
 
 @pytest.mark.parametrize(
     ("source", "read"),
-    [("import json, pandas\n", []), ("from torch import nn\nnn.Linear(1, 1)\n", ["torch.toml"])],
+    [
+        ("import json, pandas\n", []),
+        ("from torch import nn\nnn.Linear(1, 1).eval()\n", ["torch.toml"]),
+    ],
 )
 def test_only_the_files_of_imported_libraries_are_read(project, source, read):
     project.write("code.py", source)

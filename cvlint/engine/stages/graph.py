@@ -6,7 +6,8 @@ which files it really reads and writes. So no answer depends on which file was c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -17,9 +18,7 @@ from cvlint.engine.stages.footprint import Footprint
 from cvlint.engine.stages.kept import KeptStages
 from cvlint.engine.stages.stage import Stage, Supply
 from cvlint.engine.stages.writers import WRITERS_DIFFER, carries_anything, is_disputed, shared_by
-from cvlint.engine.teaching import check_targets, models_for
 from cvlint.errors import ConfigError
-from cvlint.interpreter.interpret import Interpreter
 from cvlint.libraries.io.disk import Written
 from cvlint.libraries.io.places import Match, Place
 from cvlint.project.mentions import Access
@@ -83,6 +82,17 @@ class StageGraph:
         if stage.earlier or stage.trace.imported or self._possible_readers(stage) - {stage.path}:
             self._kept.put(stage)
         return stage
+
+    def begin(self, document: Document) -> Stage:
+        config = self.config_for(document.path)
+        return Stage(document, config, self.evidence_for(document), self.modules)
+
+    def run_ahead(self, stage: Stage, stop: int) -> None:
+        """Runs a stage's first chunks, for the next check of its file to go on from."""
+        self._kept.unfinished.clear()
+        with self._supplying(stage.path) as supply_of:
+            stage.run_up_to(stop, supply_of)
+        self._kept.unfinished[stage.path] = stage
 
     def stage(self, path: Path) -> Stage | None:
         """The same for any other file, unless it is excluded, broken or huge."""
@@ -184,7 +194,8 @@ class StageGraph:
         path = document.path
         if (last := self._kept.surveys.get(path)) and self._is_current(last):
             return last
-        stage = self._run(document, lambda place: Supply())
+        stage = self.begin(document)
+        self._finish(stage, lambda place: Supply())
         # If nothing writes what it reads, this run is also its linked one.
         if not self._kept_run(path):
             self._kept.put(stage)
@@ -192,29 +203,34 @@ class StageGraph:
         return stage.footprint
 
     def _linked(self, document: Document) -> Stage:
-        path = document.path
-        supply_of = partial(self._supply, reader=path)
-        self._running.add(path)
-        try:
-            stage = self._kept_run(path)
-            if not (
-                stage
-                and all(_is_same(it.supply, supply_of(it.place)) for it in stage.reads.values())
-            ):
-                stage = self._run(document, supply_of)
-        finally:
-            self._running.discard(path)
+        with self._supplying(document.path) as supply_of:
+            stage = self._kept_run(document.path)
+            if not (stage and _has_supplies(stage, supply_of)):
+                stage = self._resumed(document, supply_of) or self.begin(document)
+                self._finish(stage, supply_of)
         self._kept.note_linked(stage)
         return stage
 
-    def _run(self, document: Document, supply_of: Callable[[Place], Supply]) -> Stage:
-        stage = Stage(document, self.config_for(document.path), self.evidence_for(document))
-        interpreter = Interpreter(stage.trace, self.modules)
-        interpreter.models = models_for(stage.config)
-        check_targets(interpreter.models)
-        stage.run(interpreter, supply_of)
+    def _resumed(self, document: Document, supply_of: Callable[[Place], Supply]) -> Stage | None:
+        stage = self._kept.unfinished.pop(document.path, None)
+        is_valid = (
+            stage
+            and stage.footprint.is_current(stage.document, self.config_for(stage.path), self._load)
+            and _has_supplies(stage, supply_of)
+        )
+        return stage if stage and is_valid and stage.move_to(document) else None
+
+    @contextmanager
+    def _supplying(self, reader: Path) -> Iterator[Callable[[Place], Supply]]:
+        self._running.add(reader)
+        try:
+            yield partial(self._supply, reader=reader)
+        finally:
+            self._running.discard(reader)
+
+    def _finish(self, stage: Stage, supply_of: Callable[[Place], Supply]) -> None:
+        stage.run(supply_of)
         self._consulted.add(stage.footprint)
-        return stage
 
     def _supply(self, place: Place, reader: Path) -> Supply:
         paths, obstacle = self._writers_of(place, reader)
@@ -290,8 +306,12 @@ class StageGraph:
             return False
 
 
-def _is_same(one: Supply, other: Supply) -> bool:
-    return one._replace(written=None) == other._replace(written=None)
+def _has_supplies(stage: Stage, supply_of: Callable[[Place], Supply]) -> bool:
+    """Whether the very same runs would still write what it has read."""
+    return all(
+        read.supply._replace(written=None) == supply_of(place)._replace(written=None)
+        for place, read in stage.reads.items()
+    )
 
 
 def _circle(path: Path) -> str:

@@ -1,13 +1,15 @@
-"""The runs that a session keeps, so that a shared stage is not run again for every reader."""
+"""The runs that a project keeps, so that a shared stage is not run again for every reader."""
 
 from __future__ import annotations
 
 from collections import OrderedDict
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from cvlint.engine.stages.footprint import Footprint
-from cvlint.engine.stages.stage import Stage
+if TYPE_CHECKING:
+    from cvlint.engine.stages.footprint import Footprint
+    from cvlint.engine.stages.stage import Stage
 
 # In characters of code.
 _KEPT_SIZE = 600_000
@@ -20,6 +22,8 @@ class KeptStages:
         # Of the runs with no earlier stages, and of those with all of them.
         self.surveys: dict[Path, Footprint] = {}
         self.linked: dict[Path, Footprint] = {}
+        # At most one run that has stopped short of an edit.
+        self.unfinished: dict[Path, Stage] = {}
         self._recent: OrderedDict[Path, Stage] = OrderedDict()
         self._size = 0
         # A kept reader keeps its writers alive, and is only valid with those very runs.

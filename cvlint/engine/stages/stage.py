@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import libcst as cst
@@ -15,10 +16,12 @@ from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.trace import Trace
 from cvlint.domain.values import Unknown, Value
 from cvlint.engine.stages.footprint import Footprint
+from cvlint.engine.teaching import check_targets, models_for
 from cvlint.interpreter.interpret import Interpreter
+from cvlint.interpreter.machine import STEPS_PER_CHECK
 from cvlint.libraries.io.disk import Written
 from cvlint.libraries.io.places import Place
-from cvlint.libraries.state import PartUse
+from cvlint.project.modules import Modules
 from cvlint.source.document import Chunk, Document
 from cvlint.source.site import Site
 
@@ -49,10 +52,12 @@ class FileRead(NamedTuple):
 class Stage:
     """Later stages share its values and events, and leave them as they found them."""
 
-    # Once it has run.
+    # As far as it has run.
     footprint: Footprint
 
-    def __init__(self, document: Document, config: Config, evidence: Evidence) -> None:
+    def __init__(
+        self, document: Document, config: Config, evidence: Evidence, modules: Modules
+    ) -> None:
         self.document = document
         self.path = document.path
         self.config = config
@@ -68,8 +73,11 @@ class Stage:
         self.ran: set[Hashable] = set()
         # The results of queries about it.
         self.answers: dict[Hashable, object] = {}
-        self._uses: dict[Hashable, PartUse] = {}
-        self._earlier_uses: dict[Hashable, PartUse] = {}
+        self._interpreter = interpreter = Interpreter(self.trace, modules)
+        interpreter.models = models_for(config)
+        check_targets(interpreter.models)
+        self._uses, self._earlier_uses = interpreter.uses, interpreter.earlier_uses
+        # Flags on earlier stages' events: their own values during this run, and its values after.
         self._flags: dict[tuple[Choice | Fit, str], bool] = {}
 
     @property
@@ -81,19 +89,47 @@ class Stage:
         """Whether it ran as it would with no earlier stages."""
         return all(read.supply == Supply() for read in self.reads.values())
 
-    def run(self, interpreter: Interpreter, supply_of: Callable[[Place], Supply]) -> None:
-        interpreter.disk.earlier = lambda place, site: self._read(place, site, supply_of)
-        interpreter.earlier_uses, self._uses = self._earlier_uses, interpreter.uses
-        try:
+    def run(self, supply_of: Callable[[Place], Supply]) -> None:
+        """Runs to the end, from the start or from where `run_up_to` left off."""
+        with self._running(supply_of) as interpreter:
             interpreter.run()
             self.escapes = {each for each in self.choices() if each.escaped}
-        finally:
-            for (event, flag), value in self._flags.items():
-                retain(event, flag, value)
-        self.writes = list(interpreter.disk.written.values())
+            self.writes = list(interpreter.disk.written.values())
         self.ran = {definition_key(*each) for each in interpreter.runs if type(each) is tuple}
+        del self._interpreter
+
+    def run_up_to(self, stop: int, supply_of: Callable[[Place], Supply]) -> None:
+        with self._running(supply_of) as interpreter:
+            interpreter.run_up_to(stop)
+
+    def move_to(self, document: Document) -> bool:
+        """Carries an unfinished run over to an edited version, if that starts in the same way."""
+        interpreter = self._interpreter
+        # The step budget depends on the length of the whole.
+        if self.trace.out_of_budget or interpreter.steps > STEPS_PER_CHECK:
+            return False
+        if not document.take_over(self.document, interpreter.chunks_run):
+            return False
+        self.trace.evidence.replace_code(self.document, document)
+        self.document = self.trace.document = document
+        return True
+
+    @contextmanager
+    def _running(self, supply_of: Callable[[Place], Supply]) -> Iterator[Interpreter]:
+        interpreter = self._interpreter
+        interpreter.disk.earlier = lambda place, site: self._read(place, site, supply_of)
+        self._swap_flags()
+        try:
+            yield interpreter
+        finally:
+            self._swap_flags()
         load = interpreter.modules.load
         self.footprint = Footprint(self.trace, self.config, load, self.reads, self.writes)
+
+    def _swap_flags(self) -> None:
+        for (event, flag), value in self._flags.items():
+            self._flags[event, flag] = getattr(event, flag)
+            retain(event, flag, value)
 
     def choices(self) -> list[Choice]:
         return [choice for each in (*self.earlier, self) for choice in each.trace.choices]

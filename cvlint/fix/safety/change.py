@@ -115,13 +115,14 @@ class Change:
     def new_filters(self) -> set[RowSet]:
         """The rows that are left by calls which the edit adds, such as `drop_duplicates`."""
         calls = [use for use in self.uses.in_order if use.usage is Usage.LIBRARY_CALL]
-        added = Counter(use.name for use in calls) - self.before.calls
+        counts = Counter(use.name for use in calls)
         return {
             result.rows
             for use in calls
-            if use.name in added
             for given, result in zip(use.operands[0].tables, use.result.tables, strict=False)
             if isinstance(result.rows, Subset) and result.rows.parent is given.rows
+            # Last, since it takes a run of the old code.
+            if counts[use.name] > self.before.calls[use.name]
         }
 
     @cached_property

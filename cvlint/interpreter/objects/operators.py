@@ -66,18 +66,19 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 # Constants beyond these sizes are of no use to a rule, and could take any time to compute.
 LONGEST_TEXT = 1000
 LARGEST_NUMBER = 10**15
+_PATH_PARTS = (str, PurePosixPath)
 
 
 def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     left, right = resolved(left), resolved(right)
-    if path := _path_operation(state, symbol, left, right, site):
+    if symbol in ("/", "+") and (path := _path_operation(state, symbol, left, right, site)):
         return path
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(symbol, left, right)
     if date := moved(symbol, left, right):
         return date
-    for noise, data in ((left, right), (right, left)):
-        if symbol == "+" and is_synthetic(noise) and isinstance(data, Unknown) and data.sources:
+    for noise, data in ((left, right), (right, left)) if symbol == "+" else ():
+        if is_synthetic(noise) and isinstance(data, Unknown) and data.sources:
             return Unknown(data.marks, data.sources)
     if is_synthetic(left) and rankings_in(right):
         # A synthetic array that accumulates column rankings is itself a ranking.
@@ -98,12 +99,12 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         return Dict({**left.entries, **right.entries}, left.complete and right.complete)
     if symbol in ORDERINGS:
         return Unknown(compare_scores(state, site, left, right) if marks else ())
-    if any(isinstance(v, Text) or isinstance(constant(v), str) for v in (left, right)):
+    if _is_text(left) or _is_text(right):
         return Text(f"{text_of(left)} {text_of(right)}"[:LONGEST_TEXT], marks)
     if symbol == "-" and holds_scores(left) and holds_scores(right):
         # The difference of two scores is not the best score, so drop that mark.
         marks = without(marks, Best)
-    sources = tuple(s for v in (left, right) if isinstance(v, Unknown) for s in v.sources)
+    sources = getattr(left, "sources", ()) + getattr(right, "sources", ())
     if sources or without(marks, Varied):
         return after_arithmetic(state, symbol, left, right, Unknown(marks, sources[:4]))
     return after_arithmetic(
@@ -111,15 +112,17 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     )
 
 
+def _is_text(value: Value) -> bool:
+    return isinstance(value, Text) or isinstance(constant(value), str)
+
+
 def _path_operation(
     state: State, symbol: str, left: Value, right: Value, site: Site
 ) -> Value | None:
-    is_text = [isinstance(constant(side), str | PurePosixPath) for side in (left, right)]
-    if symbol == "/" and any(is_text):
-        return joined_path(state, site, (left, right))
-    if symbol == "+" and any(is_text) and not all(is_text):
-        return concatenated_path(state, site, (left, right))
-    return None
+    texts = isinstance(constant(left), _PATH_PARTS) + isinstance(constant(right), _PATH_PARTS)
+    if symbol == "/":
+        return joined_path(state, site, (left, right)) if texts else None
+    return concatenated_path(state, site, (left, right)) if texts == 1 else None
 
 
 def _fold(symbol: str, left: Const, right: Const) -> Value:

@@ -89,8 +89,8 @@ def _part(machine: Machine, value: Value, position: int, count: int, node: cst.C
 def _note_name(target: cst.BaseExpression, value: Value) -> None:
     """Records on a split the first names that its parts were unpacked into."""
     if isinstance(value, Rows) and isinstance(part := value.table.rows, Part):
-        name = target.attr if isinstance(target, cst.Attribute) else target
-        if isinstance(name, cst.Name) and len(part.split.names) < 2:
+        name = target.attr if type(target) is cst.Attribute else target
+        if type(name) is cst.Name and len(part.split.names) < 2:
             part.split.names.append((name.value, part.is_test))
 
 

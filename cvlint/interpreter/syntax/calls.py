@@ -66,11 +66,12 @@ def call_expression(machine: Machine, node: cst.Call) -> Value:
     callee, method = (func.value, func.attr.value) if type(func) is cst.Attribute else (func, "")
     target, call = machine.evaluate(callee), _arguments(machine, node)
     if method:
-        result = call_method(machine, resolved(target), method, call)
+        result = call_method(machine, target.refined or target, method, call)
     else:
         result = call_value(machine, target, call)
-    result = with_extract(machine, call.site, result)
-    note_call(call, resolved(target), method, result)
+    if machine.has_extracts:
+        result = with_extract(machine, call.site, result)
+    note_call(call, target.refined or target, method, result)
     return result
 
 

@@ -69,8 +69,6 @@ def ellipsis(machine: Machine, node: cst.Ellipsis) -> Value:
 
 def _unescaped(text: str) -> str:
     # Only the escapes that matter in a path or a separator; `ast` would warn about the invalid.
-    if "\\" not in text:
-        return text
     parts = text.split("\\\\")
     return "\\".join(part.replace("\\t", "\t").replace("\\n", "\n") for part in parts)
 
@@ -79,7 +77,7 @@ def _unescaped(text: str) -> str:
 def string(machine: Machine, node: cst.SimpleString) -> Value:
     token = node.value
     if token[0] in "'\"" and token[1] != token[0]:
-        text = _unescaped(token[1:-1])
+        text = _unescaped(token[1:-1]) if "\\" in token else token[1:-1]
     else:
         text = node.raw_value if "r" in node.prefix else _unescaped(node.raw_value)
     return Const(text) if len(text) <= LONGEST_TEXT else Text(text[:LONGEST_TEXT], ())
@@ -222,7 +220,7 @@ def comparison(machine: Machine, node: cst.Comparison) -> Value:
             result = operators.binary(machine, SYMBOLS[kind], left, right, machine.site(node))
         results.append(operators.unary("not", result) if kind in (cst.IsNot, cst.NotIn) else result)
         left = right
-    return join_all(results)
+    return results[0] if len(results) == 1 else join_all(results)
 
 
 @handles(EXPRESSIONS, cst.BooleanOperation)

@@ -24,7 +24,9 @@ def expression(machine: Machine, node: cst.Expr) -> None:
     """Reports a discarded score that is still shown: by a console, or by Keras itself."""
     scores, calls = len(machine.trace.scores), machine.calls
     value = machine.evaluate(node.value)
-    if machine.calls != calls or not (isinstance(value, Unknown | Records) and holds_scores(value)):
+    if machine.calls != calls or not (
+        isinstance(value, (Unknown, Records)) and holds_scores(value)
+    ):
         return
     called = node.value.func if type(node.value) is cst.Call else None
     prints = type(called) is cst.Attribute and called.attr.value in PRINTING_METHODS

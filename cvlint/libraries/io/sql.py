@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from functools import lru_cache
 from typing import Any
@@ -85,6 +84,8 @@ def in_query_order(call: Call, query: Value | None, table: Table) -> Table:
 
 @lru_cache(maxsize=256)
 def _parsed(query: str) -> Any:
+    import logging
+
     import sqlglot
 
     # It warns of syntax that it skips, quoting the query.

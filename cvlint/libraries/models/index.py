@@ -98,6 +98,10 @@ class Models:
         self._found: dict[str, list[Entry]] = {}
         self.row_methods = cache(self._row_methods)
 
+    @property
+    def has_additions(self) -> bool:
+        return bool(self.taught or self.packages)
+
     def library(self, name: str) -> dict[str, list[Entry]]:
         """A library's entries by their last name."""
         if name not in self._libraries:

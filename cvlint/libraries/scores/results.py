@@ -182,13 +182,14 @@ def _summarised(call: Call, summary: Summary, population: bool = False) -> Value
     def summarise(marks: Marks) -> Marks:
         spans_folds = len({mark.score.fold for mark in having(marks, Measured)}) > 1
         return tuple(
-            Measured(mark.score, summary, call.site, population, _library_of(receiver), spans_folds)
+            Measured(mark.score, summary, call.site, population, library, spans_folds)
             if isinstance(mark, Measured) and mark.summary is not Summary.SPREAD
             else mark
             for mark in marks
         )
 
     receiver = call.receiver
+    library = _library_of(receiver)
     if isinstance(receiver, Records):
         cells = receiver.entries.items()
         return Records({name: Unknown(summarise(marks_of(cell))) for name, cell in cells})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
 import libcst as cst
 
@@ -160,9 +161,14 @@ def _names_in(node: cst.CSTNode) -> list[str]:
 
 def entity_of(loop: Loop) -> str:
     """What the loop calls its sources, if that is the name of an entity."""
-    stems = (PACKAGING.sub("", name.lower()) for name in head_names(loop))
+    return next(filter(None, map(_entity_in, head_names(loop))), "")
+
+
+@lru_cache(maxsize=1024)
+def _entity_in(name: str) -> str:
+    stem = PACKAGING.sub("", name.lower())
     # A `unit` in a loop is more often part of a network than a machine.
-    return next((stem for stem in stems if looks_like_entity(stem) and stem != "unit"), "")
+    return stem if looks_like_entity(stem) and stem != "unit" else ""
 
 
 def is_named_as_class(loop: Loop) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import libcst as cst
@@ -70,34 +70,46 @@ def joined(parts: Sequence[Any]) -> cst.BaseStatement:
 
 
 class JoinedLayout(Layout):
-    def __init__(self, whole: Any, parts: Sequence[tuple[Paragraph, Any, TokenLayout]]) -> None:
+    """Lays a paragraph out only when a node is looked for in it."""
+
+    def __init__(
+        self, whole: Any, parts: Sequence[tuple[Paragraph, Any, Callable[[], TokenLayout]]]
+    ) -> None:
         self._parts = parts
         self._own: dict[cst.CSTNode, cst.CSTNode | None] = {whole: None, whole.body: whole}
         self._stands_for: dict[cst.CSTNode | None, cst.CSTNode] = {}
-        self._holders: dict[int, tuple[Paragraph, TokenLayout]] = {}
-        for paragraph, statement, layout in parts:
+        for _, statement, _ in parts:
             self._stands_for |= {statement: whole, statement.body: whole.body}
-            self._holders |= dict.fromkeys(layout.node_ids, (paragraph, layout))
+        self._latest = 0
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
         if node in self._own:
             return self._own[node]
-        parent = self._holders[id(node)][1].parent(node)
+        parent = self._holder(node)[1].parent(node)
         return self._stands_for.get(parent, parent)
 
     def nodes_of(self, kind: type[N]) -> list[N]:
-        inner = (node for *_, layout in self._parts for node in layout.nodes_of(kind))
+        inner = (node for *_, layout in self._parts for node in layout().nodes_of(kind))
         real = [*(node for node in inner if node not in self._stands_for), *self._own]
         return [node for node in real if type(node) is kind]
 
     def range(self, node: cst.CSTNode, parentheses: int) -> tuple[Position, Position]:
         if node not in self._own:
-            paragraph, layout = self._holders[id(node)]
+            paragraph, layout = self._holder(node)
             start, end = layout.range(node, parentheses)
             return paragraph.place(start), paragraph.place(end)
         is_body = self._own[node] is not None
         first, last = (
-            [*map(paragraph.place, layout.range(part.body if is_body else part, 0))]
+            [*map(paragraph.place, layout().range(part.body if is_body else part, 0))]
             for paragraph, part, layout in (self._parts[0], self._parts[-1])
         )
         return first[0], last[1]
+
+    def _holder(self, node: cst.CSTNode) -> tuple[Paragraph, TokenLayout]:
+        # Nodes are mostly asked for in their order.
+        for number in chain(range(self._latest, len(self._parts)), range(self._latest)):
+            paragraph, _, layout = self._parts[number]
+            if layout().holds(node):
+                self._latest = number
+                return paragraph, layout()
+        raise KeyError(node)

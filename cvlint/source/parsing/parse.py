@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -91,7 +92,9 @@ def _token_layout(parse: Parse) -> TokenLayout:
 
 
 def _joined_layout(whole: Parse) -> Layout:
-    parts = [(it, parse.statements[0], parse.once(_token_layout)) for it, parse in whole.parts]
+    parts = [
+        (it, parse.statements[0], partial(parse.once, _token_layout)) for it, parse in whole.parts
+    ]
     return JoinedLayout(whole.statements[0], parts)
 
 

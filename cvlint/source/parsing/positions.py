@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self, TypeVar, cast
 
 import libcst as cst
@@ -55,9 +55,8 @@ class TokenLayout(Layout):
         for statement in statements:
             statement._codegen(cast(Any, self))
 
-    @property
-    def node_ids(self) -> Iterable[int]:
-        return self._places
+    def holds(self, node: cst.CSTNode) -> bool:
+        return id(node) in self._places
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
         return self._places[id(node)][2]
