@@ -146,7 +146,7 @@ class Split:
 
     def shuffles_like(self, other: Split) -> bool:
         mine, theirs = self.splitter, other.splitter
-        if self.via is other.via is Via.BY_HAND and mine.name == theirs.name == "validation_split":
+        if mine.cuts_one_order and theirs.cuts_one_order:
             seeds = {each.shuffle and each.seed and key_of(each.seed) for each in (mine, theirs)}
             return len(seeds) == 1 and mine.stratified == theirs.stratified
         are_plain = all(

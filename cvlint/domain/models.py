@@ -98,6 +98,8 @@ class Splitter(Value):
     seed: Value | None = None
     # The library makes it from an integer or absent `cv`; `site` is then the evaluating call.
     implicit: bool = False
+    # It cuts one order of the rows, which only its seed decides, at whatever share it is given.
+    cuts_one_order: bool = False
     arguments: dict[str, Value] = field(default_factory=dict)
     # For a splitter that is picked in a branch: the alternatives.
     options: tuple[Splitter, ...] = ()

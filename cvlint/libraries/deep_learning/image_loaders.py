@@ -51,7 +51,9 @@ def _subset(call: Call, table: Table, share: Value | None, splitter: Splitter) -
 
 
 def _cut(call: Call, stratified: bool = False) -> Splitter:
-    return Splitter("validation_split", call.site, Scheme.RANDOM, stratified, n_splits=1)
+    return Splitter(
+        "validation_split", call.site, Scheme.RANDOM, stratified, n_splits=1, cuts_one_order=True
+    )
 
 
 @function("keras", "image_dataset_from_directory text_dataset_from_directory")
