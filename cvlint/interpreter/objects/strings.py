@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePosixPath
 from string import Formatter
 
-from cvlint.domain.taint import merge_all
+from cvlint.domain.taint import Step, merge_all
 from cvlint.domain.values import Const, Items, Seq, Text, Unknown, Value, constant, marks_of
 from cvlint.interpreter.objects.operators import LONGEST_TEXT
 from cvlint.libraries.call import Call
@@ -22,7 +22,9 @@ def text_method(call: Call, text: str) -> Value:
         return path_method(call, PurePosixPath(text))
     if call.name in ("format", "join"):
         pieces = _formatted(call, text) if call.name == "format" else _separated(call, text)
-        return (pieces and _concatenated(call, pieces)) or Text(text, call.marks)
+        # A text is one value, whatever loop made its pieces.
+        marks = tuple(mark for mark in call.marks if not (isinstance(mark, Step) and mark.loop))
+        return (pieces and _concatenated(call, pieces)) or Text(text, marks)
     arguments = [constant(value, ...) for value in call.args]
     if call.keywords or call.is_open or not all(isinstance(each, str) for each in arguments):
         return Unknown(call.marks)
