@@ -37,7 +37,12 @@ from cvlint.libraries.pandas.row_methods import SAME_SHARE, resampling
 from cvlint.libraries.scores.results import ScoreSeries, as_records
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.calculated import labelled_by
-from cvlint.libraries.tables.collecting import accumulate, repeated_item, with_loop_steps
+from cvlint.libraries.tables.collecting import (
+    accumulate,
+    repeated_item,
+    steps_of_cells,
+    with_loop_steps,
+)
 from cvlint.libraries.tables.conversion import as_table, holds_scores, some_table
 from cvlint.libraries.tables.indexing import uncounted
 from cvlint.libraries.tables.methods import table_method
@@ -120,7 +125,8 @@ def concatenate(call: Call) -> Value:
     if holds_results(parts):
         return as_records(parts, None) if holds_scores(parts) else Unknown(marks_of(parts))
     if not isinstance(parts, Seq):
-        return Rows(some_table(parts, call.site))
+        table = some_table(parts, call.site)
+        return Rows(table if name == "stack" else table.with_row_marks(steps_of_cells(table)))
     given = [resolved(item) for item in parts.items.values]
     tables = [table for item in given if (table := as_table(item, call.site))]
     # Skip empty frames and arrays, which only start an accumulator.

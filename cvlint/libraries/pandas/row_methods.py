@@ -29,7 +29,7 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.pandas.groups import Groups
 from cvlint.libraries.sklearn.splitters import part_of
 from cvlint.libraries.tables import columns
-from cvlint.libraries.tables.collecting import UNSORTED
+from cvlint.libraries.tables.collecting import UNSORTED, steps_of_cells
 from cvlint.libraries.tables.conversion import as_table, some_table
 from cvlint.libraries.tables.hand_splits import random_part
 from cvlint.libraries.tables.indexing import some_rows, take, thinned, without_copies
@@ -92,9 +92,16 @@ def drop_duplicates(call: Call, table: Table) -> Table:
     return kept if is_first and None not in (names or ()) else some_rows(kept, kept.rows)
 
 
-@table_method("explode compress")
-def explode(call: Call, table: Table) -> Table:
+@table_method("compress")
+def compress(call: Call, table: Table) -> Table:
     return thinned(table)
+
+
+@table_method("explode")
+def explode(call: Call, table: Table) -> Table:
+    name = call.constant(0, "column", None)
+    cells = table.holding(table.get(name)) if isinstance(name, str) else table
+    return thinned(table).with_row_marks(steps_of_cells(cells))
 
 
 @table_method("head tail limit")

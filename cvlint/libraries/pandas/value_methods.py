@@ -22,11 +22,13 @@ from cvlint.domain.values import (
     key_of,
     marks_of,
     resolved,
+    tick,
     tuple_of,
 )
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.calculated import is_on_text, text_replaced
+from cvlint.libraries.tables.collecting import in_cells
 from cvlint.libraries.tables.conversion import some_table
 from cvlint.libraries.tables.indexing import take_by
 from cvlint.libraries.tables.masks import inverted
@@ -186,7 +188,8 @@ def apply(call: Call, table: Table) -> Table | Value:
     by_row = call.is_along_columns()
     if (table.single and not call.state.grouping) or call.name == "applymap" or by_row:
         # The function sees one value or one row, so it can learn nothing from the others.
-        used = marks_of(call.state.invoke(applied, call.site, [Unknown()]))
+        began = tick()
+        used = in_cells(marks_of(call.state.invoke(applied, call.site, [Unknown()])), began)
         fills = all(each.name in CENTRES for each in having(used, Statistic))
         marks = learned_steps(Unknown(used), StepKind.IMPUTE if fills else StepKind.LEARN)
         if by_row:

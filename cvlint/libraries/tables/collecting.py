@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from math import prod
 
@@ -89,6 +89,24 @@ class Layers(Mark):
     size: int
 
 
+@dataclass(frozen=True, slots=True)
+class InCell(Mark):
+    """Each cell holds the items that a loop made. Its step holds once they become the rows."""
+
+    step: Step
+
+
+def in_cells(marks: Marks, since: int) -> Marks:
+    """A function's marks, once its result for each row is put in one cell."""
+    own = [step for step in having(marks, Step) if step.loop and step.loop.created_at > since]
+    return (*(mark for mark in marks if mark not in own), *map(InCell, own))
+
+
+def steps_of_cells(table: Table) -> Marks:
+    """The steps for the items of cells as rows. They are new, since a split may lie before them."""
+    return tuple(replace(cell.step) for cell in having(table.marks, InCell))
+
+
 def loops_since(state: State, time: int) -> list[Iteration]:
     """The running loops that began after a container was made, outermost first."""
     return [each for each in state.iterations if each.loop.created_at > time]
@@ -108,6 +126,8 @@ def steps_of_loops(
         return ()
     steps = [loop.walk.steps for loop, _ in loops]
     inner, number = loops[-1]
+    if len(loops) > 1 and loops[-2].loop.rows and inner.rows:
+        steps.append(steps_of_cells(inner.rows))
     before = inner.walk.collected.get(into)
     for loop, _ in loops[:-1]:
         loop.walk.collected.setdefault(into, (-1, None, value))
@@ -137,7 +157,8 @@ def steps_of_blocks(loops: Sequence[Iteration], block: Value) -> Marks:
     if isinstance(block, Rows) and block.table.form is Form.FRAME and not _is_whole(block.table):
         return ()
     groups = (_groups(loop, label or block, False, label is not None) for loop, _ in loops)
-    return merge_all([*(loop.walk.steps for loop, _ in loops), *groups])
+    of_cell = steps_of_cells(block.table) if isinstance(block, Rows) and block.table.is_item else ()
+    return merge_all([*(loop.walk.steps for loop, _ in loops), *groups, of_cell])
 
 
 def repeated_item(block: Value) -> Value | None:
