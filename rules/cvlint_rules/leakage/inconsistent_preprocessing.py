@@ -68,11 +68,13 @@ from cvlint.domain import (
     Fit,
     Origin,
     Overlap,
+    Prediction,
     Score,
     Step,
     StepKind,
     Table,
     Trait,
+    having,
     overlap_of,
     reaches,
 )
@@ -205,10 +207,16 @@ def _one_sided_scaling(score: Score) -> Step | None:
         return None
     for scaled, raw in (sides, sides[::-1]):
         steps = [step for step in scaled.steps(StepKind.SCALE) if not step.minor]
-        may_match = len(raw.steps(StepKind.STATELESS)) > len(scaled.steps(StepKind.STATELESS))
-        if steps and not (raw.steps(StepKind.SCALE) or may_match):
+        if steps and not (raw.steps(StepKind.SCALE) or _may_hide_scaling(raw, scaled)):
             return steps[0] if raw is score.test or _missed_training(steps[0], score.fit) else None
     return None
+
+
+def _may_hide_scaling(raw: Table, scaled: Table) -> bool:
+    """Whether it went through more than the other side did. A model's output shows no steps."""
+    is_output = having(raw.marks, Prediction) and not having(scaled.marks, Prediction)
+    has_more = len(raw.steps(StepKind.STATELESS)) > len(scaled.steps(StepKind.STATELESS))
+    return is_output or has_more
 
 
 def _missed_training(step: Step, fit: Fit) -> bool:
