@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cvlint.domain.events import Fit, Purpose
+from cvlint.domain.events import Fit, Iteration, Purpose, Score
 from cvlint.domain.heap import retain
 from cvlint.domain.loss import LossCause
 from cvlint.domain.marking import with_marks
 from cvlint.domain.models import Model
+from cvlint.domain.overlap import shares_rows
 from cvlint.domain.taint import Measured, Prediction, Winner, having, merge, only
 from cvlint.domain.traits import Trait
 from cvlint.domain.values import NONE, Const, Unknown, Value, constant, contents, marks_of
@@ -43,7 +44,8 @@ def backward(call: Call) -> Value:
         if not made.is_training:
             made.is_training, model = True, made.model
             for each in call.state.trace.scores[-20:]:
-                each.purpose = Purpose.TRAINING if each.prediction.is_training else each.purpose
+                if each.prediction.is_training or _is_of_step(each, made, call.state.iterations):
+                    each.purpose = Purpose.TRAINING
             labels = labels or made.inputs.labels
             fit = Fit(site, model, features, labels, call.state.iterations, model.marks)
             fit.continue_from(model.fit)
@@ -51,6 +53,16 @@ def backward(call: Call) -> Value:
             call.state.trace.fits.append(fit)
             call.state.heap.set(model, "fit", fit)
     return NONE
+
+
+def _is_of_step(score: Score, made: Prediction, iterations: tuple[Iteration, ...]) -> bool:
+    """Whether it is another loss on the batch that is trained on, such as another branch's."""
+    is_same_pass = bool(iterations) and score.iterations == iterations
+    return (
+        is_same_pass
+        and score.model is made.model
+        and shares_rows(score.test.rows, made.inputs.rows)
+    )
 
 
 @function("keras", "BinaryCrossentropy CategoricalCrossentropy SparseCategoricalCrossentropy")

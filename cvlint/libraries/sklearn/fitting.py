@@ -262,13 +262,12 @@ def make_score(
             test = truth.blended()
     elif truth and _is_ahead_of(truth.rows, test.rows):
         test = test._replace(rows=truth.rows)
+    elif truth and truth.rows.key == test.rows.key:
+        # Every row that was predicted is scored, whatever the predictions have gone through.
+        pass
     elif predicted.rows.is_within(test.rows):
         test = test._replace(rows=predicted.rows)
-    elif (
-        predicted.rows.parent
-        and not test.rows.is_within(predicted.rows)
-        and not (truth and truth.rows.key == test.rows.key)
-    ):
+    elif predicted.rows.parent and not test.rows.is_within(predicted.rows):
         # The predictions were stored elsewhere, and only some of them are scored.
         test = test._replace(rows=Subset(test.rows, opaque=True))
     marks = only(merge(fit.marks if fit else (), predicted.marks), Winner, Varied)
