@@ -293,9 +293,14 @@ def run_function(
     result = join_all(frame.returns) if frame.returns else NONE
     result = reduce(with_assumed_steps, frame.returns_off, result)
     is_number = type(result) in (Unknown, Offset) or isinstance(constant(result), int | float)
-    if is_number and len(call.values) > 1 and machine.activity == before[0]:
+    if is_number and len(call.values) > 1 and machine.activity == before[0] and not _is_flag(frame):
         result = as_metric(call) or result
     if machine.iterations:
         is_active = before != (machine.activity, len(machine.trace.reports))
         machine.budget.note_call(place, is_active or machine.heap.has_changed(checkpoint), result)
     return result
+
+
+def _is_flag(frame: Frame) -> bool:
+    """A function that returns True or False on some path says how it went, and is no metric."""
+    return any(type(constant(value)) is bool for value in frame.returns)
