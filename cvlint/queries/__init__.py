@@ -6,6 +6,7 @@ The names here are part of the rule API, which docs/writing-a-rule.md describes.
 from cvlint.data.facts import SharedColumn
 from cvlint.data.outputs import saved_numbers
 from cvlint.queries.backtests import Timing, declared_for, entity_of, timing_of
+from cvlint.queries.branches import are_exclusive
 from cvlint.queries.captions import (
     HELD_OUT_WORDS,
     calls_rows_test,
@@ -53,6 +54,7 @@ __all__ = [
     "SharedColumn",
     "Timing",
     "against_time",
+    "are_exclusive",
     "calls_rows_test",
     "calls_rows_validation",
     "captioned_as_final",

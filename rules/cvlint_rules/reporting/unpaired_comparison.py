@@ -13,7 +13,8 @@ different numbers of folds, and an unpaired test such as `ttest_ind` on scores f
 Also saved outputs that show a gap between two models smaller than their spread. Only an integer
 seed repeats its folds; a `RandomState` object or a global seed does not.
 
-Left alone: one splitter with an integer seed for all models, and the candidates of one search.
+Left alone: one splitter with an integer seed for all models, the candidates of one search, and
+scores in branches of which a run takes only one.
 
 ## Example
 
@@ -54,13 +55,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
 from cvlint.domain import Among, Const, Purpose, Scheme, Score, Split, Summary, Varied
-from cvlint.queries import saved_numbers
+from cvlint.queries import are_exclusive, saved_numbers
 
 
 @rule("CV404", "unpaired-comparison", Level.ADVICE, needs_data=True)
@@ -180,16 +180,23 @@ def _comparisons(trace: Trace) -> Iterator[Comparison]:
     for choice in trace.choices:
         ranked = [score for score in choice.scores if score.is_a_result_of_folds]
         if choice.among is Among.MODELS and not choice.loop:
-            pairs = [Comparison(ranked[0], other, True) for other in ranked[1:]]
+            others = [other for other in ranked[1:] if not are_exclusive(ranked[0], other)]
+            pairs = [Comparison(ranked[0], other, True) for other in others]
             yield from [pair for pair in pairs if pair.difference][:1]
     for entrants in contests.values():
-        for ours, theirs in pairwise(entrants.values()):
-            pairs = [
-                Comparison(a, b, _is_explicit(trace, a, b)) for a in ours[:8] for b in theirs[:8]
-            ]
-            # One fair pair is enough: the other runs are separate experiments.
-            fair = [pair for pair in pairs if not pair.difference]
-            yield max(fair or pairs, key=lambda pair: pair.is_explicit)
+        models = list(entrants.values())
+        for number, theirs in enumerate(models):
+            # Its rival is the latest model that the same run can score.
+            rivals = (_pairs(trace, ours, theirs) for ours in reversed(models[:number]))
+            if pairs := next(filter(None, rivals), []):
+                # One fair pair is enough: the other runs are separate experiments.
+                fair = [pair for pair in pairs if not pair.difference]
+                yield max(fair or pairs, key=lambda pair: pair.is_explicit)
+
+
+def _pairs(trace: Trace, ours: list[Score], theirs: list[Score]) -> list[Comparison]:
+    pairs = ((a, b) for a in ours[:8] for b in theirs[:8] if not are_exclusive(a, b))
+    return [Comparison(a, b, _is_explicit(trace, a, b)) for a, b in pairs]
 
 
 def _is_explicit(trace: Trace, first: Score, second: Score) -> bool:
