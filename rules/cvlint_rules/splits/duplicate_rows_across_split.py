@@ -13,8 +13,9 @@ or on those that were split where later steps hide them.
 Where a model is fitted on one file and scored on another: a tenth or more of the test rows are in
 both, counted on the columns that the files share.
 
-Left alone: copies made from the training rows only, `drop_duplicates` before the split, and tables
-of a few discrete columns, where equal rows are natural.
+Left alone: copies made from the training rows only, `drop_duplicates` before the split, windows
+that stay together in one row, as a sequence's k-mers do, and tables of a few discrete columns,
+where equal rows are natural.
 
 ## Example
 
