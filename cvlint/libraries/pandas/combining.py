@@ -125,8 +125,8 @@ def concatenate(call: Call) -> Value:
     if holds_results(parts):
         return as_records(parts, None) if holds_scores(parts) else Unknown(marks_of(parts))
     if not isinstance(parts, Seq):
-        table = some_table(parts, call.site)
-        return Rows(table if name == "stack" else table.with_row_marks(steps_of_cells(table)))
+        whole = some_table(parts, call.site)
+        return Rows(whole if name == "stack" else whole.with_row_marks(steps_of_cells(whole)))
     given = [resolved(item) for item in parts.items.values]
     tables = [table for item in given if (table := as_table(item, call.site))]
     # Skip empty frames and arrays, which only start an accumulator.
