@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import zipfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,7 +39,7 @@ OPTIONS = [
 
 def build_extension():
     for command in (["ci", "--no-audit", "--no-fund"], ["run", "package"]):
-        subprocess.run(["npm", *command], cwd=EXTENSION, check=True)
+        subprocess.run(["npm", *command], cwd=EXTENSION, stdout=sys.stderr, check=True)
     return EXTENSION / "cvlint.vsix"
 
 
@@ -84,7 +85,7 @@ class CodeServer:
         command = [self.executable, *folders]
         shared = {"cwd": self.home, "env": environment}
         installs = [f"--install-extension={name}" for name in self.extensions]
-        subprocess.run([*command, *installs], check=True, **shared)
+        subprocess.run([*command, *installs], stdout=sys.stderr, check=True, **shared)
 
         log = self.home / "code-server.log"
         command += [*OPTIONS, *(["--disable-workspace-trust"] if trusted else [])]

@@ -1,29 +1,18 @@
-"""The browser that drives both editors. `tests/editors/run` installs what it needs."""
+"""A fresh browser profile for each test, which fails on any error that it does not expect."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
+from editors.browser import chromium, new_profile
 from editors.errors import Errors
-
-# Tests wait for a condition and never for a time, so a long limit costs nothing when they pass.
-PATIENCE_MS = 180_000
 
 
 @pytest.fixture(scope="session")
 def browser():
-    executable = shutil.which("chromium")
-    assert executable, "chromium is not on PATH: start these tests with tests/editors/run"
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=executable, args=["--disable-gpu", "--disable-quic"]
-        )
-        yield chromium
-        chromium.close()
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -36,8 +25,7 @@ def errors():
 @pytest.fixture
 def context(browser, errors, request):
     """A fresh profile. If CVLINT_SCREENSHOTS is a folder, each tab's screenshot is saved there."""
-    profile = browser.new_context(viewport={"width": 1280, "height": 800})
-    profile.set_default_timeout(PATIENCE_MS)
+    profile = new_profile(browser)
     errors.watch_browser(profile)
     yield profile
     if folder := os.environ.get("CVLINT_SCREENSHOTS"):

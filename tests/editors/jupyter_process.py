@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from editors.conftest import PATIENCE_MS
+from editors.browser import PATIENCE_MS
 
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},

@@ -13,11 +13,14 @@ TRY_MS = 15_000
 
 
 class Window:
+    LINE = ".view-line"
+    SQUIGGLE = ".squiggly-error, .squiggly-warning, .squiggly-info"
+
     def __init__(self, page, address):
         self.page = page
         page.goto(address)
         self.status = page.locator('[id="cvlint.cvlint.status"] a')
-        self.squiggles = page.locator(".squiggly-error, .squiggly-warning, .squiggly-info")
+        self.squiggles = page.locator(self.SQUIGGLE)
         self.messages = page.locator(".notification-list-item-message")
         self.choices = page.locator(".quick-input-list .monaco-list-row")
         panel = page.frame_locator('iframe.webview[src*="extensionId=cvlint"]')
@@ -31,8 +34,14 @@ class Window:
         self.page.locator(".explorer-item", has_text=name).dblclick()
         expect(self.page.locator(".tab.active")).to_contain_text(name)
 
+    def go_to_file(self, path):
+        """By its whole path, so that it need not be in sight in the explorer."""
+        self._search(str(path), path.name)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator(".tab.active")).to_contain_text(path.name)
+
     def line(self, words):
-        return self.page.locator(".view-line", has_text=words)
+        return self.page.locator(self.LINE, has_text=words)
 
     def expect_status(self, words):
         expect(self.status).to_have_attribute("aria-label", re.compile(re.escape(words)))
@@ -75,11 +84,14 @@ class Window:
         expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
 
     def _find_command(self, command):
+        return self._search(f">{command}", command)
+
+    def _search(self, query, words):
         def search():
             self.page.keyboard.press("F1")
-            self.page.locator(".quick-input-box input").fill(f">{command}", timeout=TRY_MS)
+            self.page.locator(".quick-input-box input").fill(query, timeout=TRY_MS)
 
-        return self._repeat(search, until=self.choices.filter(has_text=command).first)
+        return self._repeat(search, until=self.choices.filter(has_text=words).first)
 
     def _press_on_finding(self, *keys, line=None):
         """Of several findings, on the one that ends the line with these words."""

@@ -13,7 +13,10 @@ TRY_MS = 10_000
 
 
 class Tab:
-    def __init__(self, page, jupyter, path, kernel=False):
+    LINE = ".cm-line"
+    SQUIGGLE = ".cvlint-squiggle"
+
+    def __init__(self, page, jupyter, path=None, kernel=False):
         self.page = page
         self.root = jupyter.root
         self.tooltip = page.locator(".cvlint-tooltip")
@@ -32,7 +35,8 @@ class Tab:
         # The launcher is the last part of start-up that takes the focus.
         expect(page.locator(".jp-Launcher")).to_be_visible()
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
-        self.open(path, kernel)
+        if path:
+            self.open(path, kernel)
 
     def open(self, path, kernel=False):
         place = path.relative_to(self.root).as_posix()
@@ -49,7 +53,7 @@ class Tab:
         self.document = self.page.locator(
             self.page.evaluate("'#' + jupyterapp.shell.currentWidget.id")
         )
-        self.squiggles = self.document.locator(".cvlint-squiggle")
+        self.squiggles = self.document.locator(self.SQUIGGLE)
         expect(self.document.locator(".cm-content:visible").first).to_be_visible()
 
     def run(self, command, **arguments):
