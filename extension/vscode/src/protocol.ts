@@ -1,37 +1,11 @@
 // cvlint's extensions of the protocol, which docs/editors.md describes.
 import * as vscode from "vscode";
-import type { Location, StaticFeature } from "vscode-languageclient/node";
+import type { StaticFeature } from "vscode-languageclient/node";
+import type { ActionData } from "../../protocol";
 
-export interface Gap {
-  title: string;
-  cause: string;
-  remedy: string;
-  location: Location | null;
-  place: string | null;
-  lostAt: Location | null;
-  lostPlace: string | null;
-}
+export type { Gap, Plan, Status as Report } from "../../protocol";
 
-export interface Report {
-  uri: string;
-  state: "checked" | "partial" | "reading" | "unchecked";
-  text: string;
-  summary: string;
-  counts: { findings: number; checked: number; noData: number };
-  gaps: Gap[];
-}
-
-export interface Plan {
-  title: string;
-  place: string;
-  fits: string | null;
-  text: string;
-  svg: string;
-}
-
-export type QuickFix = vscode.CodeAction & {
-  data?: { unsafe?: string | null; diff?: string };
-};
+export type QuickFix = vscode.CodeAction & { data?: ActionData };
 
 export const EXTENSIONS: StaticFeature = {
   fillClientCapabilities(capabilities) {

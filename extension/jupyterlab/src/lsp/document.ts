@@ -4,9 +4,9 @@ import { Throttler } from '@lumino/polling';
 import { Signal } from '@lumino/signaling';
 import type { TextEdit } from 'vscode-languageserver-protocol';
 
+import type { Plan, Status } from '../../../protocol';
 import { type Connection, uniqueId } from './connection';
 import { uriOf } from './paths';
-import type { Plan, Status } from './protocol';
 import type { Finding, Source } from './source';
 import { type History, UndoStep } from './undo';
 

@@ -6,8 +6,8 @@ import type {
   TextEdit
 } from 'vscode-languageserver-protocol';
 
+import type { ActionData } from '../../../protocol';
 import type { SyncedDocument } from './document';
-import type { ActionData } from './protocol';
 import type { Finding, Source } from './source';
 import type { UndoStep } from './undo';
 

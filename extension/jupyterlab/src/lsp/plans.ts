@@ -1,7 +1,7 @@
 import type { Hover, Position, Range } from 'vscode-languageserver-protocol';
 
+import type { Plan } from '../../../protocol';
 import type { Connection } from './connection';
-import type { Plan } from './protocol';
 
 /** The plans of a whole file, or with a position those that have a call on its line. */
 export async function requestPlans(

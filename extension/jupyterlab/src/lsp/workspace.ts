@@ -2,10 +2,10 @@ import type { DocumentRegistry } from '@jupyterlab/docregistry';
 import { Signal } from '@lumino/signaling';
 import type { PublishDiagnosticsParams } from 'vscode-languageserver-protocol';
 
+import type { Status } from '../../../protocol';
 import type { Connection } from './connection';
 import type { SyncedDocument } from './document';
 import { requestPlans } from './plans';
-import type { Status } from './protocol';
 import type { Source } from './source';
 
 /** This tab's open files, and what the server has found in them. */

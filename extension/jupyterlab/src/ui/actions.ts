@@ -2,10 +2,10 @@ import { NotebookPanel } from '@jupyterlab/notebook';
 import type { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import type { Location, Position } from 'vscode-languageserver-protocol';
 
+import type { RulePage } from '../../../protocol';
 import type { SyncedDocument } from '../lsp/document';
 import { type Fix, quickFixes } from '../lsp/fixes';
 import { requestPlans } from '../lsp/plans';
-import type { RulePage } from '../lsp/protocol';
 import { type Finding, locationOf } from '../lsp/source';
 import type { ChangedCells } from './changes';
 import { confirmFix, showPlans, showRulePage } from './dialogs';

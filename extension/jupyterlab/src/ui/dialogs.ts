@@ -2,8 +2,8 @@ import { Dialog } from '@jupyterlab/apputils';
 import type { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { Widget } from '@lumino/widgets';
 
+import type { Plan, RulePage } from '../../../protocol';
 import type { Fix } from '../lsp/fixes';
-import type { Plan, RulePage } from '../lsp/protocol';
 import { element, prose } from './elements';
 
 const MARKDOWN = 'text/markdown';

@@ -1,8 +1,8 @@
 import { LabIcon } from '@jupyterlab/ui-components';
 import { Widget } from '@lumino/widgets';
 
+import type { Gap, Plan } from '../../../protocol';
 import type { SyncedDocument } from '../lsp/document';
-import type { Gap, Plan } from '../lsp/protocol';
 import { type Finding, locationOf } from '../lsp/source';
 import type { Actions } from './actions';
 import { link } from './card';

@@ -9,8 +9,8 @@ import {
 import type { CodeEditor } from '@jupyterlab/codeeditor';
 import type { Diagnostic, Position } from 'vscode-languageserver-protocol';
 
+import type { Plan } from '../../../protocol';
 import type { SyncedDocument } from '../lsp/document';
-import type { Plan } from '../lsp/protocol';
 import type { Source } from '../lsp/source';
 import type { Workspace } from '../lsp/workspace';
 import type { Actions } from './actions';

@@ -1,11 +1,23 @@
-// What cvlint's server adds to the protocol. docs/editors.md describes each field.
-import type { Location } from 'vscode-languageserver-protocol';
+// What cvlint's server adds to the protocol, for both clients. docs/editors.md describes each
+// field. A declaration file that imports nothing needs no place in either build.
 
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Location {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
+/** The notification `cvlint/status`. */
 export interface Status {
   uri: string;
   state: 'checked' | 'partial' | 'reading' | 'unchecked';
   text: string;
   summary: string;
+  counts: { findings: number; checked: number; noData: number; notFollowed: number };
   gaps: Gap[];
 }
 
@@ -19,21 +31,24 @@ export interface Gap {
   lostPlace: string | null;
 }
 
+/** One item of the answer to `cvlint/plans`. */
 export interface Plan {
   title: string;
   location: Location;
   place: string;
   fits: string | null;
   text: string;
-  svg: string | null;
+  svg: string;
 }
 
+/** The answer to `cvlint/rulePage`. */
 export interface RulePage {
   code: string;
   name: string;
   markdown: string;
 }
 
+/** A quick fix's `data`. */
 export interface ActionData {
   role: 'fix' | 'ignore' | 'no-fix';
   unsafe?: string | null;
