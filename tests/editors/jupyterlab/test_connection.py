@@ -1,5 +1,7 @@
 """Tabs, renames and restarts."""
 
+import re
+
 from playwright.sync_api import expect
 
 from editors.jupyter_process import eventually
@@ -16,6 +18,27 @@ from editors.jupyterlab.samples import (
     scoring,
 )
 from editors.jupyterlab.tab import Tab
+from editors.notebook_files import write_notebook
+
+
+def test_server_starts_while_a_script_loads_and_not_for_other_languages(page, jupyter, folder):
+    sockets, held = [], []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    (folder / "notes.txt").touch()
+    tab = Tab(page, jupyter, folder / "notes.txt")
+    tab.open(write_notebook(folder / "r.ipynb", MISTAKE, language="R"))
+    assert not any("/lsp/ws/cvlint" in url for url in sockets)
+
+    script = folder / "train.py"
+    script.write_text("\n".join([IMPORTS, RARE_LABELS, MISTAKE]))
+    place = script.relative_to(jupyter.root).as_posix()
+    page.route(re.compile(r"/train\.py\?.*content=1"), lambda route: held.append(route))
+    with page.expect_websocket(lambda socket: "/lsp/ws/cvlint" in socket.url):
+        tab.run("docmanager:open", path=place)
+    eventually(lambda: not tab.on_file("file.isReady") and held)
+    held[0].continue_()
+    tab.wait_for_file(place)
+    tab.expect_squiggle(SHUFFLED)
 
 
 def test_two_tabs_keep_their_own_findings_for_one_notebook(open_notebook, context, jupyter, folder):

@@ -35,7 +35,7 @@ export abstract class SyncedDocument<
     readonly connection: Connection
   ) {
     const schedule = () => void this.throttler.invoke();
-    void context.ready.then(schedule);
+    void context.ready.then(() => this.sync());
     context.model.contentChanged.connect(schedule, this);
     context.pathChanged.connect(schedule, this);
     connection.stateChanged.connect(() => this.sync(), this);

@@ -13,6 +13,10 @@ export class SyncedScript extends SyncedDocument {
     private readonly model: CodeEditor.IModel
   ) {
     super(context, connection);
+    // The name tells the language, so the server can start while the file is fetched and drawn.
+    if (this.isPython) {
+      connection.start();
+    }
   }
 
   protected get isPython(): boolean {
