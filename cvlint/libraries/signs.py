@@ -17,8 +17,8 @@ _BY_STEMS = words("sklearn imblearn torch keras")
 _STEMS = re.compile(
     r"(?<![a-z])(?:fit|refit|predict|forecast|eval|train|test_on|backward|no_grad|inference_mode)"
     r"|split(?!ext|lines)|scor|loss|criterion|accuracy|entropy|metrics?$|_error$|_curve|_matrix$"
-    r"|_report$|corrcoef|^transform$|decision_function|from_estimator|cross_val"
-    r"|load_\w*(?:state|weight|model)|Fold(?!er)|Split|Leave|CV$"
+    r"|_report|corrcoef|concordance|^transform$|decision_function|from_estimator"
+    r"|cross_val|load_\w*(?:state|weight|model)|Fold(?!er)|Split|Leave|CV$"
 )
 # Backwards, since `re` finds a parenthesis much faster than a word.
 _CALLED = re.compile(r"\(\s*(\w+\.?)")

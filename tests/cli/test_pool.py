@@ -6,6 +6,7 @@ import pytest
 
 from cvlint import Session
 from cvlint.cli import pool
+from cvlint.cli.workload import batches_of
 from cvlint.data.reading import readers
 from cvlint.engine.batch import Job
 from scratch_project import CASES, script
@@ -61,3 +62,11 @@ def test_a_large_data_file_is_read_once_by_the_main_process(project, monkeypatch
     results = list(pool.run_in_pool(Session(), Job(), files, workers=2))
     assert [(it.evaluations, it.evaluations_without_data) for it in results] == [(1, 0)] * 4
     assert len(reads) == 1
+
+
+def test_batches_hold_every_file_once_and_never_span_two_folders(project):
+    files = [project.write(f"{folder}/{n:02}.py", PADDING) for folder in "ab" for n in range(20)]
+    batches = list(batches_of(files, workers=2))
+    assert [file for batch in batches for file in batch] == files
+    assert all(len({file.parent for file in batch}) == 1 for batch in batches)
+    assert len(batches[0]) > len(batches[-1]) == 1

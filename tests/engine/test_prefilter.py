@@ -2,6 +2,7 @@ import pytest
 
 from cvlint import Document, Overrides, Session, read_document
 from cvlint.engine.prefilter import Prefilter
+from cvlint.interpreter.machine import Machine
 from scratch_project import copied_cases, script
 
 
@@ -57,6 +58,7 @@ def test_skipping_loses_no_finding_on_the_cases(monkeypatch):
 
     screened = findings()
     monkeypatch.setattr(Prefilter, "needs_analysis", lambda *_: True)
+    monkeypatch.setattr(Machine, "skips_idle_code", False)
     assert screened
     assert findings() == screened
 
@@ -110,3 +112,19 @@ def test_only_a_helper_that_uses_tables_may_be_a_stage(project, text, is_stage):
 )
 def test_only_the_modelling_packages_of_spark_are_triggers(project, line, skipped):
     assert is_skipped(Session(), project.write("job.py", f"{line}\nx = 1\n")) is skipped
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("import torch\nclass Net(torch.nn.Module):\n    def forward(self, x): return x\n", True),
+        ("import torch\nparts = 'a b'.split(' ')\n", True),
+        ("import torch\nparts = torch.utils.data.random_split(rows, [1, 2])\n", False),
+        ("from sklearn.model_selection import train_test_split as cut\ncut(X)\n", False),
+        ("import sklearn\nlearn = model.fit\n", False),
+        ("import xgboost\nxgboost.cv(settings, rows)\n", False),
+        ("import torch  # cvlint: ignore[CV101]\n", False),
+    ],
+)
+def test_a_file_that_cannot_split_fit_or_score_is_skipped(project, text, skipped):
+    assert is_skipped(Session(), project.write("main.py", text)) is skipped
