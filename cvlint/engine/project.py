@@ -55,7 +55,7 @@ class Project:
         if document.stored is None:
             self.modules.expire()
         self._checked[document.path] = document
-        self.index.overlay(dict(self._unsaved))
+        self.index.overlay(self._unsaved)
         try:
             yield
         finally:

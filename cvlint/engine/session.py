@@ -107,7 +107,7 @@ class Session:
     def stages(self, folder: Path) -> StageGraph:
         """The stages of the project that holds a folder, as they are now."""
         project = self._project(self.configs.of(folder).root)
-        project.index.overlay(dict(self.open_documents))
+        project.index.overlay(self.open_documents)
         return self._graph(project)
 
     def fix(self, document: Document, unsafe: bool = False) -> Document:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from cvlint.errors import SourceError
 from cvlint.libraries.names import KNOWN_LIBRARIES
 from cvlint.project.imports import imported_names
 from cvlint.project.mentions import Access, access_in, as_pattern, file_names
-from cvlint.source.document import Document
+from cvlint.source.document import Cell, Document
 from cvlint.source.reading import read_bytes, read_document
 from cvlint.source.span import with_line_feeds
 
@@ -39,7 +39,11 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def code_of(document: Document) -> str:
-    return with_line_feeds("\n".join(cell.text for cell in document.cells))
+    return _joined(document.cells)
+
+
+def _joined(cells: Iterable[Cell]) -> str:
+    return with_line_feeds("\n".join(cell.text for cell in cells))
 
 
 class Scanned:
@@ -104,8 +108,9 @@ class Index:
         self.version = 0
         self._files: dict[Path, Scanned] = {}
         self._stamps: dict[Path, Stamp] = {}
-        self._unsaved: dict[Path, Document] = {}
-        self._shown: dict[Path, Document] = {}
+        # Not the documents, which would keep their syntax trees alive.
+        self._unsaved: dict[Path, Sequence[Cell]] = {}
+        self._shown: dict[Path, Sequence[Cell]] = {}
         self._lookups: dict[str, _Lookup] = {}
         self._patterns: dict[str, str] | None = None
         self._is_stale = True
@@ -114,9 +119,9 @@ class Index:
         """Any file may have been changed, created or deleted."""
         self._is_stale = True
 
-    def overlay(self, unsaved: dict[Path, Document]) -> None:
+    def overlay(self, unsaved: Mapping[Path, Document]) -> None:
         """These documents count instead of their files."""
-        self._unsaved = unsaved
+        self._unsaved = {path: document.cells for path, document in unsaved.items()}
 
     @property
     def files(self) -> dict[Path, Scanned]:
@@ -127,9 +132,9 @@ class Index:
             before, self._shown = self._shown, self._unsaved
             for path in before.keys() - self._shown.keys():
                 self._put(path, self._read(path) if path in self._stamps else None)
-            for path, document in self._shown.items():
-                if document is not before.get(path):
-                    self._put(path, code_of(document))
+            for path, cells in self._shown.items():
+                if cells is not before.get(path):
+                    self._put(path, _joined(cells))
         return self._files
 
     def naming(self, name: str) -> list[Scanned]:
