@@ -38,6 +38,8 @@ class Latency(NamedTuple):
     edit: float
     hover: float
     code_actions: float
+    # The keystroke that follows them.
+    later_edit: float
 
     @property
     def edit_ratio(self) -> float:
@@ -58,33 +60,38 @@ def _milliseconds(action: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
+def _after_pause(action: Callable[[], object]) -> float:
+    time.sleep(SECONDS_BETWEEN_KEYS)
+    return _milliseconds(action)
+
+
 def _percentile_95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20)[-1] if len(times) > 1 else float("nan")
 
 
 def measure_latency(work: Workload, keystrokes: int = 300) -> Latency:
-    """Hover and code actions are asked at the first finding, each time after a new keystroke."""
+    """After the plain typing, hover and code actions are asked at the first finding."""
     start = time.perf_counter()
     code = re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", "\n".join(work.cells))
-    parses, edits, hovers, actions = [], [], [], []
+    parses, edits, hovers, actions, later_edits = [], [], [], [], []
     with opened(work) as (editor, _):
         first_diagnostics = 1000 * (time.perf_counter() - start)
-        for count, key in enumerate(itertools.islice(editor.keystrokes(), keystrokes)):
-            time.sleep(SECONDS_BETWEEN_KEYS)
-            edits.append(_milliseconds(key))
+        keys = editor.keystrokes()
+        for count, key in enumerate(itertools.islice(keys, keystrokes)):
+            edits.append(_after_pause(key))
             if count % 30 == 0:
                 # Spread over the run, so that both meet the same load.
-                parses.append(_milliseconds(partial(libcst.parse_module, code)))
+                parses.append(_after_pause(partial(libcst.parse_module, code)))
+        for key in itertools.islice(keys, keystrokes // 3):
             places = [(uri, found[0]["range"]) for uri, found in editor.findings.items() if found]
-            if places and count % 3 == 0:
-                time.sleep(SECONDS_BETWEEN_KEYS)
-                uri, place = places[0]
+            for uri, place in places[:1]:
                 hover = {"textDocument": {"uri": uri}, "position": place["start"]}
-                hovers.append(_milliseconds(partial(editor.request, "textDocument/hover", hover)))
+                hovers.append(_after_pause(partial(editor.request, "textDocument/hover", hover)))
                 ask = {"textDocument": {"uri": uri}, "range": place, "context": {"diagnostics": []}}
                 method = "textDocument/codeAction"
                 actions.append(_milliseconds(partial(editor.request, method, ask)))
-    tails = map(_percentile_95, (edits, hovers, actions))
+            later_edits.append(_after_pause(key))
+    tails = map(_percentile_95, (edits, hovers, actions, later_edits))
     return Latency(statistics.median(parses), first_diagnostics, *tails)
 
 

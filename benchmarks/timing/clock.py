@@ -21,6 +21,8 @@ class Command(NamedTuple):
     statuses: Collection[int] = (0,)
     # Runs before the clock starts.
     prepare: Callable[[], object] | None = None
+    # The last line of its standard error is the CPU time that counts.
+    times_itself: bool = False
 
 
 class Cost(NamedTuple):
@@ -52,10 +54,12 @@ def cost_of(command: Command) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
         said = errors.read().decode(errors="replace").strip()
+    last_line = said.rpartition("\n")[2]
     if process.returncode not in command.statuses or "Traceback (most recent call last)" in said:
-        name, last_line = Path(command.words[0]).name, said.rpartition("\n")[2]
+        name = Path(command.words[0]).name
         raise CommandFailed(f"{name} ended with status {process.returncode}: {last_line}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    cpu = float(last_line) if command.times_itself else usage.ru_utime + usage.ru_stime
+    return Cost(wall, cpu, usage.ru_maxrss / 1024)
 
 
 def best_costs(commands: Sequence[Command], rounds: int) -> list[Cost]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +17,7 @@ import editing
 import cvlint
 from timing import downloads, inputs
 from timing.clock import Command, CommandFailed, best_costs, best_cpu_times
-from timing.growth import FILES, GROWTHS
+from timing.growth import FILES, GROWTHS, Growth
 from timing.table import Row, duration, heading, ratio, speed_up
 from timing.workloads import Workload, experiments, workloads
 
@@ -28,6 +30,21 @@ for file in pathlib.Path(sys.argv[1]).rglob("*.py"):
     except libcst.ParserSyntaxError:
         pass
 """
+# Start-up is most of a small check, and varies by more than the rest takes.
+SECOND_CHECK = """\
+import sys, time
+from cvlint.cli.main import main
+first, second, *flags = sys.argv[1:]
+for folder in (first, second):
+    sys.argv[1:] = ["check", "--jobs=1", folder, *flags]
+    start = time.process_time()
+    status = main()
+print(time.process_time() - start, file=sys.stderr)
+sys.exit(status)
+"""
+MODELLING_IMPORT = re.compile(
+    rb"(?:import|from) (?:sklearn|torch|keras|tensorflow|xgboost|lightgbm)"
+)
 # What ten times the work may cost, and what still counts as no more at all.
 MOST_GROWTH, NO_GROWTH = 12, 1.15
 
@@ -64,7 +81,7 @@ def _cvlint(folder: Path, *arguments: str) -> Command:
     return Command([Path(sysconfig.get_path("scripts"), "cvlint"), *arguments], folder, (0, 1))
 
 
-def _python(code: str, *arguments: Path) -> Command:
+def _python(code: str, *arguments: str | Path) -> Command:
     """Started away from the inputs, which hold modules named like the standard library's."""
     return Command([sys.executable, "-P", "-c", code, *arguments], Path(__file__).parent)
 
@@ -124,6 +141,10 @@ def repositories(setup: Setup) -> Iterator[Row]:
         yield _against(setup, TIMELEAK, folder, check, 2)
 
 
+def _modelling_scripts(folder: Path) -> Iterator[Path]:
+    return (file for file in folder.rglob("*.py") if MODELLING_IMPORT.search(file.read_bytes()))
+
+
 def projects(setup: Setup) -> Iterator[Row]:
     folder = setup.scratch / "projects"
     copy = partial(inputs.copy_projects, setup.projects, folder)
@@ -132,6 +153,11 @@ def projects(setup: Setup) -> Iterator[Row]:
     check = _cvlint(folder, "check", "--no-data")
     bare, ours = best_costs([_bare_parse(folder), check], min(setup.rounds, 2))
     yield ratio("`check --no-data`, CPU", ours.cpu, "bare parse", bare.cpu, 1.5)
+    apart = inputs.copy_scripts(_modelling_scripts(folder), setup.scratch / "apart")
+    commands = [_bare_parse(apart), _cvlint(apart, "check", "--no-data")]
+    parsed, checked = best_costs(commands, setup.rounds)
+    work = f"Their ML scripts apart ({inputs.size_of(apart)}), CPU"
+    yield ratio(work, checked.cpu, "bare parse", parsed.cpu, 1.5)
     for words in (["coverage"], ["check", "--no-data", "--fix"]):
         [cost] = best_costs([_cvlint(folder, *words)._replace(prepare=copy)], 1)
         yield ratio(f"`{' '.join(words)}`, CPU", cost.cpu, "`check`", ours.cpu)
@@ -190,22 +216,27 @@ def evidence(setup: Setup) -> Iterator[Row]:
     yield ratio("Ten times the rows", one, "10 MB", tenth, MOST_GROWTH)
 
 
+def _second_check(scratch: Path, growth: Growth, size: int) -> Command:
+    """Follows a check of the smallest input, which pays for the imports."""
+    folders = {count: Path(tempfile.mkdtemp(dir=scratch)) for count in (1, size)}
+
+    def write() -> None:
+        for count, folder in folders.items():
+            (inputs.project(folder, growth.files(count)) / ".git").mkdir(exist_ok=True)
+
+    command = _python(SECOND_CHECK, *folders.values(), *growth.flags)
+    return command._replace(statuses=(0, 1), prepare=write, times_itself=True)
+
+
 def scaling(setup: Setup) -> Iterator[Row]:
     yield heading("Ten times the input, CPU in one process beyond start-up")
-    for number, growth in enumerate(GROWTHS):
-        sizes = (1, growth.count + 1, 10 * growth.count + 1)
-        commands = []
-        for size in sizes:
-            folder = setup.scratch / f"growth_{number}_{size}"
-            write = partial(inputs.project, folder, growth.files(size))
-            check = _cvlint(folder, "check", "--jobs=1", *growth.flags)
-            commands.append(check._replace(prepare=write))
-        # The later inputs cost little beside start-up, so they need more runs.
-        rounds = 1 if number <= GROWTHS.index(FILES) else 2 * setup.rounds
-        base, small, large = best_costs(commands, rounds)
+    for growth in GROWTHS:
+        sizes = (growth.count, 10 * growth.count)
+        commands = [_second_check(setup.scratch, growth, size) for size in sizes]
+        small, large = best_costs(commands, setup.rounds)
         fewer = growth.count * growth.units_each
         work = f"{10 * fewer:,} {growth.unit}"
-        yield ratio(work, large.cpu - base.cpu, f"{fewer:,}", small.cpu - base.cpu, MOST_GROWTH)
+        yield ratio(work, large.cpu, f"{fewer:,}", small.cpu, MOST_GROWTH)
         if growth is FILES:
             yield _memory(f"Peak memory, {work}", large.megabytes, f"{fewer}", small.megabytes)
 
@@ -229,6 +260,7 @@ def server(setup: Setup) -> Iterator[Row]:
         if work is generated[0]:
             yield Row("Hover", duration(took.hover / 1000))
             yield Row("Code actions", duration(took.code_actions / 1000))
+            yield Row("An edit just after code actions", duration(took.later_edit / 1000))
             yield Row("From launch to first diagnostics", duration(took.first_diagnostics / 1000))
     short = Workload("50-line script", ["".join(experiments([0]))])
     first, *_, last = editing.measure_memory(short)

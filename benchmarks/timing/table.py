@@ -30,8 +30,7 @@ def duration(seconds: float) -> str:
 
 def ratio(work: str, ours: float, other: str, theirs: float, most: float | None = None) -> Row:
     row = Row(work, duration(ours), f"{other}: {duration(theirs)}", f"{ours / theirs:.2f} ×")
-    # A difference of two noisy times can be negative.
-    if most is None or min(ours, theirs) <= 0:
+    if most is None:
         return row
     return row._replace(target=f"≤ {most:.3g} ×", is_met=ours / theirs <= most)
 
