@@ -47,7 +47,7 @@ def print_problems(report: Report, verbose: bool) -> None:
         for result in report.results:
             where = shown_path(result.path)
             if result.is_skipped:
-                note("note", f"{where}: not parsed, since it holds no machine-learning code")
+                note("note", f"{where}: not parsed, since it does not split, fit or score")
             lost = [entry for entry in result.coverage.entries if entry.cause]
             for entry, *alike in by_cause(lost):
                 place = shown_place(entry.lost_at or entry.span)

@@ -24,8 +24,8 @@ The rest of the file is still checked. Names that the broken part mentions count
 there on, so a mistake that involves them can go unreported. A file with more than three such places
 gets one notice, at the first, which counts the others.
 
-It is advice because the parser refuses a little valid Python. A file that has nothing to do with
-machine learning is skipped without being parsed, and never gets this notice.
+It is advice because the parser refuses a little valid Python. A file that does not split, fit or
+score is skipped without being parsed, and never gets this notice.
 """,
 )
 

@@ -32,7 +32,7 @@ _OTHER_VERSION = Skip(
 _NO_ML_CODE = Skip(
     "no-ml-code",
     "no ML code",
-    "neither it nor what it imports names a machine-learning library",
+    "neither it nor what it imports splits, fits or scores with a machine-learning library",
     "if it trains with a library of your own, describe that under `models` in the configuration",
 )
 
