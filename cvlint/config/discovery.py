@@ -17,6 +17,7 @@ from cvlint.config.settings import (
 )
 from cvlint.config.toml_file import CONFIG_NAMES
 from cvlint.errors import ConfigError, Failure
+from cvlint.source.folders import RealPaths
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -53,7 +54,8 @@ class Discovery:
                 found.update(self.walk(path) if os.path.isdir(path) else [path])
         # Check a file and a symlink to it once, under the file's own name.
         links_last = sorted(found, key=lambda path: (os.path.islink(path), path), reverse=True)
-        return sorted({os.path.realpath(path): path for path in links_last}.values())
+        real = RealPaths()
+        return sorted({real.of_file(path): path for path in links_last}.values())
 
     def takes(self, named: Path) -> bool:
         with self._recording_failures(named):

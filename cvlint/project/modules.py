@@ -14,7 +14,7 @@ from cvlint.config.settings import ENVIRONMENT_MARKS
 from cvlint.errors import SourceError
 from cvlint.project.imports import imported_names
 from cvlint.source.document import Document
-from cvlint.source.folders import ImportPath, folders_up_to
+from cvlint.source.folders import ImportPath, RealPaths, folders_up_to
 from cvlint.source.reading import read_document
 from cvlint.source.span import with_line_feeds
 
@@ -46,11 +46,13 @@ class Modules:
         self._open_documents = open_documents
         self._loaded: OrderedDict[Path, _Loaded] = OrderedDict()
         self._loaded_size = 0
-        self._module_in = lru_cache(_KEPT_LOOK_UPS)(self._look_for_module)
+        self.expire()
 
     def expire(self) -> None:
         """A module may have been created or deleted."""
-        self._module_in.cache_clear()
+        self._module_in = lru_cache(_KEPT_LOOK_UPS)(self._look_for_module)
+        self._search_path = lru_cache(_KEPT_LOOK_UPS)(self._find_search_path)
+        self._real = RealPaths()
 
     def drop_documents(self) -> None:
         self._loaded.clear()
@@ -69,8 +71,11 @@ class Modules:
             return None
         if level:
             folders: Sequence[str] = [str(importer.parents[level - 1])]
+        elif parts:
+            is_standard = parts[0] in sys.stdlib_module_names
+            folders = self._search_path(os.path.dirname(importer), is_standard, added)
         else:
-            folders = self._search_path(importer, parts[0], added) if parts else []
+            return None
         namespace = None
         for folder in folders:
             # Most folders are ruled out by the first name alone.
@@ -86,9 +91,9 @@ class Modules:
         is_folder = os.path.isdir(base)
         files = [os.path.join(base, "__init__.py")] if is_folder else []
         for file in [*files, f"{base}.py"] if name else files:
-            if os.path.isfile(file) and self._is_in_project(file):
+            if os.path.isfile(file) and self._is_project_file(file):
                 return _Found(Path(file), is_file=True)
-        is_namespace = is_folder and self._is_in_project(base)
+        is_namespace = is_folder and self._is_project_folder(self._real.of_folder(base))
         return _Found(Path(base), is_file=False) if is_namespace else None
 
     def load(self, path: Path) -> Document | None:
@@ -159,25 +164,24 @@ class Modules:
 
     def _read(self, path: Path) -> Document | None:
         try:
-            return read_document(path) if self._is_in_project(str(path)) else None
+            return read_document(path) if self._is_project_file(path) else None
         except SourceError:
             return None
 
-    def _search_path(self, importer: Path, top_name: str, added: ImportPath) -> Sequence[str]:
-        folder = os.path.dirname(importer)
-        if top_name in sys.stdlib_module_names:
+    def _find_search_path(self, folder: str, is_standard: bool, added: ImportPath) -> Sequence[str]:
+        if is_standard:
             # Only a script's own folder comes before the standard library.
             return [] if _is_package(folder) else [folder]
         guessed = _import_folders(folder, self._real_root)
         own = [folder] if added.back and not _is_package(folder) else []
         return [*added.front, *own, *added.back, *guessed, *self._sub_projects]
 
-    def _is_in_project(self, path: str) -> bool:
-        real = os.path.realpath(path)
-        if not os.path.join(real, "").startswith(self._real_root):
-            return False
-        folder = real if os.path.isdir(real) else os.path.dirname(real)
-        return not _lies_in_environment(folder, self._real_root)
+    def _is_project_file(self, path: str | Path) -> bool:
+        return self._is_project_folder(os.path.dirname(self._real.of_file(path)))
+
+    def _is_project_folder(self, real: str) -> bool:
+        is_inside = os.path.join(real, "").startswith(self._real_root)
+        return is_inside and not _lies_in_environment(real, self._real_root)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,7 @@
 """The folders in which a running program may look for its files and its modules."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,19 @@ def folders_up_to(file: Path, root: Path) -> tuple[Path, ...]:
     """Nearest first. A program is started beside its file, in its sub-project or in the root."""
     between = (folder for folder in file.parents if root in folder.parents)
     return tuple(dict.fromkeys((file.parent, *between, root)))
+
+
+class RealPaths:
+    """`os.path.realpath` for many files. Each folder is resolved once."""
+
+    def __init__(self) -> None:
+        self.of_folder: Callable[[str], str] = lru_cache(maxsize=1024)(os.path.realpath)
+
+    def of_file(self, path: str | Path) -> str:
+        if os.path.islink(path):
+            return os.path.realpath(path)
+        folder, name = os.path.split(path)
+        return os.path.join(self.of_folder(folder), name)
 
 
 class ImportPath(NamedTuple):
