@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,6 +90,10 @@ class Session:
 
         Each step is short. Drop the iterator once anything is analysed or forgotten.
         """
+        # A copy has no syntax trees, which would otherwise outlive the text that was replaced.
+        return self._steps_ahead(copy(before), edited)
+
+    def _steps_ahead(self, before: Document, edited: Document) -> Iterator[None]:
         from cvlint.engine.stages.head_start import HeadStart
         from cvlint.source.stack import on_large_stack
 

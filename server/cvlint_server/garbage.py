@@ -5,6 +5,7 @@ which takes longer than the analysis itself.
 """
 
 import gc
+import sys
 
 # Allocations before an automatic collection. Only a long burst of edits reaches it.
 _SAFETY_NET = 500_000
@@ -14,6 +15,14 @@ _SIZE_WORTH_FREEING = 100_000
 
 def collect_rarely() -> None:
     gc.set_threshold(_SAFETY_NET)
+
+
+def _clear_type_cache() -> None:
+    """It holds names that the parser made, and each pins a megabyte of the allocator's memory."""
+    if sys.version_info >= (3, 13):
+        sys._clear_internal_caches()
+    else:
+        sys._clear_type_cache()
 
 
 class Collector:
@@ -35,6 +44,7 @@ class Collector:
         if has_shrunk or self._survivors > self._frozen // 4:
             gc.unfreeze()
             gc.collect()
+            _clear_type_cache()
         elif self._frozen:
             gc.collect()
             self._survivors = len(gc.get_objects())

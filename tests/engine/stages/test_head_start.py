@@ -1,6 +1,8 @@
 """An analysis that goes on from a head start gives what a fresh one gives."""
 
+import gc
 import random
+import weakref
 from itertools import islice
 
 import pytest
@@ -89,3 +91,16 @@ def test_a_changed_earlier_stage_voids_the_head_start(project, typing):
     session.open_documents[path] = Document.script(path, LEAKY_PREPARE)
     [found] = session.analyze(edit).diagnostics
     assert found.code == "CV202"
+
+
+def test_the_replaced_text_is_not_kept_alive(project):
+    write_all(project, PIPELINE)
+    path, session = project.root / "evaluate.py", Session()
+    before, last = (Document.script(path, f"{EVALUATE}x = {n}\n") for n in (1, 12))
+    session.analyze(before)
+    session.analyze(last)
+    steps, replaced = session.anticipate(before, last), weakref.ref(before)
+    del before
+    gc.collect()
+    assert replaced() is None
+    assert list(steps)
