@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -148,6 +148,7 @@ class Configs:
         # An editor's open folders. They take the place of the working folder.
         self.workspace = workspace
         self._by_folder: dict[Path, Config] = {}
+        self._table_in = cache(_table_in)
 
     def of(self, folder: Path) -> Config:
         if folder not in self._by_folder:
@@ -156,6 +157,7 @@ class Configs:
 
     def forget(self) -> None:
         self._by_folder.clear()
+        self._table_in.cache_clear()
 
     def _find(self, folder: Path) -> Config:
         folders = [folder, *folder.parents]
@@ -164,7 +166,7 @@ class Configs:
             tried = [absolute(self._overrides.config)]
             file, table = tried[0], _required_table(tried[0])
         else:
-            file, table, tried = _nearest_table([] if self._overrides.isolated else folders)
+            file, table, tried = self._nearest_table([] if self._overrides.isolated else folders)
         root = repository_of(folder)
         if root is None:
             # A file given with `--config` may lie outside the project.
@@ -172,6 +174,14 @@ class Configs:
             options = [*([file.parent] if file else []), *sorted(opened, reverse=True)]
             root = next((above for above in options if above in folders), folder)
         return Config(root, file, table, self._overrides, tuple(tried))
+
+    def _nearest_table(self, folders: list[Path]) -> tuple[Path | None, dict[str, Any], list[Path]]:
+        tried = []
+        for files, table in map(self._table_in, folders):
+            tried += files
+            if table is not None:
+                return files[-1], table, tried
+        return None, {}, tried
 
 
 def _required_table(file: Path) -> dict[str, Any]:
@@ -181,13 +191,14 @@ def _required_table(file: Path) -> dict[str, Any]:
     return table
 
 
-def _nearest_table(folders: list[Path]) -> tuple[Path | None, dict[str, Any], list[Path]]:
+def _table_in(folder: Path) -> tuple[list[Path], dict[str, Any] | None]:
+    """The files that were tried, and the settings in the last of them."""
     tried = []
-    for file in (folder / name for folder in folders for name in CONFIG_NAMES):
+    for file in (folder / name for name in CONFIG_NAMES):
         tried.append(file)
         if os.path.lexists(file) and (table := read_table(file)) is not None:
-            return file, table, tried
-    return None, {}, tried
+            return tried, table
+    return tried, None
 
 
 def repository_of(folder: Path) -> Path | None:
