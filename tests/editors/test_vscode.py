@@ -188,7 +188,10 @@ def test_install_button_says_why_it_fails_and_then_works(page, code, errors):
         window.run("cvlint: Install Bundled Server")
         eventually(waiting.exists)
         window.run("Notifications: Show Notifications")
-        page.get_by_role("button", name="Cancel", exact=True).click()
+        cancel = page.get_by_role("button", name="Cancel", exact=True)
+        # VS Code shows the failed install's progress for a moment longer.
+        expect(cancel).to_have_count(1)
+        cancel.click()
         eventually(lambda: list(environment.parent.iterdir()) == [environment])
 
         assert (environment / "bin" / "python").exists()
