@@ -19,6 +19,7 @@ _DOMAIN = {"source", "data", "domain"}
 # Each part of `cvlint`, and the others that it may import.
 BELOW = {
     "errors": set(),
+    "patterns": set(),
     "source": {"errors"},
     "config": _FILES,
     "data": _FILES,
@@ -91,7 +92,7 @@ def test_every_part_has_a_layer():
 @pytest.mark.parametrize("part", BELOW)
 def test_a_part_imports_only_what_lies_below_it(part):
     used = {name.split(".")[1] for name in imported_by(f"cvlint.{part}", "cvlint") - {"cvlint"}}
-    assert used <= BELOW[part] | {part}
+    assert used <= BELOW[part] | {part, "patterns"}
 
 
 def test_there_is_no_import_circle():

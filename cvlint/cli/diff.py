@@ -1,16 +1,16 @@
 """`--diff`: a patch for a script, and one diff for each cell of a notebook."""
 
-import re
 from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import PurePath
 
 from cvlint.cli.terminal import printable, shown_path
 from cvlint.engine.results import Report
+from cvlint.patterns import Pattern
 from cvlint.source.span import WHOLE_LINE
 
 # Whatever else cannot be printed is kept, so that the patch still applies.
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+_CONTROL = Pattern(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
 def diffs(report: Report) -> Iterator[str]:

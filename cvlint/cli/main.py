@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -17,6 +18,22 @@ from cvlint.errors import ConfigError, Failure
 # Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
 COMMANDS = (check, coverage, explain, plan, snapshot)
 _INTERRUPTED = 130
+
+
+def console_script() -> int:
+    """Like `main`, but the process ends without freeing its modules and trees one by one."""
+    statuses: list[int] = []
+
+    # Registered first, so that it runs after the exit handlers of libraries and rules.
+    @atexit.register
+    def leave() -> None:
+        if statuses:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(statuses[0])
+
+    statuses.append(main())
+    return statuses[0]
 
 
 def main() -> int:

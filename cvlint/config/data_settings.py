@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class DataEntry:
+class DataEntry(NamedTuple):
     """One `[[tool.cvlint.data]]` table. With both `path` and `used_in`, both must match."""
 
     base: Path  # the configuration's folder, where `used_in` and `file` start
@@ -23,8 +22,7 @@ class DataEntry:
         return (*self.groups, self.time) if self.time else self.groups
 
 
-@dataclass(frozen=True, slots=True)
-class DataSettings:
+class DataSettings(NamedTuple):
     root: Path
     data_roots: tuple[Path, ...] = ()  # absolute
     read_data: bool = True

@@ -2,22 +2,28 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 
 def modules_in(group: str) -> list[tuple[str, str]]:
     """The name and the module of each entry point in a group."""
     # Importing importlib.metadata would nearly double the time of a hook on a skipped file.
-    if not any(group.encode() in text for text in _entry_point_files()):
+    if not any(group.encode() in text for text in _all_declared(*sys.path)):
         return []
     from importlib.metadata import entry_points
 
     return [(entry.name, entry.module) for entry in entry_points(group=group)]
 
 
-def _entry_point_files() -> Iterator[bytes]:
-    for folder in sys.path:
+@cache
+def _all_declared(*folders: str) -> list[bytes]:
+    return list(_entry_point_files(folders))
+
+
+def _entry_point_files(folders: Iterable[str]) -> Iterator[bytes]:
+    for folder in folders:
         with suppress(OSError):
             for name in os.listdir(folder or "."):
                 if name.endswith("-info"):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from cvlint.libraries.models.index import trigger_words
 from cvlint.libraries.names import words
 from cvlint.libraries.signs import called_names
+from cvlint.patterns import Pattern
 
 _MODELLING_LIBRARIES = words(
     "pyspark.mllib synapse.ml sparknlp snowflake.ml bigframes.ml dask_ml "
@@ -30,10 +30,10 @@ _METRICS = (
     "|cross_validate|cross_validation|backtest|model_performance|leaderboard"
 )
 _METHODS = "score|evaluate|evaluate_generator"
-_SCORING_NAME = re.compile(rf"\.?(?:{_METRICS})|\.(?:{_METHODS})")
+_SCORING_NAME = Pattern(rf"\.?(?:{_METRICS})|\.(?:{_METHODS})")
 
-_TRAINS = re.compile(r"\.(?:fit|train)\(")
-_PREDICTS = re.compile(r"\.(?:predict|forecast)\w*\(")
+_TRAINS = Pattern(r"\.(?:fit|train)\(")
+_PREDICTS = Pattern(r"\.(?:predict|forecast)\w*\(")
 
 
 def scores_a_model(text: str) -> bool:

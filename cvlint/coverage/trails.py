@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Hashable, Iterator
 
 from cvlint.coverage.names import unmodelled_library
@@ -11,9 +10,10 @@ from cvlint.domain.loss import Loss, LossCause
 from cvlint.domain.overlap import Overlap, find_fork, overlap_of, shares_rows
 from cvlint.domain.rowsets import Origin, Range, RowSet, Subset, Union, VagueFile
 from cvlint.domain.taint import StepKind
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
-_MADE_UP = re.compile(r"rand|normal|uniform|choice|make_|range|space")
+_MADE_UP = Pattern(r"rand|normal|uniform|choice|make_|range|space")
 
 
 def break_in(score: Score, fits: Container[Fit]) -> Loss | None:

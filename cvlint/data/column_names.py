@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from enum import Enum, auto
+
+from cvlint.patterns import Pattern
 
 
 def _set_of(words: str) -> frozenset[str]:
@@ -37,7 +38,7 @@ _TIME_WORDS = _set_of("""
     date datetime day dt epoch month period quarter time timestamp ts week year yr
 """)
 _ROW_WORDS = frozenset({"index", "key", "row", "serial", "sno", "unnamed"})
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
+_WORD = Pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
 
 
 class Naming(Enum):

@@ -10,9 +10,8 @@ from pathlib import Path
 
 from cvlint.config.data_settings import DataEntry
 from cvlint.data.facts import Declared
-from cvlint.data.reading.locating import with_slashes
+from cvlint.data.reading.locating import portable_path, with_slashes
 from cvlint.data.snapshot.file import section_name
-from cvlint.data.snapshot.keys import portable_path
 from cvlint.data.view import (
     EXTRACT,
     Assign,

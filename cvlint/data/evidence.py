@@ -29,7 +29,8 @@ from cvlint.data.privacy import PublicNames
 from cvlint.data.reading.locating import Located, Unavailable
 from cvlint.data.reading.settings_files import parse_settings
 from cvlint.data.snapshot.file import Answers, Snapshot
-from cvlint.data.snapshot.section import Edited, Recalled, SnapshotSection
+from cvlint.data.snapshot.outcomes import Edited, Recalled
+from cvlint.data.snapshot.section import SnapshotSection
 from cvlint.data.sources import DataSources
 from cvlint.data.view import CLASS_FOLDERS, EXTRACT, DataFile, Name, View
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,13 +10,14 @@ from typing import TypeVar
 from cvlint.data.column_names import Naming, naming_of
 from cvlint.data.facts import ClassCounts, Drift, IdColumn, SharedColumn
 from cvlint.data.view import Name
+from cvlint.patterns import Pattern
 
 # The only labels that are shown. Any other may be a name, a diagnosis or a record number.
 CLASS_CODES = frozenset({"False", "True", *map(str, range(-1, 10))})
 
-_QUOTED_OR_ATTRIBUTE = re.compile(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""" r"|(?<=\.)\w+")
-_NUMBER = re.compile(r"\b[0-9]{1,18}\b")
-_WORDS = re.compile(r"[A-Za-z_ .#-]{1,40}")
+_QUOTED_OR_ATTRIBUTE = Pattern(r"""(?<=['"])[^'"\n]{1,80}(?=['"])""" r"|(?<=\.)\w+")
+_NUMBER = Pattern(r"\b[0-9]{1,18}\b")
+_WORDS = Pattern(r"[A-Za-z_ .#-]{1,40}")
 
 T = TypeVar("T")
 

@@ -9,23 +9,22 @@ from typing import Any
 
 from cvlint.data.facts import ClassCounts
 from cvlint.data.privacy import class_counts_of
+from cvlint.patterns import Pattern
 
 MAX_VALUE_LENGTH = 10_000
 
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)"
-_SCALAR = re.compile(rf"{_NUMBER}(?![\w%]|[.,:/-]\d| %)")
-_OPENING = re.compile(r"(?:Counter|array|np\.\w+|torch\.Size)?[(\[{]")
-_BRACKET_OR_TEXT = re.compile(r"""[()\[\]{}]|'[^'\n]*'|"[^"\n]*\"""")
-_FOOTER = re.compile(r"(?:Name: (?P<name>.*?), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
-_ROW = re.compile(rf"(?P<label>\S+(?: \S+)*|\s\S+) {{3,}}(?P<value>{_NUMBER}|NaN)")
-_COUNT_FRAME = re.compile(
-    r" +\S[^\n]*\n(?P<name>\w+) *(?P<rows>(?:\n\S+(?: \S+)*+(?:  +\d{1,15})+)+)"
-)
-_REPORT_ROW = re.compile(
+_SCALAR = Pattern(rf"{_NUMBER}(?![\w%]|[.,:/-]\d| %)")
+_OPENING = Pattern(r"(?:Counter|array|np\.\w+|torch\.Size)?[(\[{]")
+_BRACKET_OR_TEXT = Pattern(r"""[()\[\]{}]|'[^'\n]*'|"[^"\n]*\"""")
+_FOOTER = Pattern(r"(?:Name: (?P<name>.*?), )?(?P<cut>Length: \d+, )?dtype: (?P<type>\w+)")
+_ROW = Pattern(rf"(?P<label>\S+(?: \S+)*|\s\S+) {{3,}}(?P<value>{_NUMBER}|NaN)")
+_COUNT_FRAME = Pattern(r" +\S[^\n]*\n(?P<name>\w+) *(?P<rows>(?:\n\S+(?: \S+)*+(?:  +\d{1,15})+)+)")
+_REPORT_ROW = Pattern(
     r" *(?P<label>\S.{0,80}?)(?: +[01]\.\d+){3} +(?P<support>\d{1,15})(?:\.0+)? *"
 )
-_WRAPPER = re.compile(r"\b(?:Counter|array|np\.\w+|torch\.Size)\(")
-_DTYPE = re.compile(r",\s*dtype=[\w<>|']+")
+_WRAPPER = Pattern(r"\b(?:Counter|array|np\.\w+|torch\.Size)\(")
+_DTYPE = Pattern(r",\s*dtype=[\w<>|']+")
 
 
 def values_in(text: str) -> list[str]:

@@ -12,7 +12,8 @@ from cvlint.data.declarations import Declarations
 from cvlint.data.reading import locating
 from cvlint.data.reading.locating import Located, Missing, OutOfReach, Unavailable
 from cvlint.data.reading.options import reading_of
-from cvlint.data.snapshot.section import Edited, SnapshotSection, Unasked
+from cvlint.data.snapshot.outcomes import Edited, Unasked
+from cvlint.data.snapshot.section import SnapshotSection
 from cvlint.data.view import CLASS_FOLDERS, DataFile
 
 

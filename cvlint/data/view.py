@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,6 +132,9 @@ def _with_files(files: tuple[DataFile, ...], operation: Operation | None) -> tup
 
 
 def digest_of(*parts: object) -> str:
+    # Only now: it loads OpenSSL.
+    from hashlib import blake2b
+
     return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+
+from cvlint.patterns import Pattern
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
 
 # A library call with such a name, and no rows among its arguments, is where rows come from.
-_READER = re.compile(
+_READER = Pattern(
     r"(?i:load|read|fetch|open|query|sql|from_?(?:file|dir|csv|folder))\w*$"
     r"|\.datasets\.[A-Z]\w*$"
     r"|\b(?:File|ImageDataGenerator|MongoClient|connect|create_engine|listdir|scandir|walk|[ir]?glob|iterdir|readlines)$"
 )
-_ARRAY_LEARNS = re.compile(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
+_ARRAY_LEARNS = Pattern(r"linalg|fft|fit|histogram|interp|conv|svd|pca|norm|apply|vectorize")
 # Any other unknown call is assumed to work row by row, unless its name says otherwise.
-_LEARNS = re.compile(
+_LEARNS = Pattern(
     r"(?i:fit|train|learn|prep|process|pipeline|clean|feature|transform(?!er)|scal"
     r"|norm|standard|whiten|imput|fill|select|reduc|pca|svd|cluster|outlier)"
 )
-_MAKES_ROWS = re.compile(
+_MAKES_ROWS = Pattern(
     r"(?i:sampl|smote|balanc|augment|window|segment|epoch|split|merge|join|concat)"
 )
 

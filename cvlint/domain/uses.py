@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cvlint.domain.models import Model, Splitter
     from cvlint.domain.table import Table
     from cvlint.domain.taint import Marks, Measured
+    from cvlint.source.document import Chunk
     from cvlint.source.site import Site
 
 
@@ -51,6 +52,9 @@ class Operand(NamedTuple):
 
 
 class Usage(Enum):
+    # Part of each use's fingerprint, and `Enum`'s own hash is written in Python.
+    __hash__ = object.__hash__
+
     # The first operand of a call is its receiver.
     LIBRARY_CALL = auto()
     UNKNOWN_CALL = auto()
@@ -78,4 +82,8 @@ class ValueUse(NamedTuple):
 class Uses(NamedTuple):
     in_order: list[ValueUse]
     # The reads of variables that ran. Any other lies in code that was not followed.
-    reads: set[Site]
+    # By the node's id, since libcst hashes a node in Python.
+    reads: set[tuple[Chunk, int]]
+
+    def has_read(self, site: Site) -> bool:
+        return (site.chunk, id(site.node)) in self.reads

@@ -12,7 +12,7 @@ from cvlint.coverage.trails import origins
 from cvlint.coverage.wording import help_for, reason_for
 from cvlint.data.evidence import Evidence
 from cvlint.data.reading.locating import file_name
-from cvlint.data.snapshot.section import Edited
+from cvlint.data.snapshot.outcomes import Edited
 from cvlint.domain.rowsets import Origin
 from cvlint.domain.trace import Evaluation, Trace
 from cvlint.engine import notices

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cvlint.findings import Diagnostic, Fix
+from cvlint.patterns import Pattern
 from cvlint.source.document import Document
 from cvlint.source.span import Edit, Span
 from cvlint.source.stack import on_large_stack
@@ -19,10 +20,10 @@ if TYPE_CHECKING:
 
 # Passes allowed beyond one per finding: a fix may reveal a finding that was superseded.
 _SPARE_PASSES = 20
-_ASSIGNED_NAME = re.compile(r"^[ \t]*(\w+) = ", re.MULTILINE)
+_ASSIGNED_NAME = Pattern(r"^[ \t]*(\w+) = ", re.MULTILINE)
 # The targets of an assignment, and the receiver of a method that is called for its effect.
-_CHANGED = re.compile(r"^[ \t]*(\w+(?=[.[])|[\w, ]+(?=[-+*/]?=))", re.MULTILINE)
-_WORD = re.compile(r"\w+")
+_CHANGED = Pattern(r"^[ \t]*(\w+(?=[.[])|[\w, ]+(?=[-+*/]?=))", re.MULTILINE)
+_WORD = Pattern(r"\w+")
 
 Fixable = tuple[Diagnostic, Fix]
 

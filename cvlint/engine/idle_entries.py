@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,10 +12,11 @@ from cvlint.engine.results import FileReport
 from cvlint.engine.session import Session
 from cvlint.errors import ConfigError, SourceError
 from cvlint.findings import Diagnostic
+from cvlint.patterns import Pattern
 from cvlint.source.reading import read_document
 from cvlint.source.span import Position, Span
 
-_HEADING = re.compile(r"\s*\[\[\s*(?:tool\.cvlint\.)?data\s*\]\]")
+_HEADING = Pattern(r"\s*\[\[\s*(?:tool\.cvlint\.)?data\s*\]\]")
 
 
 def idle_entries(session: Session, results: Sequence[FileReport]) -> Iterator[Diagnostic]:

@@ -13,11 +13,12 @@ from cvlint.engine import notices
 from cvlint.engine.selection import EVERY_RULE, matching
 from cvlint.errors import ConfigError
 from cvlint.findings import Diagnostic
+from cvlint.patterns import Pattern
 from cvlint.source.document import Document
 from cvlint.source.outline import Outline, outline
 from cvlint.source.span import Edit, Position, Span
 
-_DIRECTIVE = re.compile(
+_DIRECTIVE = Pattern(
     r"#\s*cvlint\s*:\s*"
     r"(?:(?P<scope>ignore|file-ignore)(?:\s*\[(?P<rules>[^][]*)\]|\s*(?=#|$)))?"
 )

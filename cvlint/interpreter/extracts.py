@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 
 import libcst as cst
@@ -15,10 +14,11 @@ from cvlint.domain.table import ORIGINAL, Form, unknown_table
 from cvlint.domain.values import Rows, Unknown, Value
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import refine_to_rows
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
 # What these return is subscripted by names too, but is no table.
-_GIVES_SETTINGS = re.compile(r"(?i)(conf|cfg|setting|param|option|arg|env|secret|credential)[^.]*$")
+_GIVES_SETTINGS = Pattern(r"(?i)(conf|cfg|setting|param|option|arg|env|secret|credential)[^.]*$")
 
 
 def with_extract(state: State, site: Site, result: Value) -> Value:

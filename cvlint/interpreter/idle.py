@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 from cvlint.domain.values import Const, External, Value
 from cvlint.interpreter.scopes import Class, Function
 from cvlint.libraries.signs import has_sign, is_sign
+from cvlint.patterns import Pattern
 from cvlint.project.mentions import access_in
 from cvlint.source.parsing.parse import Parse
 
-_VARIABLE = re.compile(r"(?<![\w.])[^\W\d]\w*")
+_VARIABLE = Pattern(r"(?<![\w.])[^\W\d]\w*")
 
 
 def is_idle(definition: Function | Class) -> bool:

@@ -58,6 +58,7 @@ from cvlint.libraries.tables.conversion import is_plain, refine_to_rows
 from cvlint.libraries.tables.methods import TABLE_METHODS
 from cvlint.libraries.tables.stacking import are_aligned
 from cvlint.libraries.tables.statistics import LOCATION_AND_SCALE, learned_steps
+from cvlint.patterns import Pattern
 from cvlint.source.document import Chunk
 from cvlint.source.site import Site
 
@@ -76,13 +77,9 @@ ESTIMATOR_METHODS = PREDICTING_METHODS | words(
 )
 STORING_METHODS = words("append appendleft add add_row extend update insert push put put_nowait")
 
-_TARGETS = re.compile(
-    r"^[ \t]*((?:[\w.,* \t]|\[[^\]\n]*\])+?)[ \t]*(?:[-+*/|&]?=(?!=))", re.MULTILINE
-)
-_MUTATES = re.compile(
-    r"inplace|\bdel\b|\.(?:fit|partial_fit|pop|append|extend|shuffle|remove|sort)"
-)
-_SCORES = re.compile(r"score|predict|eval|valid|test", re.IGNORECASE)
+_TARGETS = Pattern(r"^[ \t]*((?:[\w.,* \t]|\[[^\]\n]*\])+?)[ \t]*(?:[-+*/|&]?=(?!=))", re.MULTILINE)
+_MUTATES = Pattern(r"inplace|\bdel\b|\.(?:fit|partial_fit|pop|append|extend|shuffle|remove|sort)")
+_SCORES = Pattern(r"score|predict|eval|valid|test", re.IGNORECASE)
 
 
 def call_unknown(call: Call) -> Value:

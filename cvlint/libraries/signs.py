@@ -6,25 +6,25 @@ calls share a few stems. `tests/libraries/test_signs.py` compares the stems with
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from cvlint.libraries.models.index import trigger_words
 from cvlint.libraries.names import ALIASES, words
+from cvlint.patterns import Pattern
 
 # Any name of another modelling library is a sign.
 _BY_STEMS = words("sklearn imblearn torch keras")
-_STEMS = re.compile(
+_STEMS = Pattern(
     r"(?<![a-z])(?:fit|refit|predict|forecast|eval|train|test_on|backward|no_grad|inference_mode)"
     r"|split(?!ext|lines)|scor|loss|criterion|accuracy|entropy|metrics?$|_error$|_curve|_matrix$"
     r"|_report|corrcoef|concordance|^transform$|decision_function|from_estimator"
     r"|cross_val|load_\w*(?:state|weight|model)|Fold(?!er)|Split|Leave|CV$"
 )
 # Backwards, since `re` finds a parenthesis much faster than a word.
-_CALLED = re.compile(r"\(\s*(\w+\.?)")
-_SPLIT_OF_TEXT = re.compile(r"""\.r?split\((?=["')])""")
+_CALLED = Pattern(r"\(\s*(\w+\.?)")
+_SPLIT_OF_TEXT = Pattern(r"""\.r?split\((?=["')])""")
 # It may be called under another name.
-_HANDED_ON = re.compile(r"\.(?:fit|predict|score|evaluate|model_selection)")
+_HANDED_ON = Pattern(r"\.(?:fit|predict|score|evaluate|model_selection)")
 
 
 def called_names(text: str) -> list[str]:

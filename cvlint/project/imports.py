@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from cvlint.patterns import Pattern
+
 # Each pattern starts with a literal, which `re` finds quickly.
-_IMPORT = re.compile(r"import\b[ \t]*(\((?:[^()#]++|#.*+)*+\)|(?:[\w.,* \t]++|\\\n)*+)")
-_BEFORE_IMPORT = re.compile(
+_IMPORT = Pattern(r"import\b[ \t]*(\((?:[^()#]++|#.*+)*+\)|(?:[\w.,* \t]++|\\\n)*+)")
+_BEFORE_IMPORT = Pattern(
     r"(?:^|[;:>\ufeff]|%time\b)\s*(?:from\b\s*([\w. \t]+?)[\s\\]*)?\Z", re.MULTILINE
 )
-_RUN = re.compile(r"run[ \t]+(.+)")
-_RUN_FILE = re.compile(r"(?:%run\s|\brun_path\(|\bexec\()[^\n]{0,200}?([\w-]+\.(?:py|ipynb))\b")
-_DOTTED = re.compile(r"[\w.]+")
-_NOT_A_NAME = re.compile(r"#.*|\bas\s+\w+")
+_RUN = Pattern(r"run[ \t]+(.+)")
+_RUN_FILE = Pattern(r"(?:%run\s|\brun_path\(|\bexec\()[^\n]{0,200}?([\w-]+\.(?:py|ipynb))\b")
+_DOTTED = Pattern(r"[\w.]+")
+_NOT_A_NAME = Pattern(r"#.*|\bas\s+\w+")
 
 
 def imported_names(text: str) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +14,7 @@ from cvlint.config.discovery import SUFFIXES, Discovery
 from cvlint.config.settings import Configs, Overrides
 from cvlint.errors import SourceError
 from cvlint.libraries.names import KNOWN_LIBRARIES
+from cvlint.patterns import Pattern
 from cvlint.project.imports import imported_names
 from cvlint.project.mentions import Access, access_in, as_pattern, file_names
 from cvlint.source.document import Cell, Document
@@ -24,8 +24,8 @@ from cvlint.source.span import with_line_feeds
 SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml")
 # A larger one holds data.
 _MOST_BYTES_OF_SETTINGS = 50_000
-_SUFFIX = re.compile(r"\.[A-Za-z]\w*\Z")
-_MAIN_GUARD = re.compile(r"""__name__\s*==\s*["']__main__""")
+_SUFFIX = Pattern(r"\.[A-Za-z]\w*\Z")
+_MAIN_GUARD = Pattern(r"""__name__\s*==\s*["']__main__""")
 
 Stamp = tuple[int, ...] | None
 

@@ -9,27 +9,29 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
+
 # The last part of a path in a string, backwards: `re` finds a quote much faster than a word.
-_BEFORE_QUOTE = re.compile(r"""["']/?([\w{}.%-]++)""")
-_PART_FOLDER = re.compile(r"/((?:train|val|test|dev|holdout)\w*)/")
-_IN_SETTINGS = re.compile(r"[\w.-]++")
-_GAP = re.compile(r"^[^{]*\}|\{[^}]*\}|%\d*[sdi]|^(?=[_.-])")
+_BEFORE_QUOTE = Pattern(r"""["']/?([\w{}.%-]++)""")
+_PART_FOLDER = Pattern(r"/((?:train|val|test|dev|holdout)\w*)/")
+_IN_SETTINGS = Pattern(r"[\w.-]++")
+_GAP = Pattern(r"^[^{]*\}|\{[^}]*\}|%\d*[sdi]|^(?=[_.-])")
 _FORMATS = "(?:csv|excel|parquet|pickle|feather|json|hdf|stata|sql)"
 _WRITING_MODE = r"""[wax]b?\+?["']"""
 # Apart, so that each starts with a literal, which `re` finds quickly.
 _WRITES = (
-    re.compile(rf"\.to_{_FORMATS}\s*\("),
-    *(re.compile(rf"{verb}\w*\s*\(") for verb in ("dump", "save", "write_", "sink_", "Checkpoint")),
-    re.compile(r"shutil\.(?:copy|move)"),
-    re.compile(rf"""open\([^\n]{{0,300}}?["']{_WRITING_MODE}"""),
+    Pattern(rf"\.to_{_FORMATS}\s*\("),
+    *(Pattern(rf"{verb}\w*\s*\(") for verb in ("dump", "save", "write_", "sink_", "Checkpoint")),
+    Pattern(r"shutil\.(?:copy|move)"),
+    Pattern(rf"""open\([^\n]{{0,300}}?["']{_WRITING_MODE}"""),
 )
 _READS = (
-    *(re.compile(rf"{verb}\w*\s*\(") for verb in ("read_", "scan_", "load", "genfromtxt")),
-    *(re.compile(rf"{verb}\(") for verb in ("ImageFolder", "from_directory")),
-    re.compile(rf"""open\((?![^\n]{{0,300}}?["']{_WRITING_MODE})"""),
+    *(Pattern(rf"{verb}\w*\s*\(") for verb in ("read_", "scan_", "load", "genfromtxt")),
+    *(Pattern(rf"{verb}\(") for verb in ("ImageFolder", "from_directory")),
+    Pattern(rf"""open\((?![^\n]{{0,300}}?["']{_WRITING_MODE})"""),
 )
-_MLFLOW_CALL = re.compile(r"mlflow\.(?:\w+\.)?(load|log|register)_model\(")
-_CALL = re.compile(r"(?<!def )\b(\w+)\(")
+_MLFLOW_CALL = Pattern(r"mlflow\.(?:\w+\.)?(load|log|register)_model\(")
+_CALL = Pattern(r"(?<!def )\b(\w+)\(")
 # These only build, check or show a path.
 _PATH_CALLS = frozenset(
     {"Path", "join", "joinpath", "str", "format", "abspath", "dirname", "resolve", "get", "getenv"}
@@ -37,7 +39,7 @@ _PATH_CALLS = frozenset(
     | {"exists", "isfile", "makedirs", "mkdir", "print", "info", "debug", "warning", "error"}
     | {"log_artifact", "realpath", "expanduser", "cwd"}
 )
-_BOUND = re.compile(r"""\b(\w++)["']?\s*(?::\s*\w+\s*)?[=:](?!=)|--([\w-]+)|\bfor\s+(\w+)""")
+_BOUND = Pattern(r"""\b(\w++)["']?\s*(?::\s*\w+\s*)?[=:](?!=)|--([\w-]+)|\bfor\s+(\w+)""")
 _NO_NAMES = frozenset({"default", "type", "help", "str", "required", "else", "try"})
 _LONGEST_STATEMENT = 8
 _LONGEST_LINE = 400

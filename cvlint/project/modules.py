@@ -1,7 +1,6 @@
 """The project's own modules, found as an import would find them. Nothing is imported."""
 
 import os
-import re
 import sys
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from cvlint.config.settings import ENVIRONMENT_MARKS
 from cvlint.errors import SourceError
+from cvlint.patterns import Pattern
 from cvlint.project.imports import imported_names
 from cvlint.source.document import Document
 from cvlint.source.folders import ImportPath, RealPaths, folders_up_to
@@ -23,7 +23,7 @@ _KEPT_SIZE = 1_000_000
 _KEPT_LOOK_UPS = 8192
 _NOTHING_ADDED = ImportPath()
 _PACKAGING_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-_FOLDER_NAME = re.compile(r"""(?<=['"/\\])[\w. -]+(?=['"/\\])""")
+_FOLDER_NAME = Pattern(r"""(?<=['"/\\])[\w. -]+(?=['"/\\])""")
 
 
 class _Loaded(NamedTuple):

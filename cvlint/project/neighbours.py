@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cvlint.libraries.io.places import LOGGED_MODEL, fits
+from cvlint.patterns import Pattern
 from cvlint.project.imports import scripts_run
 from cvlint.project.index import Index, Scanned
 from cvlint.project.mentions import Access, last_word, mention_of, mlflow_access
@@ -18,8 +19,8 @@ from cvlint.source.document import Document
 
 T = TypeVar("T")
 
-_TEST_FILE = re.compile(r"test_.*|.*_tests?|conftest")
-_UNIT_TEST = re.compile(
+_TEST_FILE = Pattern(r"test_.*|.*_tests?|conftest")
+_UNIT_TEST = Pattern(
     r"^\s*(?:def test_?\w*\((?:self|\)|tmp_)|(?:import|from) (?:pytest|unittest))", re.M
 )
 # A common key, such as `path`, leads from alias to alias through every variable of a project.

@@ -6,13 +6,14 @@ import re
 from typing import NamedTuple
 
 from cvlint.libraries.models.index import standard_splitters
+from cvlint.patterns import Pattern
 
 # The name of a `SplitCall` that only seeds a shuffle.
 SHUFFLE = "shuffle"
 
 _ARGUMENTS = r"\s*\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)"
-_SEEDED_SHUFFLE = re.compile(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
-_KEYWORD = re.compile(r"(\w+)\s*=\s*([^,\s)]+)")
+_SEEDED_SHUFFLE = Pattern(r"\b(?:RandomState|random\.seed)\(\s*(?:seed\s*=\s*)?([\w.]+)")
+_KEYWORD = Pattern(r"(\w+)\s*=\s*([^,\s)]+)")
 
 
 class SplitCall(NamedTuple):

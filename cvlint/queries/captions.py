@@ -7,29 +7,30 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from cvlint.domain.events import Score, ScoreReport
+from cvlint.patterns import Pattern
 
-TUNING = re.compile(r"best|tun(ed|ing)|search|optim|highest|lowest", re.IGNORECASE)
-VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])", re.IGNORECASE)
-FINAL = re.compile(
+TUNING = Pattern(r"best|tun(ed|ing)|search|optim|highest|lowest", re.IGNORECASE)
+VALIDATION = Pattern(r"(?<![a-z])(val|valid|validation|dev|oof|cv)(?![a-z])", re.IGNORECASE)
+FINAL = Pattern(
     r"final|expect|estimat(e|ed)\b|generali[sz]|unseen|(?<![a-z])(?<!internal )(?<!inner )test",
     re.IGNORECASE,
 )
-TEST = re.compile(r"(?<![a-z])test", re.IGNORECASE)
-HELD_OUT_WORDS = re.compile(
+TEST = Pattern(r"(?<![a-z])test", re.IGNORECASE)
+HELD_OUT_WORDS = Pattern(
     r"(?<![a-z])(test|val|valid|validation|cv|held.out|hold.?out)(?![a-z])", re.IGNORECASE
 )
-TRAINING = re.compile(
+TRAINING = Pattern(
     r"train|in.sample|resubst|apparent|goodness|(?<![a-z])(fit|tr)(?![a-z])", re.IGNORECASE
 )
 
 
-def _any_caption_has(words: re.Pattern[str], reports: Sequence[ScoreReport]) -> bool:
+def _any_caption_has(words: Pattern[str], reports: Sequence[ScoreReport]) -> bool:
     return any(_has(words, report.caption) for report in reports)
 
 
 # Cached: each caption is checked for every score beside it, in every iteration.
 @lru_cache(maxsize=1024)
-def _has(words: re.Pattern[str], caption: str) -> bool:
+def _has(words: Pattern[str], caption: str) -> bool:
     return words.search(caption) is not None
 
 

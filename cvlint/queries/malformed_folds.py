@@ -22,14 +22,15 @@ from cvlint.domain.table import Order
 from cvlint.domain.taint import StepKind, Summary, Varied
 from cvlint.domain.traits import Trait
 from cvlint.domain.values import Rows, resolved
+from cvlint.patterns import Pattern
 from cvlint.queries.suitability import Reason
 
 if TYPE_CHECKING:
     from cvlint.domain.trace import Evaluation, Trace
     from cvlint.source.site import Site
 
-SAYS_TRAIN = re.compile("train", re.IGNORECASE)
-SAYS_TEST = re.compile("test|val", re.IGNORECASE)
+SAYS_TRAIN = Pattern("train", re.IGNORECASE)
+SAYS_TEST = Pattern("test|val", re.IGNORECASE)
 
 
 class Flaw(Enum):

@@ -5,12 +5,12 @@ A chunk is one top-level statement in its place: the unit of parsing, positions 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from os.path import abspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, TypeVarTuple
 
+from cvlint.patterns import Pattern
 from cvlint.source.notebook.blocks import Block
 from cvlint.source.span import Edit, Position, Span, with_line_feeds
 
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from cvlint.source.parsing.parse import Parse
 
 # Not `str.splitlines`, which also cuts at form feeds and U+2028 where Python does not.
-_LINE_END = re.compile(r"\r\n?|\n")
-_MARIMO_APP = re.compile(r"[\r\n]app\s*=\s*\w+\.App\(")
-_MARIMO_IMPORT = re.compile(r"(?:\A|[\r\n])import marimo\b")
+_LINE_END = Pattern(r"\r\n?|\n")
+_MARIMO_APP = Pattern(r"[\r\n]app\s*=\s*\w+\.App\(")
+_MARIMO_IMPORT = Pattern(r"(?:\A|[\r\n])import marimo\b")
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

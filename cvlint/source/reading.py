@@ -3,13 +3,13 @@
 import codecs
 import errno
 import os
-import re
 import stat
 import tokenize
 import zlib
 from pathlib import Path
 
 from cvlint.errors import SourceError
+from cvlint.patterns import Pattern
 from cvlint.source.document import Cell, Document, StoredBytes, is_quarto
 from cvlint.source.limits import MAX_CODE_SIZE, MAX_NOTEBOOK_SIZE, MEGABYTE
 
@@ -20,7 +20,7 @@ _CAUSES: dict[int | None, str] = {
 }
 _KINDS = {stat.S_IFDIR: "a folder", stat.S_IFIFO: "a named pipe", stat.S_IFSOCK: "a socket"}
 
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
+_LINE = Pattern(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
 def read_document(path: Path) -> Document:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
+
 # A line as patches and notebook files cut it: only "\n" ends one, and stays on it.
-WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+WHOLE_LINE = Pattern(r"[^\n]*\n|[^\n]+")
 
 
 class Position(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from cvlint.data.reading.replayed import (
     has_fractions,
     is_in_blocks,
 )
+from cvlint.patterns import Pattern
 
 BLOCKS = 10
 # Kruskal-Wallis H over the blocks, and the share of rank variance that they explain.
@@ -37,7 +37,7 @@ MAX_CATEGORIES = 50
 MAX_ROWS = 20_000
 MAX_FEATURES = 200
 
-_DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|\d{4}-\d\d$|\d\d?:\d\d")
+_DATE = Pattern(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|\d{4}-\d\d$|\d\d?:\d\d")
 
 
 class _Measured(NamedTuple):

@@ -20,6 +20,7 @@ from cvlint.data.reading.replayed import (
     count_distinct,
     is_in_blocks,
 )
+from cvlint.patterns import Pattern
 
 MIN_ENTITIES = 3
 # Unless its name says otherwise, a column with fewer values is taken for a category.
@@ -33,7 +34,7 @@ MAX_BLANK_IDS = 0.2
 MAX_VAGUE_NAMES = 20
 _FIRST_ROWS = 1000
 
-_NUMBERED = re.compile(r"(?=\S*[A-Za-z])\S{1,80}([_-])\d{1,4}(\.[A-Za-z]\w{1,3})?")
+_NUMBERED = Pattern(r"(?=\S*[A-Za-z])\S{1,80}([_-])\d{1,4}(\.[A-Za-z]\w{1,3})?")
 
 
 def entity(features: ReplayedTable, labels: ReplayedTable | None) -> Entity | None:

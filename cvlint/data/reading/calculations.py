@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +12,7 @@ import pandas as pd
 from cvlint.data.reading.formulas import evaluate
 from cvlint.data.reading.replayed import Values, codes_of
 from cvlint.data.view import COMPARISONS, Formula
+from cvlint.patterns import Pattern
 
 # A formula is evaluated in Python, once for each distinct value or row.
 MAX_EVALUATIONS = 200_000
@@ -26,9 +26,9 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "%": operator.mod,
 }
 _OF_NUMBERS = ("log", "log1p", "sqrt", "abs", "sin", "cos")
-_YEAR_FIRST = re.compile(r"\d{4}\D")
+_YEAR_FIRST = Pattern(r"\d{4}\D")
 # Any other pattern could take any time to match.
-_WORDS = re.compile(r"[\w |,:/-]*")
+_WORDS = Pattern(r"[\w |,:/-]*")
 _DATE_PARTS = ("year", "quarter", "month", "day", "dayofweek", "weekday", "dayofyear", "hour")
 
 Function = Callable[..., Values]

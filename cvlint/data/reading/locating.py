@@ -12,14 +12,15 @@ from typing import BinaryIO, NamedTuple
 
 from cvlint.config.data_settings import DataSettings
 from cvlint.data.view import Name
+from cvlint.patterns import Pattern
 
 MAX_SEARCHED_FILES = 200_000
 MAX_MATCHED_FILES = 1000
 
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.:-]+://")
-_SQL = re.compile(r"\bselect\s.*\bfrom\b|\A\s*(?:exec|execute|call)\s", re.IGNORECASE | re.DOTALL)
-_ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/")
-_HOSTED_NOTEBOOK = re.compile(r"\.\./input/|g?drive/My ?Drive/")
+_URL = Pattern(r"[A-Za-z][A-Za-z0-9+.:-]+://")
+_SQL = Pattern(r"\bselect\s.*\bfrom\b|\A\s*(?:exec|execute|call)\s", re.IGNORECASE | re.DOTALL)
+_ABSOLUTE = Pattern(r"/|~|[A-Za-z]:/")
+_HOSTED_NOTEBOOK = Pattern(r"\.\./input/|g?drive/My ?Drive/")
 _TEST_FOLDERS = frozenset({"fixtures", "test", "test_data", "testdata", "testing", "tests"})
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
 # Those that torchvision loads. Keras' loaders name their own, and one takes GIF files too.
@@ -72,6 +73,12 @@ def with_slashes(path: str) -> str:
 
 def is_relative(path: str) -> bool:
     return not (_URL.match(path) or _ABSOLUTE.match(path))
+
+
+def portable_path(path: str, root: Path) -> str:
+    """The path as the code spells it, or from the root if the code built it from `__file__`."""
+    local = Path(os.path.normpath(path))
+    return local.relative_to(root).as_posix() if local.is_relative_to(root) else with_slashes(path)
 
 
 def file_name(path: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from cvlint.data.reading.locating import Unavailable
 from cvlint.data.view import CLASS_FOLDERS, DataFile
+from cvlint.patterns import Pattern
 
 MAX_SKIPPED_ROWS = 1000
 WHITESPACE = r"\s+"
@@ -18,7 +19,7 @@ Options = dict[str, Any]
 Translate = Callable[[str, Any], Options | None]
 
 # Types of a fixed, small width. "S1000000000" is a type too.
-_NUMBER_TYPE = re.compile(r"(?i)(u?int|float)(8|16|32|64)?|double|bool(ean)?")
+_NUMBER_TYPE = Pattern(r"(?i)(u?int|float)(8|16|32|64)?|double|bool(ean)?")
 _TEXT_TYPES = ("str", "string", "object", "O", "category")
 
 

@@ -8,7 +8,6 @@ import io
 import json
 import lzma
 import math
-import re
 import zipfile
 from collections.abc import Callable, Container
 from contextlib import suppress
@@ -27,9 +26,10 @@ from cvlint.data.reading.options import Options
 from cvlint.data.reading.replayed import ReplayedTable
 from cvlint.data.reading.text import check_width, read_text
 from cvlint.data.view import CLASS_FOLDERS
+from cvlint.patterns import Pattern
 
 _COMPRESSIONS = {".bz2": "bz2", ".gz": "gzip", ".xz": "xz", ".zip": "zip"}
-_FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_FILLED_CELL = Pattern(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
 
 def read_table(reader: str, located: Located, options: Options) -> ReplayedTable:

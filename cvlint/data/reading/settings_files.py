@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from cvlint.data.reading.locating import Located, read_bytes
+from cvlint.patterns import Pattern
 
 MAX_BYTES = 200_000
 # YAML aliases let a few lines stand for billions of values, or for a cycle.
 MAX_VALUES = 50_000
-_GLOBAL_HEADER = re.compile(r"^#[ \t]*@package[ \t]+_global_\s", re.MULTILINE)
+_GLOBAL_HEADER = Pattern(r"^#[ \t]*@package[ \t]+_global_\s", re.MULTILINE)
 
 
 class GlobalPackage(dict[object, object]):

@@ -13,7 +13,6 @@ from typing import Any, get_args, get_type_hints
 from cvlint.data import facts
 from cvlint.data.privacy import CLASS_CODES
 from cvlint.data.reading.locating import Unavailable, read_bytes
-from cvlint.data.snapshot.features import FeatureSet
 
 SNAPSHOT_NAME = "cvlint-snapshot.json"
 VERSION = 2
@@ -81,6 +80,8 @@ def read_snapshot(root: Path) -> Snapshot | None:
 
 
 def _check(questions: dict[str, Any]) -> None:
+    from cvlint.data.snapshot.features import FeatureSet
+
     for question, answer in questions.items():
         if question == FEATURES:
             for key, features in answer.items():

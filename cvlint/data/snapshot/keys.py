@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cvlint.data.cache import Question
 from cvlint.data.column_names import is_id_name
-from cvlint.data.reading.locating import file_name, is_relative, with_slashes
+from cvlint.data.reading.locating import file_name, is_relative, portable_path, with_slashes
 from cvlint.data.snapshot.terms import Derivation, Shape, Shapes, term
 from cvlint.data.view import DataFile, digest_of
 
@@ -17,12 +17,6 @@ OF_FEATURES = frozenset({"copies", "drift", "gaps", "target_among_features"})
 _OF_LABELS = frozenset({"class_counts", "distinct", "label_gaps", "split_entities"})
 # Measures of two files, which read all of their columns whatever the code selects.
 _OF_TWO_FILES = frozenset({"shared_entities", "shared_rows"})
-
-
-def portable_path(path: str, root: Path) -> str:
-    """The path as the code spells it, or from the root if the code built it from `__file__`."""
-    local = Path(os.path.normpath(path))
-    return local.relative_to(root).as_posix() if local.is_relative_to(root) else with_slashes(path)
 
 
 class SnapshotKeys:

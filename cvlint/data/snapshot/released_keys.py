@@ -10,8 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from cvlint.data.cache import Question
-from cvlint.data.reading.locating import file_name
-from cvlint.data.snapshot.keys import portable_path
+from cvlint.data.reading.locating import file_name, portable_path
 from cvlint.data.view import DataFile, Filter, Operation, UnknownRows, View, digest_of, outline_of
 
 

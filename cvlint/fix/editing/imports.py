@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 import libcst as cst
@@ -29,13 +28,14 @@ from cvlint.fix.reading.syntax import (
     place,
     require,
 )
+from cvlint.patterns import Pattern
 from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit
 
 # Libraries that are conventionally imported under an alias.
 _CUSTOMARY = {"numpy": "np", "pandas": "pd"}
-_WORD = re.compile(r"[^\W\d]\w*")
+_WORD = Pattern(r"[^\W\d]\w*")
 
 
 class Imports:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 import libcst as cst
 
 from cvlint.fix.editing.statements import LONG_ROW, margin_of
 from cvlint.fix.reading.syntax import arguments_of, between, enclosing, require
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
-_COMMA = re.compile(r"[ \t]*,")
+_COMMA = Pattern(r"[ \t]*,")
 
 
 def keyword_text(call: Site, name: str, value: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextvars import ContextVar
 from functools import cached_property
@@ -34,11 +33,12 @@ from cvlint.fix.reading.syntax import (
     node_of,
     require,
 )
+from cvlint.patterns import Pattern
 from cvlint.source.document import Document
 from cvlint.source.site import Site
 from cvlint.source.span import Edit, Position, Span
 
-_BARE_MAGIC = re.compile(r"\s*%%.*\s*")
+_BARE_MAGIC = Pattern(r"\s*%%.*\s*")
 # The names that other fixes bring in, which are to be applied together with this one.
 RESERVED_NAMES: ContextVar[Set[str]] = ContextVar("reserved_names", default=frozenset())
 

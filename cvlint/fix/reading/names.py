@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
@@ -20,6 +19,7 @@ from cvlint.fix.reading.syntax import (
     place,
     walk,
 )
+from cvlint.patterns import Pattern
 from cvlint.source.document import Chunk, Document
 from cvlint.source.site import Site
 
@@ -27,7 +27,7 @@ _UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)
 _BINDERS = (cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr)
 _DEFINERS = (cst.FunctionDef, cst.ClassDef, cst.Param, cst.AsName, cst.MatchAs, cst.MatchStar)
 _SCOPES = frozenset({*COMPREHENSIONS, cst.FunctionDef, cst.Lambda, cst.ClassDef})
-_WORD = re.compile(r"\w+")
+_WORD = Pattern(r"\w+")
 
 
 def _is_variable(name: Site) -> bool:

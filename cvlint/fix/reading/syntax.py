@@ -71,7 +71,7 @@ def nodes_in(*roots: cst.CSTNode) -> Iterator[cst.CSTNode]:
 @cache
 def _is_a(kind: type, *kinds: type) -> bool:
     """`isinstance` is slow on libcst's classes, since they are abstract."""
-    return issubclass(kind, kinds)
+    return any(each in kind.__mro__ for each in kinds)
 
 
 def ancestors(site: Site) -> Iterator[Site]:

@@ -29,10 +29,11 @@ from cvlint.fix.reading.syntax import (
     walk,
 )
 from cvlint.fix.reading.usage import is_unchanged, repeatable
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
 # A mean under such a caption would be a false statement.
-_CLAIMS_EXTREME = re.compile(r"best|max|min(?!g)|highest|lowest|top|worst", re.IGNORECASE)
+_CLAIMS_EXTREME = Pattern(r"best|max|min(?!g)|highest|lowest|top|worst", re.IGNORECASE)
 _NO_NUMBER = (None, "confusion_matrix", "classification_report")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -39,6 +38,7 @@ from cvlint.fix.reading.usage import (
 )
 from cvlint.libraries.names import MODELLING_LIBRARIES, words
 from cvlint.libraries.sklearn.estimators import is_standard
+from cvlint.patterns import Pattern
 from cvlint.project.index import code_of
 from cvlint.source.site import Site
 
@@ -57,7 +57,7 @@ UNSURE = words(
 GIVE_TENSORS = ("torch.", "lightning.", "transformers.")
 TAKE_CURVES = words("auc interp trapz trapezoid plot step fill_between RocCurveDisplay Scatter")
 # A search's grid, too, may put another model in the place of a pipeline's step.
-REPLACES_A_STEP = re.compile(r"\.(set_params|steps)\b")
+REPLACES_A_STEP = Pattern(r"\.(set_params|steps)\b")
 REFITS = words("fit partial_fit set_params")
 
 

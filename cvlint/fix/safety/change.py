@@ -80,11 +80,15 @@ class Change:
         self._is_recut: dict[RowSet, bool] = {}
 
     def affects(self, use: ValueUse) -> bool:
-        return self._fingerprints.of_use(use) in self._new_uses
+        return id(use) in self._new_uses
 
     @cached_property
-    def _new_uses(self) -> Counter[Hashable]:
-        return Counter(map(self._fingerprints.of_use, self.uses.in_order)) - self.before.uses
+    def _new_uses(self) -> set[int]:
+        """The ids of the uses that the old code made less often, or never."""
+        uses = self.uses.in_order
+        fingerprints = list(map(self._fingerprints.of_use, uses))
+        added = Counter(fingerprints) - self.before.uses
+        return {id(use) for use, it in zip(uses, fingerprints, strict=True) if it in added}
 
     def changed_operands(self, use: ValueUse) -> Iterator[Operand]:
         for operand in use.operands if self.affects(use) else ():

@@ -56,7 +56,7 @@ def _unfollowed_reads(change: Change) -> Iterator[Hazard]:
         if is_in_broken_code(change.after.document, name):
             yield Hazard(f"code that does not parse uses `{name}`")
         for site in everywhere(change.after.document, name):
-            if is_read(site) and site not in change.uses.reads:
+            if is_read(site) and not change.uses.has_read(site):
                 yield Hazard(f"{at(site.statement)} was not followed, and uses `{name}`")
 
 

@@ -52,11 +52,12 @@ def _memoized(describe: Callable[[Fingerprints, T], Hashable]) -> Callable[[Fing
 
     @wraps(describe)
     def fingerprint(self: Fingerprints, subject: T) -> int:
-        if id(subject) not in self.known:
+        key = id(subject)
+        if (entry := self.known.get(key)) is None:
             # The entry ends a cycle, and keeps the subject's id from being reused.
-            self.known[id(subject)] = subject, 0
-            self.known[id(subject)] = subject, hash(describe(self, subject))
-        return self.known[id(subject)][1]
+            self.known[key] = subject, 0
+            entry = self.known[key] = subject, hash(describe(self, subject))
+        return entry[1]
 
     return fingerprint
 
@@ -114,6 +115,8 @@ class Fingerprints:
         return names, designs, self._of_marks(model.marks), fit and self._of_fit(fit)
 
     def _of_marks(self, marks: Marks) -> Hashable:
+        if not marks:
+            return frozenset()
         kinds = (Step, Statistic, Prediction, Winner)
         return frozenset(
             self.of_mark(mark)

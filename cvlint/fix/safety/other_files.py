@@ -17,6 +17,7 @@ from cvlint.fix.safety.escapes import changed_variables
 from cvlint.fix.safety.fingerprints import shape_of
 from cvlint.fix.safety.hazard import Hazard
 from cvlint.fix.safety.verbs import is_saving
+from cvlint.patterns import Pattern
 from cvlint.project.imports import scripts_run
 from cvlint.project.index import code_of
 from cvlint.project.neighbours import Neighbours
@@ -24,7 +25,7 @@ from cvlint.project.split_calls import SHUFFLE, SplitCall, split_calls
 
 _SETTINGS = ("random_state", "test_size", "train_size", "n_splits", "shuffle")
 _DEFINITIONS = (cst.FunctionDef, cst.ClassDef)
-_LITERAL = re.compile(r"[\d.]+|True|False|None")
+_LITERAL = Pattern(r"[\d.]+|True|False|None")
 
 
 def imported_elsewhere(change: Change, neighbours: Neighbours) -> Iterator[Hazard]:
@@ -93,8 +94,8 @@ def repeated_elsewhere(change: Change, neighbours: Neighbours) -> Iterator[Hazar
 def shuffles_alike_here(change: Change) -> list[SplitCall]:
     """Where this file also shuffles rows with the seed of a split that changes."""
     document = change.after.document
-    calls = document.once(split_calls, code_of(document))
-    written = map(_as_written, change.repeatable_splits)
+    written = list(map(_as_written, change.repeatable_splits))
+    calls = document.once(split_calls, code_of(document)) if written else []
     return [call for own in written for call in calls if _shuffles_alike(own, call)]
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
-
 from cvlint.domain.uses import Usage, ValueUse
 from cvlint.domain.values import constant
 from cvlint.libraries.io.printing import LOGGING_METHODS
 from cvlint.libraries.names import words
+from cvlint.patterns import Pattern
 
 _CALLS = (Usage.LIBRARY_CALL, Usage.UNKNOWN_CALL)
-_WRITES = re.compile(
+_WRITES = Pattern(
     r"save|dump|write|export|upload|register|sink_|tofile|log_(?!loss|softmax)"
     r"|to_(?:csv|excel|parquet|pickle|feather|json|sql|hdf|html|xml|orc|stata|gbq|clipboard|latex)"
 )
-_READS = re.compile(r"load|read|scan_|genfromtxt|fromfile")
+_READS = Pattern(r"load|read|scan_|genfromtxt|fromfile")
 _TRACKERS = ("mlflow.", "wandb.")
 _SHOWS = LOGGING_METHODS | words("display pprint format str repr")
 # These match rows by label or by value, put them end to end, or only pass them along.
@@ -42,10 +41,11 @@ def short_name(use: ValueUse) -> str:
 
 
 def is_saving(use: ValueUse) -> bool:
+    if use.usage not in _CALLS:
+        return False
     # A callback may write checkpoints, and `print` may be given a file.
-    writes_aside = not {"file", "callbacks"}.isdisjoint(use.keywords)
-    is_tracked = use.usage in _CALLS and use.name.startswith(_TRACKERS)
-    return bool(_WRITES.match(short_name(use))) or writes_aside or is_tracked
+    writes_aside = "file" in use.keywords or "callbacks" in use.keywords
+    return bool(_WRITES.match(short_name(use))) or writes_aside or use.name.startswith(_TRACKERS)
 
 
 def is_loading(use: ValueUse) -> bool:

@@ -34,10 +34,11 @@ from cvlint.fix.reading.syntax import (
     walk,
 )
 from cvlint.fix.reading.usage import repeatable
+from cvlint.patterns import Pattern
 from cvlint.queries.malformed_folds import SAYS_TEST, SAYS_TRAIN, Defect, Flaw
 from cvlint.source.site import Site
 
-_ROLE = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?", re.IGNORECASE)
+_ROLE = Pattern(r"train(ing)?|test(ing)?|val(id(ation)?)?", re.IGNORECASE)
 
 
 def mend_folds(trace: Trace, defect: Defect) -> Iterator[Fix]:

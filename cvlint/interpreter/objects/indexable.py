@@ -27,9 +27,10 @@ from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.conversion import as_table, is_plain
 from cvlint.libraries.tables.indexing import take_by
 from cvlint.libraries.tables.offsets import distance
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
-PART_NAME = re.compile("train|test|val|dev|holdout", re.IGNORECASE)
+PART_NAME = Pattern("train|test|val|dev|holdout", re.IGNORECASE)
 
 
 class ItemKey(Unknown):

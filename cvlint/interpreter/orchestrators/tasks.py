@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from copy import copy
 
 from cvlint.domain.values import Handle, Value
 from cvlint.interpreter.scopes import Function
 from cvlint.libraries.call import Call
+from cvlint.patterns import Pattern
 
 _DECORATORS = frozenset({"task", "flow", "step", "pipeline"})
-_OLD_ZENML = re.compile(r"from zenml\.steps import (?:\([^)]*|.*)\bstep\b")
+_OLD_ZENML = Pattern(r"from zenml\.steps import (?:\([^)]*|.*)\bstep\b")
 
 
 def is_task(function: Function) -> bool:

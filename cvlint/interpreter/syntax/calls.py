@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial, reduce
 
 import libcst as cst
@@ -53,10 +52,11 @@ from cvlint.libraries.sklearn.estimators import (
 from cvlint.libraries.sklearn.model_methods import MODEL_METHODS
 from cvlint.libraries.sklearn.models import as_model, setting_marks
 from cvlint.libraries.tables.offsets import Offset
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
 DEEPEST_CALL = 24
-TRAINING_STEP = re.compile(r"(?:^|_)(?:step|epoch_end)$")
+TRAINING_STEP = Pattern(r"(?:^|_)(?:step|epoch_end)$")
 PROJECT_OBJECTS = (Object, Class, Module, Super)
 
 

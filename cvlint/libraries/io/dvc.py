@@ -13,9 +13,10 @@ from typing import Any
 
 from cvlint.libraries.io.settings import is_secret
 from cvlint.libraries.state import State
+from cvlint.patterns import Pattern
 
-_REFERENCE = re.compile(r"\$\{([\w.-]+)\}")
-_SHELL_SYNTAX = re.compile(r"[$`<>|;*]")
+_REFERENCE = Pattern(r"\$\{([\w.-]+)\}")
+_SHELL_SYNTAX = Pattern(r"[$`<>|;*]")
 
 
 def script_arguments(state: State) -> list[str] | None:

@@ -12,9 +12,10 @@ from cvlint.domain.rowsets import Origin, StoredRows
 from cvlint.domain.table import Table
 from cvlint.domain.values import Seq
 from cvlint.libraries.call import Call
+from cvlint.patterns import Pattern
 
 # With one of these, a loop may leave a file out or take it twice.
-_CONTROL = re.compile(r"\b(?:if|try|while|for|match|break|continue)\b")
+_CONTROL = Pattern(r"\b(?:if|try|while|for|match|break|continue)\b")
 
 
 def pattern_read_by(call: Call) -> str | None:

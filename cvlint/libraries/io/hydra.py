@@ -16,10 +16,11 @@ from cvlint.libraries.io.paths import LONGEST_PATH, symbolic_path_of
 from cvlint.libraries.io.pieces import PARTLY_UNKNOWN, placeholder
 from cvlint.libraries.io.places import PLACEHOLDER
 from cvlint.libraries.io.settings import is_secret, read_settings, settings_value
+from cvlint.patterns import Pattern
 
 MOST_FILES = 64
 MOST_REFERENCES = 5000
-_REFERENCE = re.compile(r"\$\{([^${}]*)\}")
+_REFERENCE = Pattern(r"\$\{([^${}]*)\}")
 _WORKING_FOLDER = ("hydra:runtime.cwd", "oc.env:PWD", "oc.env:PROJECT_ROOT")
 
 Keys = tuple[object, ...]

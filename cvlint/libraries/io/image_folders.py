@@ -13,9 +13,10 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import path_of, symbolic_path_of
 from cvlint.libraries.io.storage import loaded, save
 from cvlint.libraries.tables.conversion import batches
+from cvlint.patterns import Pattern
 
 # Below this folder come those of the classes.
-_PART_FOLDER = re.compile(r"(?:[^ ]*/)?(?:train|val|test|dev|holdout)\w*(?=/|$)", re.IGNORECASE)
+_PART_FOLDER = Pattern(r"(?:[^ ]*/)?(?:train|val|test|dev|holdout)\w*(?=/|$)", re.IGNORECASE)
 
 
 def copy_into_folder(call: Call) -> None:

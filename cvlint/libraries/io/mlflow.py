@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from cvlint.domain.marking import with_marks
 from cvlint.domain.models import Model
 from cvlint.domain.taint import Winner, only
@@ -13,11 +11,12 @@ from cvlint.libraries.io.paths import symbolic_path_of
 from cvlint.libraries.io.pieces import placeholder
 from cvlint.libraries.io.places import LOGGED_MODEL
 from cvlint.libraries.io.storage import loaded, save, saved
+from cvlint.patterns import Pattern
 
 _MODELS = ("sk_model", "xgb_model", "lgb_model", "cb_model", "pytorch_model", "model")
 # A string that is known only in part has spaces around its pieces.
-_IN_REGISTRY = re.compile(r"models:/ ?([\w.-]+) ?[/@]")
-_IN_RUN = re.compile(r"runs:/[^/]+/([\w./-]+)\Z")
+_IN_REGISTRY = Pattern(r"models:/ ?([\w.-]+) ?[/@]")
+_IN_RUN = Pattern(r"runs:/[^/]+/([\w./-]+)\Z")
 _ANY_RUN = placeholder("an MLflow run")
 
 

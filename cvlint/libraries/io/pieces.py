@@ -17,10 +17,11 @@ from cvlint.domain.taint import Doubt, Marks, Varied, merge_all, without
 from cvlint.domain.values import Const, Text, Unknown, UnknownArgument, Value, constant
 from cvlint.libraries.call import Call, function
 from cvlint.libraries.state import State
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
 PARTLY_UNKNOWN = Doubt("a piece of it is unknown")
-_FOLDER_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w{0,10}\Z")
+_FOLDER_OR_SUFFIX = Pattern(r"[/\\]|\.[A-Za-z]\w{0,10}\Z")
 
 
 class NamedPiece(Unknown):

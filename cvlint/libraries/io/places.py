@@ -10,12 +10,14 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
+
 # Ends the made-up path of a model that MLflow keeps.
 LOGGED_MODEL = " (MLflow)"
 # An unknown piece of a path.
-PLACEHOLDER = re.compile(r"\{…[0-9a-f]{8}\}")
+PLACEHOLDER = Pattern(r"\{…[0-9a-f]{8}\}")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "dvc.yaml", "MLproject")
-_ABSOLUTE = re.compile(r"/|~|[A-Za-z]:/|[A-Za-z][A-Za-z0-9+.-]+:/")
+_ABSOLUTE = Pattern(r"/|~|[A-Za-z]:/|[A-Za-z][A-Za-z0-9+.-]+:/")
 
 
 class Match(IntEnum):

@@ -21,11 +21,12 @@ from cvlint.domain.values import (
 from cvlint.libraries.call import Call, function, handle_method
 from cvlint.libraries.io.paths import LONGEST_PATH, symbolic_path_of
 from cvlint.libraries.io.storage import loaded_results
+from cvlint.patterns import Pattern
 
 # A larger file is data, and every call that loads it would pay for its size.
 MOST_SETTINGS = 10_000
-_TEMPLATE = re.compile(r"\$[{A-Za-z_]|\{\{")
-_SECRET_KEY = re.compile(
+_TEMPLATE = Pattern(r"\$[{A-Za-z_]|\{\{")
+_SECRET_KEY = Pattern(
     r"passw|passphrase|secret|credential|(api|access|private|account|license).?key"
     r"|connection.?str|(token|\bauth|_auth|authorization|pwd|dsn|webhook)\Z",
     re.IGNORECASE,

@@ -14,11 +14,12 @@ from cvlint.libraries.io.storage import save, saved
 from cvlint.libraries.pandas.ordering import sort_values
 from cvlint.libraries.pandas.row_methods import shuffled
 from cvlint.libraries.tables.methods import table_method
+from cvlint.patterns import Pattern
 
-_ORDER_BY = re.compile(r"\border\s+by\b", re.IGNORECASE)
-_SELECT_ALL = re.compile(r"\s*select\s+\*", re.IGNORECASE)
+_ORDER_BY = Pattern(r"\border\s+by\b", re.IGNORECASE)
+_SELECT_ALL = Pattern(r"\s*select\s+\*", re.IGNORECASE)
 # The driver fills these in, so they are no part of SQL.
-_DRIVER_MARKER = re.compile(r"%(\(\w+\))?s\b")
+_DRIVER_MARKER = Pattern(r"%(\(\w+\))?s\b")
 # The call does not name its database. Between them, these read the usual quotes and markers.
 _DIALECTS = ("postgres", "bigquery", "tsql", "sqlite")
 # A `Text` of this length may have lost its end.

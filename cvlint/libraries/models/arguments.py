@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import PurePath
 from typing import Any
 
@@ -32,10 +31,11 @@ from cvlint.libraries.models.index import Entry, listed
 from cvlint.libraries.sklearn.models import model_attribute, search_result
 from cvlint.libraries.tables import columns
 from cvlint.libraries.tables.conversion import as_inputs, as_table
+from cvlint.patterns import Pattern
 
 # Without `parameters`, the roles that an entry names are taken to come in this order.
 USUAL_ORDER = ("model", "value", "path", "rows", "labels", "truth", "predicted")
-IN_FORMULA = re.compile(r"(?<![\w.])[^\W\d]\w*(?![\w.(])")
+IN_FORMULA = Pattern(r"(?<![\w.])[^\W\d]\w*(?![\w.(])")
 
 
 def parameters_of(entry: Entry) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from cvlint.domain.table import Form, Table
@@ -12,8 +11,9 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.tables.calculated import Moment, operand_of
 from cvlint.libraries.tables.collecting import Layers, product_of
 from cvlint.libraries.tables.methods import table_method
+from cvlint.patterns import Pattern
 
-FLOAT_TYPE = re.compile(r".*(?i:float|double|single|half)\w*|[<>=]?(f[248]?|[deg])")
+FLOAT_TYPE = Pattern(r".*(?i:float|double|single|half)\w*|[<>=]?(f[248]?|[deg])")
 
 
 @table_method(

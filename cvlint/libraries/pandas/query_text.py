@@ -15,9 +15,10 @@ from cvlint.libraries.tables.calculated import operand_of
 from cvlint.libraries.tables.indexing import filtered_by
 from cvlint.libraries.tables.masks import negation
 from cvlint.libraries.tables.methods import table_method
+from cvlint.patterns import Pattern
 
 # Text in quotes, which stays as it is, and then pandas' additions to Python's syntax.
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|@\w+|[&|]""")
+_TOKEN = Pattern(r"""'[^']*'|"[^"]*"|`[^`]*`|@\w+|[&|]""")
 _SYMBOLS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",

@@ -30,6 +30,7 @@ from cvlint.domain.values import Const, Dict, External, Rows, Seq, Unknown, Valu
 from cvlint.libraries.call import Call, registers
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.numbers import number_of
+from cvlint.patterns import Pattern
 
 ARITHMETIC = ("+", "-", "*", "/", "//", "%")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -40,7 +41,7 @@ _CASTS = {
     "float|float32|float64|double|Float32|Float64": "to_number",
     "category|object|O|Categorical": "to_category",
 }
-_INTEGER = re.compile(r"(u?int)(8|16|32|64)?|long", re.IGNORECASE)
+_INTEGER = Pattern(r"(u?int)(8|16|32|64)?|long", re.IGNORECASE)
 
 
 class Moment(Unknown):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -53,9 +52,10 @@ from cvlint.libraries.tables.stacking import (
     stack,
 )
 from cvlint.libraries.tables.walks import loop_steps
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
-PART_PARAMETER = re.compile(r"(?<![a-z])(?:train|test|val|valid|validation)(?![a-z])")
+PART_PARAMETER = Pattern(r"(?<![a-z])(?:train|test|val|valid|validation)(?![a-z])")
 
 
 def is_synthetic(value: Value) -> bool:

@@ -14,17 +14,18 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.calculated import Moment
 from cvlint.libraries.tables.offsets import parts
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
 # Names that grow with time. Durations, such as `days_ago` or `time_to_failure`, may shrink.
-TIME_NAME = re.compile(
+TIME_NAME = Pattern(
     r"(.*[\W_])?(date|datetime|timestamp)|(date|timestamp)[\W_].*|time|year|month|week|day|ds",
     re.IGNORECASE,
 )
 _DAYS = {"weeks": 7, "days": 1, "hours": 1 / 24, "minutes": 1 / 1440, "seconds": 1 / 86400}
 _MONTHS = {"years": 12, "months": 1}
 _UNITS = {"w": "weeks", "d": "days", "day": "days", "h": "hours", "hour": "hours"}
-_SPELLED = re.compile(r"(\d{1,6}) ?([A-Za-z]+)")
+_SPELLED = Pattern(r"(\d{1,6}) ?([A-Za-z]+)")
 
 
 class Duration(Unknown):

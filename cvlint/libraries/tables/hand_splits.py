@@ -33,11 +33,12 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import some_table
 from cvlint.libraries.tables.indexing import take
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site, last_name
 
 MOST_CHUNKS = 10
-SIDE_NAME = re.compile(r"^(train|test|val|valid)_|_(train|test|val|valid)$")
-FOLD_NAME = re.compile(r"(k|cv)?_?fold(_?(id|idx|no|num))?", re.IGNORECASE)
+SIDE_NAME = Pattern(r"^(train|test|val|valid)_|_(train|test|val|valid)$")
+FOLD_NAME = Pattern(r"(k|cv)?_?fold(_?(id|idx|no|num))?", re.IGNORECASE)
 
 
 def random_part(state: State, site: Site, table: Table, share: float, seed: Value | None) -> Part:

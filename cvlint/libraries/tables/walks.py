@@ -33,11 +33,12 @@ from cvlint.domain.values import (
 )
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.offsets import distance
+from cvlint.patterns import Pattern
 from cvlint.source.site import Site
 
-CLASS_NAME = re.compile("class|cls|label|categor|emotion|genre|species|digit|gesture|fault", re.I)
+CLASS_NAME = Pattern("class|cls|label|categor|emotion|genre|species|digit|gesture|fault", re.I)
 # Words around the name of an entity that only say how it is stored or counted.
-PACKAGING = re.compile(r"^(n|num|all|each)_|_(dir|folder|file|path|name|list|data|df)s?$|s$")
+PACKAGING = Pattern(r"^(n|num|all|each)_|_(dir|folder|file|path|name|list|data|df)s?$|s$")
 
 
 def loop_steps(value: Value) -> Marks:

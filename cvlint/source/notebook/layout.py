@@ -1,18 +1,18 @@
 """Where the source of each cell stands in a notebook's JSON text."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from cvlint.errors import SourceError
+from cvlint.patterns import Pattern
 from cvlint.source.document import Document
 from cvlint.source.notebook.cells import is_text, joint_of, read_cells, source_key
 from cvlint.source.reading import decode, stored_bytes
 from cvlint.source.span import with_line_feeds
 
-_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_BETWEEN_VALUES = Pattern(r"[\s,:]*")
 _decode = json.JSONDecoder().raw_decode
 
 

@@ -5,20 +5,20 @@ The file is cut by logical lines and not parsed whole, so a broken cell costs on
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
 from cvlint.source.notebook.blocks import Block
 from cvlint.source.notebook.variables import Variables, variables_of
 from cvlint.source.parsing.lines import Line, python_lines
 
-_DECORATOR = re.compile(r"@app\.(cell|function|class_definition)\b")
-_SETUP = re.compile(r"(?:async\s+)?with\s+app\.setup\b")
-_DISABLED = re.compile(r"\bdisabled\s*=\s*True")
-_RETURN = re.compile(r"return\b")
-_WORD = re.compile(r"[^\W\d]\w*")
+_DECORATOR = Pattern(r"@app\.(cell|function|class_definition)\b")
+_SETUP = Pattern(r"(?:async\s+)?with\s+app\.setup\b")
+_DISABLED = Pattern(r"\bdisabled\s*=\s*True")
+_RETURN = Pattern(r"return\b")
+_WORD = Pattern(r"[^\W\d]\w*")
 
 
 class MarimoCell(NamedTuple):

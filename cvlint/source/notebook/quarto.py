@@ -1,16 +1,16 @@
 """The Python cells of a Quarto document."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from cvlint.patterns import Pattern
 from cvlint.source.notebook.blocks import Block
 
-_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_FENCE = Pattern(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})(.*)")
 # `{.python}` and `{{python}}` only show their code.
-_PYTHON = re.compile(r"\{python(?:[ ,].*)?\}")
-_OPTION = re.compile(r"[ \t]*# ?\|")
-_SWITCHED_OFF = re.compile(r"\b(eval|output|include)\s*[:=]\s*(?:false|False|FALSE)\b")
+_PYTHON = Pattern(r"\{python(?:[ ,].*)?\}")
+_OPTION = Pattern(r"[ \t]*# ?\|")
+_SWITCHED_OFF = Pattern(r"\b(eval|output|include)\s*[:=]\s*(?:false|False|FALSE)\b")
 
 
 def quarto_blocks(rows: Sequence[str]) -> Iterator[Block]:

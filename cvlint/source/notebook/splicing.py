@@ -1,15 +1,15 @@
 """Puts new cell sources into a notebook's JSON text and leaves the rest as it is."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 
+from cvlint.patterns import Pattern
 from cvlint.source.notebook.layout import Extent, SavedSource, saved_sources
 from cvlint.source.span import WHOLE_LINE
 
-_ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])*+\\n|.+")
-_ESCAPED_NON_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_LINE = Pattern(r"(?:[^\\]|\\[^n])*+\\n|.+")
+_ESCAPED_NON_ASCII = Pattern(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
+_SURROGATE = Pattern("[\ud800-\udfff]")
 
 
 def with_sources(text: str, sources: Mapping[int | None, str]) -> str:

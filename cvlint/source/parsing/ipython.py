@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
+
 # Stands for a value that only running the code would give. No user defines it.
 UNKNOWN = "__unknown__"
 
 # The marks at which VS Code, Spyder and Jupytext cut a script into cells.
-CELL_MARKER = re.compile(r"^#[ \t]*(?:%%|<codecell>|In ?\[[\d ]*\]|COMMAND -{5})", re.MULTILINE)
+CELL_MARKER = Pattern(r"^#[ \t]*(?:%%|<codecell>|In ?\[[\d ]*\]|COMMAND -{5})", re.MULTILINE)
 
 _ASSIGNMENT = r"""(?:[\w.,*()\[\] \t]++|(?<=\[)(?:"[^"\\\n]*+"|'[^'\\\n]*+')\])++=[ \t]*+"""
 _HELP = r"[\w.*\[\]-]++\?\??[ \t]*+(?:#.*)?$"
@@ -21,20 +23,18 @@ AUTOMAGIC = (
     rf"""|(?:{_TAKES_PATHS}|{_TAKES_WORDS})[ \t]++(?!(?:if|in|is|and|or|not)\b)[\w"']"""
 )
 
-_MAGIC = re.compile(rf"(?P<target>{_ASSIGNMENT}(?=[%!]))?(?P<escape>%%?|!)?(?P<name>\w*)[ \t]*")
-_TIMING_OPTIONS = re.compile(
-    r"(?:(?:-[nrplsTDv][ \t]*[\w.]+|-[tcqo]+|--[\w-]+)(?:[ \t]+|$))*", re.M
-)
-_REST_OF_LINE = re.compile(r"(?:.*\\\n)*.*\n?")
+_MAGIC = Pattern(rf"(?P<target>{_ASSIGNMENT}(?=[%!]))?(?P<escape>%%?|!)?(?P<name>\w*)[ \t]*")
+_TIMING_OPTIONS = Pattern(r"(?:(?:-[nrplsTDv][ \t]*[\w.]+|-[tcqo]+|--[\w-]+)(?:[ \t]+|$))*", re.M)
+_REST_OF_LINE = Pattern(r"(?:.*\\\n)*.*\n?")
 # Their argument, and as cell magics their cell, is Python.
 _RUN_PYTHON = frozenset({"time", "timeit", "prun", "memit", "capture", "debug"})
 # Databricks switches a cell's language with a single percent sign.
 _LANGUAGES = frozenset({"sql", "md", "sh", "fs", "r", "scala"})
 
-_FIRST_CODE = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+([ \t]*+)(>>>(?= |\n)|In \[\d+\]: )?")
+_FIRST_CODE = Pattern(r"(?:[ \t]*+(?:#.*+)?\n)*+([ \t]*+)(>>>(?= |\n)|In \[\d+\]: )?")
 _PROMPT = r"(?:(?:>>>|\.\.\.|In \[\d+\]:|[ \t]*\.{3,}:)(?: |$))?"
 
-_RUN_TARGET = re.compile(
+_RUN_TARGET = Pattern(
     r"""(?:-[in]\s+)*["']?(?:\./)?(?P<up>(?:\.\./)*)(?P<module>(?!\d)\w+(?:/(?!\d)\w+)*)"""
     r"""(?:\.py)?["']?(?:\s|$)"""
 )

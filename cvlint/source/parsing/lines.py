@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
 from cvlint.source.parsing.ipython import (
     AUTOMAGIC,
     CELL_MARKER,
@@ -18,14 +19,14 @@ from cvlint.source.span import with_line_feeds
 
 CLAUSE = r"(?:else|elif|except|finally)\b"
 # A closing bracket starts a logical line only when the statement above lost its opening one.
-continues_statement = re.compile(rf"{CLAUSE}|[])}}]").match
+continues_statement = Pattern(rf"{CLAUSE}|[])}}]").match
 
 # Blank lines and comments. A lone backslash is blank to Python too, and libcst refuses it.
 _GAP = r"(?:[ \t\f\ufeff]*+(?:#.*+)?\n|\\\n(?=\S|\n))*+"
 # Python counts indentation from the last form feed.
 _LINE_START = rf"(?m)({_GAP})((?:[ \t]*+[\f\ufeff])*+)([ \t]*+)"
 
-_follows_decorator = re.compile(r"@|(?:def|class|async)\b").match
+_follows_decorator = Pattern(r"@|(?:def|class|async)\b").match
 
 
 @cache

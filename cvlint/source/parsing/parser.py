@@ -1,21 +1,21 @@
 """Code to a syntax tree or to its first problem, without ever crashing the process."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import libcst as cst
 
+from cvlint.patterns import Pattern
 from cvlint.source.limits import MAX_DEPTH, MAX_STATEMENT_SIZE, MEGABYTE
 from cvlint.source.parsing.lines import python_lines
 from cvlint.source.parsing.scanner import without_text
 from cvlint.source.span import Position
 
-_PARSER_MESSAGE = re.compile(r"parser error: ([ -~]{1,120}?)(?: at byte range .*)?")
+_PARSER_MESSAGE = Pattern(r"parser error: ([ -~]{1,120}?)(?: at byte range .*)?")
 
 _WORDS = ("and", "or", "not", "if", "for", "lambda", "await", "yield")
-_MARK = re.compile(rf"[][(){{}},;]|[-+*/%@&|^~]|<<|>>|\.(?!\d)|\b(?:{'|'.join(_WORDS)})\b")
+_MARK = Pattern(rf"[][(){{}},;]|[-+*/%@&|^~]|<<|>>|\.(?!\d)|\b(?:{'|'.join(_WORDS)})\b")
 _SPELLINGS = (*"[](){}-+*/%@&|^~.", "<<", ">>", *_WORDS)
 
 

@@ -8,11 +8,12 @@ from typing import Any, Self, TypeVar, cast
 
 import libcst as cst
 
+from cvlint.patterns import Pattern
 from cvlint.source.span import Position
 
 N = TypeVar("N", bound=cst.CSTNode)
 
-_BLANK = re.compile(r"(?:[ \t\f\n]++|\\\n|#.*+)*+")
+_BLANK = Pattern(r"(?:[ \t\f\n]++|\\\n|#.*+)*+")
 _MAY_START_BLANK = (cst.FormattedStringText, cst.TemplatedStringText, cst.Comment)
 
 

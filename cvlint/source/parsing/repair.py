@@ -7,6 +7,7 @@ from itertools import islice
 
 import libcst as cst
 
+from cvlint.patterns import Pattern
 from cvlint.source.parsing.ipython import UNKNOWN
 from cvlint.source.parsing.lines import CLAUSE, Line, continues_statement, python_lines
 from cvlint.source.parsing.parser import Problem, parse_strictly
@@ -14,8 +15,8 @@ from cvlint.source.parsing.scanner import without_text
 
 _MAX_ATTEMPTS = 16
 
-_NAME = re.compile(r"(?<![\w.])(?:(?:def|class)\s+(\w+)|(\w++)(?!\())")
-_TARGETS = re.compile(
+_NAME = Pattern(r"(?<![\w.])(?:(?:def|class)\s+(\w+)|(\w++)(?!\())")
+_TARGETS = Pattern(
     r"(?:async\s+)?(?:(?:import|from|with|del|except|case)\b.*|(?:def|class)\s+\w+|for\b.*?(?:\bin\b|$))"
     r"|\(?[^(=]*(?<![<>!])=(?!=)",
     re.DOTALL,

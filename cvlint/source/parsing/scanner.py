@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from cvlint.patterns import Pattern
+
 _LONG_STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'")
 _SHORT_STRING = "|".join(rf"{q}(?!{q * 2})(?:[^{q}\\\n]++|\\[\s\S])*+{q}" for q in "\"'")
 _STRING = f"{_LONG_STRING}|{_SHORT_STRING}"
@@ -14,19 +16,19 @@ _NESTED_PAIR = rf"\((?:{_FLAT}|{_PAIR})*+\)|\[(?:{_FLAT}|{_PAIR})*+\]"
 
 # Each of these skips what does not matter in its context, and captures the next mark that does.
 _MARK = r"""("{3}|'{3}|[\s\S]|\Z)"""
-_IN_CODE = re.compile(
+_IN_CODE = Pattern(
     rf"""(?:[^][(){{}}"'#\\\n]++|{_NESTED_PAIR}|{_PLAIN_STRING}|#.*+|\\\n)*+{_MARK}"""
-).match
-_IN_FIELD = re.compile(rf"""(?:[^][(){{}}"'#\\\n:]++|#.*+|\\\n)*+{_MARK}""").match
-_IN_TEXT = re.compile(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""").match
+)
+_IN_FIELD = Pattern(rf"""(?:[^][(){{}}"'#\\\n:]++|#.*+|\\\n)*+{_MARK}""")
+_IN_TEXT = Pattern(r"""(?:[^{}"'\\\n]++|\\[^{}]|\\)*+([\s\S]|\Z)""")
 
-_WHOLE_STRING = re.compile(_STRING).match
-_AFTER_FORMAT_PREFIX = re.compile(r"(?i)(?<=\b[ft])|(?<=\b[ft]r)|(?<=\br[ft])").match
-_NEXT_CODE = re.compile(r"(?:[ \t\f]*+(?:#.*+)?\n)*+([ \t]*+)(.?)").match
+_WHOLE_STRING = Pattern(_STRING)
+_AFTER_FORMAT_PREFIX = Pattern(r"(?i)(?<=\b[ft])|(?<=\b[ft]r)|(?<=\br[ft])")
+_NEXT_CODE = Pattern(r"(?:[ \t\f]*+(?:#.*+)?\n)*+([ \t]*+)(.?)")
 # A comment, a string, a triple quote that is never closed, or the rest of an unclosed string.
-TEXT = re.compile(rf"(#.*)|({_STRING})|(\"{{3}}|'{{3}})|[\"'].*")
-_OUTSIDE_FIELDS = re.compile(r"(?:^|(?<=}))[^{}]*+(?={|$)")
-_BEFORE_OPENING_QUOTE = re.compile(r"(?::\s*\n\s*|[=(,] ?)[rRfF]?\Z")
+TEXT = Pattern(rf"(#.*)|({_STRING})|(\"{{3}}|'{{3}})|[\"'].*")
+_OUTSIDE_FIELDS = Pattern(r"(?:^|(?<=}))[^{}]*+(?={|$)")
+_BEFORE_OPENING_QUOTE = Pattern(r"(?::\s*\n\s*|[=(,] ?)[rRfF]?\Z")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # Besides brackets and quotes, an f-string's replacement field and its format can be open.
 _FIELD, _FORMAT = "field", "format"
@@ -62,7 +64,7 @@ class Scanner:
             inner = stack[-1].mark if stack else "("
             in_code = inner in _CLOSERS
             skip = _IN_CODE if in_code else _IN_FIELD if inner == _FIELD else _IN_TEXT
-            found = skip(text, offset)
+            found = skip.match(text, offset)
             assert found
             mark, offset = found[1], found.end()
             if mark == "\n" and skip is not _IN_TEXT:
@@ -90,9 +92,9 @@ class Scanner:
         elif mark[0] in "\"'":
             if at == self._runaway:
                 return _unclosed(_Open(mark, at, mark))
-            if _AFTER_FORMAT_PREFIX(self.text, at):
+            if _AFTER_FORMAT_PREFIX.match(self.text, at):
                 stack.append(_Open(mark, at, mark))
-            elif string := _WHOLE_STRING(self.text, at):
+            elif string := _WHOLE_STRING.match(self.text, at):
                 return string.end()
             else:
                 return _unclosed(_Open(mark, at, mark))
@@ -130,7 +132,7 @@ class Scanner:
 
     def _resumes(self, row_start: int, indent: int) -> bool:
         """Whether the next code is no longer part of a line with that indentation."""
-        found = _NEXT_CODE(self.text, row_start)
+        found = _NEXT_CODE.match(self.text, row_start)
         assert found
         return not found[2] or (len(found[1]) <= indent and found[2] not in ")]}")
 
@@ -152,7 +154,7 @@ def without_text(code: str) -> str:
     """Code less its comments and strings. The fields of f-strings stay."""
 
     def kept(found: re.Match[str]) -> str:
-        if found[2] and _AFTER_FORMAT_PREFIX(code, found.start()):
+        if found[2] and _AFTER_FORMAT_PREFIX.match(code, found.start()):
             return f"({_OUTSIDE_FIELDS.sub(',', found[2])})"
         # The brackets make a string's prefix look like a function, not a variable.
         has_prefix = not found[1] and code[found.start() - 1].isalpha()

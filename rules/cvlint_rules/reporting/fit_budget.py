@@ -46,14 +46,18 @@ Use fewer folds or fewer settings; the message names fold counts that fit the bu
 
 from collections.abc import Iterator
 
-from cvlint import Finding, Level, Trace, notes, plans, rule
+from cvlint import Finding, Level, Trace, notes, rule
 
 
 @rule("CV407", "fit-budget", Level.WARNING, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
-    budget = trace.max_fits
-    for plan in plans(trace) if budget else ():
-        if not (budget and plan.fits and plan.fits > budget):
+    if not (budget := trace.max_fits):
+        return
+    # Only now: no other rule needs the planner.
+    from cvlint import plans
+
+    for plan in plans(trace):
+        if not (plan.fits and plan.fits > budget):
             continue
         costliest = max(plan.terms, key=lambda term: term.fits or 0)
         options = ", or ".join(plan.cheaper(budget))

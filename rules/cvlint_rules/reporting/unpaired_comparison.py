@@ -55,7 +55,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from statistics import fmean, stdev
 from typing import NamedTuple
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
@@ -118,9 +117,12 @@ class Comparison(NamedTuple):
 
     def gap_within_spread(self, trace: Trace) -> str | None:
         ours, theirs = (_saved_folds(trace, score) for score in (self.first, self.second))
-        if not (ours and theirs) or not 0 < abs(fmean(ours) - fmean(theirs)) < max(
-            stdev(ours), stdev(theirs)
-        ):
+        if not (ours and theirs):
+            return None
+        # Slow to import, and needed only for scores in a notebook's saved outputs.
+        from statistics import fmean, stdev
+
+        if not 0 < abs(fmean(ours) - fmean(theirs)) < max(stdev(ours), stdev(theirs)):
             return None
         return " against ".join(f"{fmean(s):.2f} ± {stdev(s):.2f}" for s in (ours, theirs))
 
