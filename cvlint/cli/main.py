@@ -9,14 +9,15 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from cvlint.cli import check, coverage, explain, plan, snapshot
 from cvlint.cli.garbage import collect_rarely
 from cvlint.cli.terminal import print_failure
 from cvlint.errors import ConfigError, Failure
 
-# Each has `add_parser(subparsers)`, which sets `run`: a function from the options to the status.
-COMMANDS = (check, coverage, explain, plan, snapshot)
+# Each is a module here with `add_parser(subparsers)`, which sets `run`: a function from the options
+# to the status.
+COMMANDS = ("check", "coverage", "explain", "plan", "snapshot")
 _INTERRUPTED = 130
 
 
@@ -59,7 +60,7 @@ def main() -> int:
 
 
 def run(arguments: Sequence[str]) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parser(arguments).parse_args(arguments)
     try:
         status: int = options.run(options)
     except ConfigError as error:
@@ -73,7 +74,7 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cvlint",
         description="Finds cross-validation mistakes in scripts and notebooks.",
@@ -82,8 +83,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("-V", "--version", action=_Version, nargs=0, help="show the version")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        command.add_parser(subparsers)
+    for command in [it for it in arguments[:1] if it in COMMANDS] or COMMANDS:
+        import_module(f"cvlint.cli.{command}").add_parser(subparsers)
     return parser
 
 

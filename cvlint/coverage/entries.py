@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cvlint.source.span import Span
+from cvlint.source.span import Position, Span
 
 if TYPE_CHECKING:
     from cvlint.source.site import Site
@@ -47,6 +48,23 @@ class CoverageEntry(NamedTuple):
     def is_followed(self) -> bool:
         return self.state is not CoverageState.NOT_FOLLOWED
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is listed even if other files' calls lead to it."""
+        return self.is_followed and not self.is_borrowed
+
+
+_NOWHERE = Span(Path(), None, Position(1, 1), Position(1, 1))
+_ONLY_STATES = {state: CoverageEntry(_NOWHERE, state) for state in CoverageState}
+
+
+def for_counting(entry: CoverageEntry) -> CoverageEntry:
+    """Only what `merged` and the counts read, since a run holds every entry until it ends."""
+    bare = _ONLY_STATES[entry.state]
+    if entry.stands_alone and not entry.origins:
+        return bare
+    return bare._replace(origins=entry.origins, is_borrowed=entry.is_borrowed, key=entry.key)
+
 
 class Coverage(NamedTuple):
     # In order of file and place.
@@ -86,6 +104,4 @@ def merged(files: Iterable[Coverage]) -> Coverage:
     """A helper that makes no sense alone is listed only at the calls that other files make."""
     entries = [entry for file in files for entry in file.entries]
     reached = {origin for entry in entries for origin in entry.origins}
-    stands_alone = (it.is_followed and not it.is_borrowed for it in entries)
-    pairs = zip(entries, stands_alone, strict=True)
-    return Coverage(tuple(it for it, is_kept in pairs if is_kept or it.key not in reached))
+    return Coverage(tuple(it for it in entries if it.stands_alone or it.key not in reached))

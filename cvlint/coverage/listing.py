@@ -8,7 +8,7 @@ from pathlib import Path
 
 import libcst as cst
 
-from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState
+from cvlint.coverage.entries import Coverage, CoverageEntry, CoverageState, for_counting
 from cvlint.coverage.names import count_scoring_calls, unmodelled_library
 from cvlint.coverage.places import library_imports, scoring_calls
 from cvlint.coverage.replay import has_file, missing_counts
@@ -30,7 +30,7 @@ def coverage_of(
     """`related` are the traces of the document's callers and of its later stages.
 
     `cut_at` is the limit on their number, if it left some out.
-    Positions are costly. Unless `is_exact`, an entry points at its top-level statement.
+    Positions are costly. Unless `is_exact`, the entries can only be merged and counted.
     """
     libraries = library_imports(trace.document)
     fits = {*trace.fits}
@@ -50,7 +50,9 @@ def coverage_of(
                 theirs.pop(_key_of(place), None)
         entries = [it if it.is_followed else theirs.get(it.key, it) for it in entries]
     entries += [_too_many_stages(trace, cut_at)] if cut_at else []
-    entries = [_located(it, is_exact) for it in entries]
+    if not is_exact:
+        return Coverage(tuple(map(for_counting, entries)))
+    entries = list(map(_located, entries))
     return Coverage(tuple(sorted(entries, key=lambda it: (it.span.cell or 0, it.span.start))))
 
 
@@ -80,9 +82,9 @@ def _without_later_scored(
     return {at: scores for at, scores in places.items() if not all(map(is_scored_later, scores))}
 
 
-def _located(entry: CoverageEntry, is_exact: bool) -> CoverageEntry:
+def _located(entry: CoverageEntry) -> CoverageEntry:
     place, lost = entry.sites
-    if place and is_exact:
+    if place:
         entry = entry._replace(span=place.span, lost_at=lost.span if lost else None)
     return entry._replace(sites=(None, None))
 

@@ -8,7 +8,6 @@ from collections import OrderedDict
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.data.reading.locating import (
@@ -74,8 +73,8 @@ class DataCache:
         self._tables: OrderedDict[_TableKey, _Held] = OrderedDict()
         self._answers: OrderedDict[tuple[Question, _Files], Answer] = OrderedDict()
         self._names: dict[Path, FilesByName] = {}
-        self._waiting: set[tuple[Question, _Files]] = set()
-        self._queue: SimpleQueue[tuple[Question, _Files]] = SimpleQueue()
+        # In the order in which they were asked.
+        self._waiting: dict[tuple[Question, _Files], None] = {}
 
     def forget(self, path: Path) -> None:
         """Drops what came from a file that was changed, made or deleted."""
@@ -101,9 +100,7 @@ class DataCache:
             if self._on_ready and not all(self._is_quick(*pair) for pair in files):
                 if not self._waiting:
                     threading.Thread(target=self._work, args=[self._on_ready], daemon=True).start()
-                if asked not in self._waiting:
-                    self._waiting.add(asked)
-                    self._queue.put(asked)
+                self._waiting[asked] = None
                 return None
         return self._measure(question, files)
 
@@ -115,11 +112,12 @@ class DataCache:
         paths = set()
         is_busy = True
         while is_busy:
-            question, files = asked = self._queue.get()
+            with self._lock:
+                question, files = asked = next(iter(self._waiting))
             self._measure(question, files)
             paths |= {located.path for _, located in files}
             with self._lock:
-                self._waiting.remove(asked)
+                del self._waiting[asked]
                 is_busy = bool(self._waiting)
         for path in sorted(paths):
             on_ready(path)

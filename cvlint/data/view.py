@@ -84,6 +84,8 @@ class DataFile:
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """A data file after some operations."""
+
     file: DataFile = field(compare=False)
     operations: tuple[Operation, ...] = field(default=(), compare=False, repr=False)
     # Hash of both fields. Operations nest earlier views, so a deep comparison is exponential.

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from cvlint.source.site import Site
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Walk:
     """State kept across a loop's iterations, to find the source of the rows that it builds."""
 
@@ -44,8 +44,10 @@ class Walk:
     collected: dict[Hashable, tuple[int, int | None, Value]] = field(default_factory=dict)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Loop:
+    """A `for` or `while` statement, or a comprehension, each time that it is reached."""
+
     site: Site
     count: int | None
     unrolled: bool
@@ -78,7 +80,7 @@ class Via(Enum):
     SEARCH = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Split:
     """One use of a splitter on rows."""
 
@@ -175,8 +177,10 @@ class Split:
         return False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Fit:
+    """A model learns from rows."""
+
     call: Site
     model: Model
     features: Table
@@ -222,8 +226,10 @@ class Purpose(Enum):
     PRESUMED = auto()  # the test rows are used, but cvlint sees no score
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Score:
+    """Predictions are compared with the labels."""
+
     call: Site
     prediction: Prediction
     test: Table
@@ -336,7 +342,7 @@ class Among(Enum):
     FOLDS = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Choice:
     """The code picks the best of several scores."""
 
@@ -401,7 +407,7 @@ class Choice:
         return score.side.parent if score.side and spans_all else score.test.rows
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ScoreReport:
     """A print, a log, a saved result, or a value returned to a caller that cvlint cannot see."""
 

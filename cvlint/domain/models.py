@@ -80,7 +80,7 @@ class Scheme(Enum):
     OTHER = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Splitter(Value):
     """A way to cut rows. None means unknown, except for `seed`, where it means not given."""
 

@@ -93,7 +93,7 @@ _LEARNING_BY_HAND = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Step(Mark):
     """Something done to rows. `call` is where it learned, or else where it was applied."""
 
@@ -128,7 +128,7 @@ class Step(Mark):
         return (by_hand or "{} learns from").format(self.name)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Statistic(Mark):
     """A number learned from rows. It becomes a `Step` when it is applied to rows."""
 
@@ -161,8 +161,10 @@ def of_column(marks: Marks, name: Name) -> Marks:
     return marks and tuple([m.of_column(name) if type(m) is Statistic else m for m in marks])
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Prediction(Mark):
+    """What a model gave for some rows."""
+
     call: Site
     model: Model
     # The fit that was current when it was made.
@@ -172,7 +174,7 @@ class Prediction(Mark):
     is_training: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Residual(Mark):
     """Predictions compared with the labels, row by row. Aggregating them makes a score."""
 
@@ -192,6 +194,8 @@ class Summary(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Measured(Mark):
+    """A score, or a summary of several."""
+
     score: Score
     summary: Summary = Summary.RAW
     at: Site | None = None
@@ -232,6 +236,8 @@ class Varied(Mark):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Doubt(Mark):
+    """The value may be another one at run time."""
+
     reason: str
 
 

@@ -94,9 +94,9 @@ class Job(NamedTuple):
         if evidence := analysis.evidence:
             from cvlint.data.reading.locating import file_name
 
-            result.data_entries = evidence.matched_entries
+            result.data_entries = tuple(evidence.matched_entries)
             reasons = evidence.unavailable.items()
-            result.unavailable = {(file_name(file.path), why) for file, why in reasons}
+            result.unavailable = tuple({(file_name(file.path), why) for file, why in reasons})
             if self.action is Action.SNAPSHOT:
                 result.answers = evidence.answers
                 return

@@ -93,8 +93,8 @@ class Ignores:
         self._used |= uses
         return bool(uses)
 
-    def used_in_imports(self) -> frozenset[Span]:
-        return frozenset(span for span, _ in self._used if span.path != self._path)
+    def used_in_imports(self) -> tuple[Span, ...]:
+        return tuple({span for span, _ in self._used if span.path != self._path})
 
     def complaints(self, active: Collection[str], undecided: Collection[str]) -> list[Diagnostic]:
         """The notices for comments that are misspelt, or that no active rule can have a use for."""

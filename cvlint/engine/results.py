@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,7 +33,7 @@ class Analysis(NamedTuple):
     evaluations: int = 0
     evaluations_without_data: int = 0
     # The ignore comments of imported modules that silenced something here.
-    imported_ignores: frozenset[Span] = frozenset()
+    imported_ignores: tuple[Span, ...] = ()
     vetting: Vetting | None = None
     find_coverage: Callable[[bool], Coverage] = lambda is_exact: Coverage()
     # Its run, with the files that it reads and writes and the stages before it.
@@ -63,20 +63,20 @@ class FileReport:
         self.is_skipped = False
         self.diagnostics: list[Diagnostic] = []
         self.failures: list[Failure] = []
-        self.imported_ignores: frozenset[Span] = frozenset()
+        self.imported_ignores: tuple[Span, ...] = ()
         self.coverage = Coverage()
         # The `data` entries of the configuration that applied to it.
-        self.data_entries: set[DataEntry] = set()
+        self.data_entries: tuple[DataEntry, ...] = ()
         self.evaluations = 0
         self.evaluations_without_data = 0
         # Findings that were fixed, or given an ignore comment.
         self.resolved = 0
         # For a diff: before and after.
-        self.changed_cells: list[tuple[Cell, Cell]] = []
+        self.changed_cells: Sequence[tuple[Cell, Cell]] = ()
         # Standard input after its changes.
         self.output: bytes | None = None
         # The name of each data file that gave no evidence, and why.
-        self.unavailable: set[tuple[str, str]] = set()
+        self.unavailable: tuple[tuple[str, str], ...] = ()
         # What the rules asked about the data, for a snapshot.
         self.answers: dict[str, Any] = {}
 

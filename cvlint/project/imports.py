@@ -39,6 +39,6 @@ def imported_names(text: str) -> Iterator[str]:
                 yield module
 
 
-def scripts_run(text: str) -> frozenset[str]:
+def scripts_run(text: str) -> tuple[str, ...]:
     """The names of the files that it runs for their variables."""
-    return frozenset(_RUN_FILE.findall(text))
+    return tuple(_RUN_FILE.findall(text))

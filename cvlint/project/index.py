@@ -59,12 +59,12 @@ class Scanned:
         return file_names(self.text, self.is_settings)
 
     @cached_property
-    def imported(self) -> set[str]:
+    def imported(self) -> tuple[str, ...]:
         """Each part of the dotted names that it imports, apart from those of libraries."""
         if self.is_settings:
-            return set()
+            return ()
         names = (name.lstrip(".").split(".") for name in imported_names(self.text))
-        return {part for parts in names if not _is_library(parts[0]) for part in parts}
+        return tuple({part for parts in names if not _is_library(parts[0]) for part in parts})
 
     @cached_property
     def access(self) -> Access:

@@ -37,8 +37,8 @@ class Neighbours:
         self._modules = modules
         self._version = -1
         self._answers: dict[object, Any] = {}
-        # By file: the text that was searched, and what was found in it.
-        self._found: dict[Path, tuple[Scanned, dict[object, Any]]] = {}
+        # By search and file: the text that was searched, and what was found in it.
+        self._found: dict[object, dict[Path, tuple[Scanned, Any]]] = {}
 
     def load(self, path: Path) -> Document | None:
         return self._modules.load(path)
@@ -231,13 +231,11 @@ class Neighbours:
 
     def _in_text(self, file: Scanned, find: Callable[..., T], *arguments: object) -> T:
         """An answer that holds until this text changes. The text is the last argument."""
-        searched, found = self._found.get(file.path, (None, {}))
-        if searched is not file:
-            found = {}
-            self._found[file.path] = file, found
-        if (find, arguments) not in found:
-            found[find, arguments] = find(*arguments, file.text)
-        answer: T = found[find, arguments]
+        found = self._found.setdefault((find, arguments), {})
+        known = found.get(file.path)
+        if known is None or known[0] is not file:
+            known = found[file.path] = file, find(*arguments, file.text)
+        answer: T = known[1]
         return answer
 
 

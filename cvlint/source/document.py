@@ -54,7 +54,9 @@ class Document:
         is_notebook: bool,
         stored: StoredBytes | None = None,
     ) -> None:
-        self.path = Path(abspath(path))
+        whole = abspath(path)
+        # A run keeps the paths of all its files, so one that is normal already is not copied.
+        self.path = path if isinstance(path, Path) and str(path) == whole else Path(whole)
         self.cells = tuple(cells)
         self.is_notebook = is_notebook
         self.stored = stored

@@ -13,7 +13,6 @@ import libcst as cst
 from cvlint.findings import Fix
 from cvlint.fix.editing import items, statements
 from cvlint.fix.editing.imports import Imports
-from cvlint.fix.editing.text_notebooks import supporting_edits
 from cvlint.fix.reading.names import (
     binder,
     everywhere,
@@ -240,7 +239,10 @@ class Patch:
         # IPython refuses a cell magic with nothing below it.
         cells = zip(self.document.cells, edited.cells, strict=True)
         require(not any(new != old and _BARE_MAGIC.fullmatch(new.text) for old, new in cells))
-        edits += supporting_edits(self.document, edited)
+        if self.document.blocks is not None:
+            from cvlint.fix.editing.text_notebooks import supporting_edits
+
+            edits += supporting_edits(self.document, edited)
         return tuple(statements.keeping_cell_ends(self.document, sorted(edits, key=_position)))
 
 

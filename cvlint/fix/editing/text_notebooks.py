@@ -21,8 +21,6 @@ _BUILTINS = frozenset(dir(builtins))
 
 def supporting_edits(before: Document, after: Document) -> list[Edit]:
     """New parameters and returns for marimo's cells. Gives up on a result that would not run."""
-    if before.blocks is None:
-        return []
     require(_outside_cells(before) == _outside_cells(after))
     if not before.is_marimo:
         return []
