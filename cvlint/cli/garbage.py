@@ -20,7 +20,7 @@ _MOST_OBJECTS_UNCOLLECTED = 1_000_000
 _FEWEST_BLOCKS_FOR_FULL_COLLECTION = 2_000_000
 # Only a full collection empties CPython's free lists, which gain a few tuples with every file.
 # While the heap is small it takes some milliseconds.
-_FILES_PER_CHEAP_COLLECTION = 128
+_FILES_PER_CHEAP_COLLECTION = 32
 _MOST_BLOCKS_FOR_CHEAP_COLLECTION = 400_000
 
 _analysed = count(1)

@@ -42,7 +42,7 @@ def scores_a_model(text: str) -> bool:
     return signs == 2 or (signs == 1 and count_scoring_calls(text) > 0)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def is_scoring_name(called: str) -> bool:
     return bool(_SCORING_NAME.fullmatch(called))
 

@@ -47,6 +47,6 @@ def is_sign(imported: str) -> bool:
     return _has_stem(imported.rpartition(".")[2])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _has_stem(name: str) -> bool:
     return bool(_STEMS.search(name.removeprefix(".")))

@@ -27,7 +27,8 @@ _MOST_BYTES_OF_SETTINGS = 50_000
 _SUFFIX = Pattern(r"\.[A-Za-z]\w*\Z")
 _MAIN_GUARD = Pattern(r"""__name__\s*==\s*["']__main__""")
 
-Stamp = tuple[int, ...] | None
+# A file's size, and a hash of its times and its inode.
+Stamp = tuple[int, int] | None
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -35,7 +36,7 @@ def stamp_of(path: Path) -> Stamp:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return status.st_size, hash((status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
 def code_of(document: Document) -> str:
@@ -175,7 +176,7 @@ class Index:
         with suppress(SourceError):
             if path.suffix not in SETTINGS_SUFFIXES:
                 return code_of(read_document(path))
-            if (stamp := self._stamps[path]) and stamp[2] <= _MOST_BYTES_OF_SETTINGS:
+            if (stamp := self._stamps[path]) and stamp[0] <= _MOST_BYTES_OF_SETTINGS:
                 return read_bytes(path).decode(errors="replace")
         return None
 
