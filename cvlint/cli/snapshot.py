@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     by_root: dict[Path, dict[Path, dict[str, Any]]] = defaultdict(dict)
     for result in report.results:
         if result.is_checked:
-            by_root[session.config_for(result.path).root][result.path] = result.answers
+            by_root[session.config_for(result.path).root][result.path] = result.answers or {}
     for root, answers in by_root.items():
         try:
             file = write_snapshot(root, answers)

@@ -78,7 +78,7 @@ class FileReport:
         # The name of each data file that gave no evidence, and why.
         self.unavailable: tuple[tuple[str, str], ...] = ()
         # What the rules asked about the data, for a snapshot.
-        self.answers: dict[str, Any] = {}
+        self.answers: dict[str, Any] | None = None
 
 
 class Report(NamedTuple):

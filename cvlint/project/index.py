@@ -17,6 +17,7 @@ from cvlint.libraries.names import KNOWN_LIBRARIES
 from cvlint.patterns import Pattern
 from cvlint.project.imports import imported_names
 from cvlint.project.mentions import Access, access_in, as_pattern, file_names
+from cvlint.project.stamps import Stamp, stamp_of
 from cvlint.source.document import Cell, Document
 from cvlint.source.reading import read_bytes, read_document
 from cvlint.source.span import with_line_feeds
@@ -26,17 +27,6 @@ SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".toml")
 _MOST_BYTES_OF_SETTINGS = 50_000
 _SUFFIX = Pattern(r"\.[A-Za-z]\w*\Z")
 _MAIN_GUARD = Pattern(r"""__name__\s*==\s*["']__main__""")
-
-# A file's size, and a hash of its times and its inode.
-Stamp = tuple[int, int] | None
-
-
-def stamp_of(path: Path) -> Stamp:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, hash((status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
 def code_of(document: Document) -> str:

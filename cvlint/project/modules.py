@@ -13,6 +13,7 @@ from cvlint.config.settings import ENVIRONMENT_MARKS
 from cvlint.errors import SourceError
 from cvlint.patterns import Pattern
 from cvlint.project.imports import imported_names
+from cvlint.project.stamps import Stamp, stamp_of
 from cvlint.source.document import Document
 from cvlint.source.folders import ImportPath, RealPaths, folders_up_to
 from cvlint.source.reading import read_document
@@ -27,7 +28,7 @@ _FOLDER_NAME = Pattern(r"""(?<=['"/\\])[\w. -]+(?=['"/\\])""")
 
 
 class _Loaded(NamedTuple):
-    stamp: tuple[int, ...]
+    stamp: Stamp
     size: int
     document: Document | None
 
@@ -52,6 +53,7 @@ class Modules:
         """A module may have been created or deleted."""
         self._module_in = lru_cache(_KEPT_LOOK_UPS)(self._look_for_module)
         self._search_path = lru_cache(_KEPT_LOOK_UPS)(self._find_search_path)
+        self._is_project_folder = lru_cache(_KEPT_LOOK_UPS)(self._lies_in_project)
         self._real = RealPaths()
 
     def drop_documents(self) -> None:
@@ -100,11 +102,8 @@ class Modules:
         """The editor's version of a module if it is open, else the saved one if it can be read."""
         if path in self._open_documents:
             return self._open_documents[path]
-        try:
-            status = os.stat(path)
-        except OSError:
+        if (stamp := stamp_of(path)) is None:
             return None
-        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
         loaded = self._loaded.pop(path, None)
         self._loaded_size -= loaded.size if loaded else 0
         if not loaded or loaded.stamp != stamp:
@@ -172,28 +171,30 @@ class Modules:
         if is_standard:
             # Only a script's own folder comes before the standard library.
             return [] if _is_package(folder) else [folder]
-        guessed = _import_folders(folder, self._real_root)
+        guessed = self._import_folders(folder)
         own = [folder] if added.back and not _is_package(folder) else []
         return [*added.front, *own, *added.back, *guessed, *self._sub_projects]
 
     def _is_project_file(self, path: str | Path) -> bool:
         return self._is_project_folder(os.path.dirname(self._real.of_file(path)))
 
-    def _is_project_folder(self, real: str) -> bool:
-        is_inside = os.path.join(real, "").startswith(self._real_root)
-        return is_inside and not _lies_in_environment(real, self._real_root)
+    def _lies_in_project(self, real: str) -> bool:
+        if not os.path.join(real, "").startswith(self._real_root):
+            return False
+        is_root = len(real) <= len(self._real_root)
+        return is_root or (
+            self._is_project_folder(os.path.dirname(real)) and not _is_environment(real)
+        )
 
-
-@lru_cache(maxsize=256)
-def _import_folders(folder: str, real_root: str) -> Sequence[str]:
-    """A folder and those above it up to the root, each with its `src`."""
-    folders = [folder]
-    while os.path.realpath(folder).startswith(real_root) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
-        folders.append(folder)
-    # A package's folder is on the path only when one of its files is run as a script.
-    folders.sort(key=_is_package)
-    return [path for folder in folders for path in (folder, os.path.join(folder, "src"))]
+    def _import_folders(self, folder: str) -> Sequence[str]:
+        """A folder and those above it up to the root, each with its `src`."""
+        folders, real, root = [folder], self._real.of_folder, self._real_root
+        while real(folder).startswith(root) and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+            folders.append(folder)
+        # A package's folder is on the path only when one of its files is run as a script.
+        folders.sort(key=_is_package)
+        return [path for folder in folders for path in (folder, os.path.join(folder, "src"))]
 
 
 def _subfolders(folder: str) -> list[os.DirEntry[str]]:
@@ -207,15 +208,6 @@ def _subfolders(folder: str) -> list[os.DirEntry[str]]:
 
 def _is_package(folder: str) -> bool:
     return os.path.isfile(os.path.join(folder, "__init__.py"))
-
-
-@lru_cache(maxsize=256)
-def _lies_in_environment(folder: str, real_root: str) -> bool:
-    while len(folder) > len(real_root):
-        if _is_environment(folder):
-            return True
-        folder = os.path.dirname(folder)
-    return False
 
 
 def _is_environment(folder: str) -> bool:

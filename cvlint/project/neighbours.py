@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -66,7 +66,7 @@ class Neighbours:
         found = self.index.naming(last_word(name)) if "." in name else []
         return [each.path for each in found if each.path != path and not each.is_settings]
 
-    def dependents(self, path: Path) -> list[Path]:
+    def dependents(self, path: Path) -> Sequence[Path]:
         """The files that import a module, directly or not, nearest first."""
         return self._once(("dependents", path), lambda: _reached(path, self._importers))
 
@@ -196,7 +196,7 @@ class Neighbours:
         importers = self._importers(path)
         return path.stem != "__init__" and all(_is_unit_test(files[each]) for each in importers)
 
-    def _imported(self, path: Path) -> list[Path]:
+    def _imported(self, path: Path) -> Sequence[Path]:
         return self._once(("imported", path), lambda: _reached(path, self._imports))
 
     def _imports(self, path: Path) -> list[Path]:
@@ -206,10 +206,10 @@ class Neighbours:
     def _resolve(self, path: Path, text: str) -> list[Path]:
         return self._modules.imports(Document.script(path, text))
 
-    def _importers(self, path: Path) -> list[Path]:
+    def _importers(self, path: Path) -> Sequence[Path]:
         return self._once(("importers", path), lambda: self._find_importers(path, is_wary=False))
 
-    def _find_importers(self, path: Path, is_wary: bool) -> list[Path]:
+    def _find_importers(self, path: Path, is_wary: bool) -> Sequence[Path]:
         """With `is_wary`, `sys.path` may also have been set outside the importer."""
         name = _module_name(path)
         importers = []
@@ -218,7 +218,7 @@ class Neighbours:
             is_unresolved = name not in map(_module_name, found)
             if path in found or (is_unresolved and (is_wary or "sys.path" in other.text)):
                 importers.append(other.path)
-        return [each for each in importers if each != path]
+        return tuple(each for each in importers if each != path)
 
     def _once(self, key: object, find: Callable[[], T]) -> T:
         """An answer that holds until any text changes."""
@@ -243,13 +243,13 @@ def _module_name(path: Path) -> str:
     return path.parent.name if path.stem == "__init__" else path.stem
 
 
-def _reached(start: Path, following: Callable[[Path], list[Path]]) -> list[Path]:
+def _reached(start: Path, following: Callable[[Path], Sequence[Path]]) -> Sequence[Path]:
     order, seen = [start], {start}
     for path in order:
         new = [each for each in following(path) if each not in seen]
         seen.update(new)
         order += new
-    return order[1:]
+    return tuple(order[1:])
 
 
 def _is_unit_test(file: Scanned) -> bool:

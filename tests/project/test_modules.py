@@ -116,6 +116,22 @@ def test_an_installable_sub_project_is_imported_from_anywhere(root):
     assert Modules(root).find(root / "work/train.py", "part") == root / "loose/part.py"
 
 
+def test_a_folder_that_becomes_a_package_moves_back_in_the_search(root):
+    modules = Modules(root)
+    assert modules.find(root / "work/train.py", "config") == root / "work/config.py"
+    (root / "work/__init__.py").touch()
+    modules.expire()
+    assert modules.find(root / "work/train.py", "config") == root / "config.py"
+
+
+def test_a_folder_that_becomes_an_environment_is_left_out(root):
+    modules = Modules(root)
+    assert modules.find(root / "top.py", "loose.part") == root / "loose/part.py"
+    (root / "loose/pyvenv.cfg").touch()
+    modules.expire()
+    assert modules.find(root / "top.py", "loose.part") is None
+
+
 def test_a_notebooks_images_do_not_push_other_files_out(tmp_path):
     image = {"output_type": "display_data", "data": {"image/png": "A" * 2_000_000}}
     cell = {"cell_type": "code", "source": "plot()", "outputs": [image]}

@@ -10,7 +10,7 @@ from cvlint.config.settings import Config
 from cvlint.domain.trace import Trace
 from cvlint.libraries.io.disk import Written
 from cvlint.libraries.io.places import Match, Place
-from cvlint.project.index import Stamp, stamp_of
+from cvlint.project.stamps import Stamp, stamp_of
 from cvlint.source.document import Document
 
 Load = Callable[[Path], Document | None]
@@ -37,30 +37,30 @@ class Footprint:
         self.reads = tuple(reads)
         self.is_partial = trace.out_of_budget or any(it.error for it in trace.document.chunks)
         calls = {each.site: number for number, each in enumerate(writes)}
-        self._writes = [(each.place, not each.is_uncalled, calls[each.site]) for each in writes]
+        self._writes = tuple((it.place, not it.is_uncalled, calls[it.site]) for it in writes)
         self._best: dict[Place, BestWrites] = {}
         self._source = _hash(trace.document), config
-        self._modules = {path: _hash(load(path)) for path in trace.imported}
-        self._stamps: dict[Path, Stamp] = {}
+        self._modules = tuple((path, _hash(load(path))) for path in trace.imported)
+        self._stamps: tuple[tuple[Path, Stamp], ...] = ()
         self._awaits_data = trace.evidence.pending
         self.note_data(trace)
 
     @property
     def dependencies(self) -> set[Path]:
-        return {self.path, *self._modules, *self._stamps}
+        return {self.path, *dict(self._modules), *dict(self._stamps)}
 
     def note_data(self, trace: Trace) -> None:
         """Notes the state of the data and settings files that have been looked at since."""
-        new = trace.evidence.dependencies - self._stamps.keys()
-        self._stamps.update({path: stamp_of(path) for path in new})
+        new = trace.evidence.dependencies - dict(self._stamps).keys()
+        self._stamps += tuple((path, stamp_of(path)) for path in new)
 
     def is_current(self, document: Document | None, config: Config, load: Load) -> bool:
         """Whether its own code, settings and data are unchanged. Earlier stages may not be."""
         return (
             (_hash(document), config) == self._source
             and not self._awaits_data
-            and all(_hash(load(path)) == code for path, code in self._modules.items())
-            and all(stamp_of(path) == stamp for path, stamp in self._stamps.items())
+            and all(_hash(load(path)) == code for path, code in self._modules)
+            and all(stamp_of(path) == stamp for path, stamp in self._stamps)
         )
 
     def best_writes(self, place: Place) -> BestWrites:
