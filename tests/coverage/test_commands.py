@@ -39,6 +39,21 @@ def test_the_commands_and_the_api_give_the_same_counts(project):
     assert (analysis.coverage.checked, analysis.coverage.not_followed) == (1, 1)
 
 
+def test_a_shared_helper_is_counted_alike_with_and_without_positions(project):
+    imports = "from sklearn.model_selection import cross_val_score\n"
+    project.write(
+        "helper.py", f"{imports}def rate(m, X, y):\n    return cross_val_score(m, X, y)\n"
+    )
+    calling = SCRIPT.replace(imports, "from helper import rate\n").replace(
+        "cross_val_score", "rate"
+    )
+    project.write("train.py", calling)
+    project.write("again.py", calling)
+    counts = "Checked 3 files and 4 evaluations (2 not followed)"
+    assert counts in project.run("coverage").out
+    assert counts in project.check().out
+
+
 @pytest.mark.parametrize(("limit", "status"), [("0", 0), ("50", 0), ("50.1", 1), ("100%", 1)])
 def test_fail_under(project, limit, status):
     assert project.run("coverage", "--fail-under", limit).status == status

@@ -38,17 +38,27 @@ def test_check_returns_findings_and_failures(toy):
     assert (report.files, report.evaluations, report.exit_status) == (1, 2, 2)
 
 
+def modules_after_checking(name):
+    program = (
+        "import sys; from cvlint.cli.main import run;"
+        f"assert run(['check', '--force-exclude', {name!r}]) == 0; print(*sys.modules)"
+    )
+    return subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+
 def test_a_file_without_machine_learning_imports_nothing_heavy(project):
     project.write("plain.py", "import os\nimport other\nprint(os.getcwd())\n")
     project.write("other.py", "VALUE = 1\n")
     project.write("cvlint.toml", "exclude = ['old/*.py']\nignore = ['CV101']\n")
-    program = (
-        "import sys; from cvlint.cli.main import run;"
-        "assert run(['check', '--force-exclude', 'plain.py']) == 0; print(*sys.modules)"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     heavy = {"libcst", "pandas", "cvlint_rules", "importlib.metadata", "pathspec", "dataclasses"}
-    assert heavy.isdisjoint(loaded)
+    assert heavy.isdisjoint(modules_after_checking("plain.py"))
+
+
+def test_a_check_without_data_imports_neither_snapshot_keys_nor_the_planner(project):
+    project.write("train.py", script("accuracy"))
+    loaded = modules_after_checking("train.py")
+    assert "libcst" in loaded
+    assert {"cvlint.data.snapshot.keys", "cvlint.plan", "hashlib", "pandas"}.isdisjoint(loaded)
 
 
 def test_the_examples_in_the_manual_run(monkeypatch, capsys):
