@@ -179,6 +179,8 @@ def add_missing_step(trace: Trace, step: Step, score: Score) -> Iterator[Fix]:
             set(having(fit.features.marks, Step)) - set(having(score.test.marks, Step)) == {step}
         )
         require(callee(origin(known(argument(fit.call, "X", 0)))) in ("transform", "fit_transform"))
+        # An earlier stage may have fitted it, and then it has no name here.
+        require(learned in trace.fits)
         later = trace.fits[trace.fits.index(learned) + 1 :]
         require(all(each.call == learned.call for each in later if each.model is learned.model))
         name = _name_of(patch, step, asked)

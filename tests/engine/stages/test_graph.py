@@ -125,6 +125,16 @@ def test_a_component_keeps_its_fix(project):
     assert ".std(" in project.check("--diff", "--unsafe-fixes", "helper.py").out
 
 
+def test_a_scaler_that_stays_in_an_earlier_stage_gives_a_finding_without_a_fix(project):
+    scaling = (
+        "from sklearn.preprocessing import StandardScaler\nscaler = StandardScaler()\n"
+        'model = LogisticRegression().fit(scaler.fit_transform(train.drop(columns="y")), train.y)\n'
+    )
+    write_all(project, {**PIPELINE, "train.py": TRAIN.replace(FIT, scaling)})
+    assert mistakes(project) == ["evaluate.py CV204"]
+    assert project.check("--diff", "--unsafe-fixes").out == ""
+
+
 def test_the_hook_checks_what_a_changed_module_bears_on(project):
     parts = "def parts(df):\n    return df, df.sample(frac=0.2, random_state=0)\n"
     main = f"{HEAD}from helper import parts\n{LOAD}train, test = parts(df)\n{FIT}{SCORE}"
