@@ -163,6 +163,9 @@ class Split:
         mine, theirs = self.splitter, other.splitter
         if not (mine.shuffle or theirs.shuffle) or None in (mine.shuffle, theirs.shuffle):
             return False
+        if mine.may_spare_rows or theirs.may_spare_rows:
+            # Folds that are written out may copy the other split.
+            return False
         if mine.shuffle != theirs.shuffle or mine.scheme != theirs.scheme:
             return True
         if {mine.stratified, theirs.stratified} == {True, False}:

@@ -119,6 +119,14 @@ class Splitter(Value):
         return bool(self.shuffle) and (self.seed is None or is_generator(self.seed))
 
     @property
+    def may_spare_rows(self) -> bool:
+        """Whether its folds may be written out by hand, with rows that are only ever trained on."""
+        if self.options:
+            return any(option.may_spare_rows for option in self.options)
+        is_unknown = self.scheme is Scheme.OTHER and self.shuffle is None and not self.grouped
+        return is_unknown or self.name == "PredefinedSplit"
+
+    @property
     def title(self) -> str:
         """What to call it in a message."""
         return f"the default splitter ({self.name})" if self.implicit else self.name

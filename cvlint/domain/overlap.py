@@ -87,9 +87,24 @@ def reaches(seen: RowSet | None, rows: RowSet) -> bool:
     return (
         shares_rows(seen, rows)
         or _meets_draw(seen, rows)
+        or _meets_every_piece(seen, rows)
         or any(_is_cut_from(other, seen) for other in others)
         or any(option.is_within(seen) for option in _options_before_split(rows))
     )
+
+
+def pieces_of_listed_folds(rows: RowSet) -> Sequence[RowSet]:
+    """The stacked tables that these test rows are cut from, by folds that may spare some."""
+    if not (isinstance(rows, Part) and rows.is_test and rows.split.splitter.may_spare_rows):
+        return ()
+    *cuts, root = rows.parent.lineage()
+    return root.members if isinstance(root, Union) and _is_spread_evenly(cuts) else ()
+
+
+def _meets_every_piece(seen: RowSet, rows: RowSet) -> bool:
+    """Whether it does not matter which of the stacked tables is tested."""
+    pieces = pieces_of_listed_folds(rows)
+    return bool(pieces) and all(shares_rows(seen, piece) for piece in pieces)
 
 
 def _options_before_split(rows: RowSet) -> Iterator[RowSet]:
@@ -253,7 +268,7 @@ def _are_picked_apart(lefts: list[RowSet], rights: list[RowSet]) -> bool:
 def _tests_every_row(cuts: list[RowSet]) -> bool:
     """Whether these are the test rows of all folds together, which overlap any other subset."""
     parts = [node for node in cuts if isinstance(node, Part)]
-    are_all = all(part.is_test and part.fold is None for part in parts)
+    are_all = all(part.is_every_row for part in parts)
     return bool(parts) and are_all and _is_spread_evenly(cuts)
 
 
@@ -261,9 +276,6 @@ def _is_spread_evenly(nodes: list[RowSet]) -> bool:
     """Whether each cut keeps rows from all over its parent: nearly all, or a random sample."""
     return all(
         (isinstance(node, Subset) and node.most)
-        or (
-            isinstance(node, Part)
-            and (node.split.splitter.shuffle or (node.is_test and node.fold is None))
-        )
+        or (isinstance(node, Part) and (node.split.splitter.shuffle or node.is_every_row))
         for node in nodes
     )

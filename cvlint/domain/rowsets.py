@@ -222,6 +222,11 @@ class Part(Side):
         self.fold = fold
 
     @property
+    def is_every_row(self) -> bool:
+        """Whether these are the test rows of all folds, and no row is kept out of them."""
+        return self.is_test and self.fold is None and not self.split.splitter.may_spare_rows
+
+    @property
     def opposite(self) -> Part:
         return Part(self.parent, self.order, self.split, not self.is_test, self.fold)
 

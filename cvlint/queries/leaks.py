@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cvlint.domain.events import Purpose, Score
 from cvlint.domain.loss import LossCause
-from cvlint.domain.overlap import reaches
+from cvlint.domain.overlap import pieces_of_listed_folds, reaches
 from cvlint.domain.rowsets import ClassRows, RowSet
 from cvlint.domain.table import Table
 from cvlint.domain.taint import TOTALS, Prediction, Step, StepKind, having, merge_all
@@ -16,10 +16,12 @@ from cvlint.queries.memo import memoized
 
 if TYPE_CHECKING:
     from cvlint.domain.trace import Trace
+    from cvlint.source.site import Site
 
 # These are a mistake only if they depend on the labels.
 BY_LABELS = (StepKind.TRIM, StepKind.TYPED_FILL)
 LEARNING = (StepKind.SCALE, StepKind.IMPUTE, StepKind.LEARN, StepKind.SELECT, *BY_LABELS)
+LAST_IS_TESTED = "these folds test the last of the tables that were stacked"
 
 
 class Leak(NamedTuple):
@@ -31,6 +33,8 @@ class Leak(NamedTuple):
     spares_result: bool
     # Further steps that are part of the same mistake.
     others: list[Step]
+    # The step's call, with the assumption that the leak rests on, if any.
+    at: Site
 
     @property
     def touched_rows(self) -> str:
@@ -113,6 +117,7 @@ def leaks_in(trace: Trace) -> list[Leak]:
 def _find_leaks(trace: Trace) -> Iterator[Leak]:
     touched: dict[Step, list[Score]] = {}
     spared: set[Step] = set()
+    assumed: set[tuple[Step, Score]] = set()
     # Several metrics of one prediction have the same leaks, so keep one.
     alike = {
         (s.fit, s.test.rows.key, s.purpose): s
@@ -133,6 +138,9 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
                 has_seen[seen, rows.key] = reaches(seen, rows)
             if has_seen[seen, rows.key]:
                 touched.setdefault(step, []).append(score)
+            elif any(reaches(seen, last) for last in pieces_of_listed_folds(rows)[-1:]):
+                touched.setdefault(step, []).append(score)
+                assumed.add((step, score))
             elif score.purpose is Purpose.RESULT:
                 spared.add(step)
     by_labels = {step for step, scores in touched.items() if reads_labels(step, scores[0])}
@@ -149,7 +157,8 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
             spares_result = score.fit is None or (is_spared and not is_shown)
             supervised = step.kind is StepKind.SELECT or reads_labels(step, score)
             if supervised or step.kind not in BY_LABELS:
-                yield Leak(step, score, supervised, spares_result, others)
+                at = step.call.assuming(LAST_IS_TESTED) if (step, score) in assumed else step.call
+                yield Leak(step, score, supervised, spares_result, others, at)
 
 
 def _is_harmless_total(step: Step, score: Score) -> bool:

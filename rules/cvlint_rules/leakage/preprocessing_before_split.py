@@ -73,7 +73,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         if leak.supervised or _stays_within_groups(trace, leak):
             continue
         effect = _no_effect(trace, leak)
-        at = step.call
+        at = leak.at
         if _scales_each_source(leak):
             at = at.assuming("each source is not normalised by itself on purpose")
         yield Finding(

@@ -18,6 +18,10 @@ invalid values, such as 0, 100 or -999.
 It is advice when outliers are removed by their target value, when only one number such as the mean
 of the labels is used, and for `TargetEncoder.fit_transform`, which cross-fits.
 
+`PredefinedSplit`, a list of folds or an unknown `cv` may never validate some rows. With these, a
+step is an error only if it saw all or nearly all the rows, and advice if it saw the last of the
+tables that were stacked for the folds.
+
 ## Example
 
 ```python
@@ -70,7 +74,7 @@ def check(trace: Trace) -> Iterator[Finding]:
         step, score = leak.step, leak.score
         if not leak.supervised or _keeps_every_column(trace, step):
             continue
-        at, trims = step.call, step.kind is StepKind.TRIM
+        at, trims = leak.at, step.kind is StepKind.TRIM
         if _is_only_in_training(step, score):
             at = at.assuming("what only training rows get still tells the model the test labels")
         # A label leak inflates a tuning score enough to matter if that score is shown.
