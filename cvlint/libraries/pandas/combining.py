@@ -48,7 +48,7 @@ from cvlint.libraries.tables.indexing import uncounted
 from cvlint.libraries.tables.methods import table_method
 from cvlint.libraries.tables.stacking import are_test_folds, gather, side_by_side, stack
 from cvlint.libraries.tables.statistics import learned_steps, rankings_in
-from cvlint.libraries.tables.walks import loop_steps
+from cvlint.libraries.tables.walks import loop_steps, repeats_its_item
 from cvlint.source.site import Site
 
 
@@ -198,6 +198,9 @@ def _stack_rows(tables: list[Table], call: Call) -> Table:
         return stacked.with_row_marks((step,))
     if any(loop.walk.moving_cuts for loop, _ in call.state.iterations):
         # Slices along another axis have the same rows, yet are no copies.
+        return stacked
+    if any(map(repeats_its_item, call.state.iterations)):
+        # What is taken from the item only seems to repeat. The first pass shows any real copies.
         return stacked
     for table in tables:
         others = [other for other in tables if other is not table]

@@ -142,6 +142,17 @@ def varies(value: Value, loop: Loop) -> bool:
     return False
 
 
+def repeats_its_item(current: Iteration) -> bool:
+    """Whether a pass got the value of the pass before, which stands for each unknown item."""
+    return current.number > 0 and _is_part_of_unknown(current.loop.walk.item)
+
+
+def _is_part_of_unknown(value: Value | None) -> bool:
+    if isinstance(value, Seq) and value.is_tuple:
+        return any(map(_is_part_of_unknown, value.items.values))
+    return isinstance(value, Unknown) and value.parent is not None
+
+
 def head_names(loop: Loop) -> list[str]:
     """The names in the head of a `for`: its variables, then what it walks."""
     if loop.walk.names is None:
