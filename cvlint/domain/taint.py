@@ -120,6 +120,8 @@ class Step(Mark):
     loop: Loop | None = None
     # For statistics by group: their names. `within` has the columns that they are grouped by.
     statistics: frozenset[str] = frozenset()
+    # It learned only a set of categories: the rare or the common ones.
+    picks_categories: bool = False
 
     @property
     def learns_from(self) -> str:

@@ -131,6 +131,8 @@ def _find_leaks(trace: Trace) -> Iterator[Leak]:
             picks_classes = step.kind is StepKind.TRIM and score.is_classification
             if step.kind not in LEARNING or picks_classes or _is_harmless_total(step, score):
                 continue
+            if step.picks_categories and not reads_labels(step, score):
+                continue
             seen = step.seen
             if isinstance(seen, ClassRows) and reads_labels(step, score):
                 seen = seen.parent

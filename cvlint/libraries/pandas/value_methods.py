@@ -6,10 +6,11 @@ from collections.abc import Hashable
 
 from cvlint.data.view import Assign, Derive, Fill, Map, Recode, Select
 from cvlint.domain.table import Form, Table, computed
-from cvlint.domain.taint import Marks, Statistic, Step, StepKind, having, merge_all
+from cvlint.domain.taint import Marks, Statistic, Step, StepKind, having, merge, merge_all
 from cvlint.domain.traits import Trait
 from cvlint.domain.values import (
     Const,
+    DescriptionKeys,
     Dict,
     External,
     Items,
@@ -33,7 +34,7 @@ from cvlint.libraries.tables.conversion import some_table
 from cvlint.libraries.tables.indexing import take_by
 from cvlint.libraries.tables.masks import inverted
 from cvlint.libraries.tables.methods import TABLE_METHODS, table_method
-from cvlint.libraries.tables.statistics import CENTRES, learned_steps
+from cvlint.libraries.tables.statistics import CENTRES, learned_steps, picking_steps
 
 
 @table_method("inv_boxcox inv_boxcox1p")
@@ -133,8 +134,10 @@ def replace(call: Call, table: Table) -> Table | Value:
 
 def _replaced(call: Call, table: Table) -> Table:
     first = call.first()
-    kind = StepKind.IMPUTE if call.name == "replace" else StepKind.LEARN
-    marks = merge_all(learned_steps(value, kind, minor=call.name == "map") for value in call.values)
+    if call.name == "replace":
+        marks = _replacing_steps(call)
+    else:
+        marks = merge_all(learned_steps(value, StepKind.LEARN, minor=True) for value in call.values)
     if marks:
         return (
             table.marked(marks).then(Derive())
@@ -164,6 +167,18 @@ def _replaced(call: Call, table: Table) -> Table:
     return table.each(
         lambda column: column._replace(classes=None, samples=(), version=version)
     ).then(operation)
+
+
+def _replacing_steps(call: Call) -> Marks:
+    """A statistic fills gaps only where it is put in place of a fixed value, such as 0 or NaN."""
+    old, new = call.get(0, "to_replace", "old"), call.get(1, "value", "new")
+    if new is None:
+        is_lookup = any(each.per_group for each in having(call.marks, Statistic))
+        is_fixed = isinstance(old, Dict) and old.complete and not is_lookup
+        return learned_steps(old, StepKind.IMPUTE if is_fixed else StepKind.LEARN, not is_fixed)
+    if old and (isinstance(old, Rows | DescriptionKeys) or having(marks_of(old), Statistic)):
+        return merge(picking_steps(old), learned_steps(new, StepKind.LEARN, minor=True))
+    return learned_steps(new, StepKind.IMPUTE)
 
 
 def _mapping(entries: dict[Hashable, Value], keeps_others: bool) -> Map | Derive:

@@ -28,7 +28,7 @@ from cvlint.libraries.tables.dates import period_of
 from cvlint.libraries.tables.hand_splits import fold_of, note_entity, random_part
 from cvlint.libraries.tables.membership import membership
 from cvlint.libraries.tables.methods import table_method
-from cvlint.libraries.tables.statistics import learned_steps, rankings_in
+from cvlint.libraries.tables.statistics import learned_steps, picking_steps, rankings_in
 from cvlint.source.site import Site
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
@@ -82,8 +82,11 @@ def _limits(site: Site, table: Table, bounds: list[Value]) -> Marks:
 
 
 def _mask(table: Table, symbol: str, operand: Value) -> Table:
-    marks = merge(learned_steps(operand, StepKind.LEARN, minor=True), rankings_in(operand))
-    column = computed([table.column], marks)
+    is_comparison = symbol not in ("", "in")
+    steps = (
+        learned_steps(operand, StepKind.LEARN, True) if is_comparison else picking_steps(operand)
+    )
+    column = computed([table.column], merge(steps, rankings_in(operand)))
     values = items_of(operand).values
     is_known = all(isinstance(v, Const) and isinstance(v.value, str | int | float) for v in values)
     masked = table.holding(column, table.name or UNNAMED)._replace(form=Form.MASK)

@@ -68,6 +68,16 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
     return merge(without(marks, Statistic), steps)
 
 
+def picking_steps(members: Value) -> Marks:
+    """The marks that rows get when a list of values picks out some of their cells."""
+    given, marks = marks_of(members), learned_steps(members, StepKind.LEARN, minor=True)
+    if all(each.name == "counts" for each in having(given, Statistic)):
+        for step in having(marks, Step):
+            if step not in given:
+                step.picks_categories = True
+    return marks
+
+
 def _tells_columns_apart(found: Statistic) -> bool:
     """Whether a statistic can rank columns: a spread, or any per-class statistic."""
     is_spread = found.name.removeprefix("nan") in ("var", "std", "mad")

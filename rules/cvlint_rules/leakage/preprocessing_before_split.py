@@ -12,8 +12,8 @@ A scaler, imputer, decomposition, vectorizer or correlation filter, or the same 
 fitted before a split or a cross-validation.
 
 Left alone: steps in a `Pipeline`, row-wise steps such as `Normalizer` or a logarithm, encoders that
-learn only the categories, statistics within groups that are held out whole, and results that are
-only plotted.
+learn only the categories, rare categories that are merged into one, statistics within groups that
+are held out whole, and results that are only plotted.
 
 It is advice when a scaler feeds only trees or plain least squares, when each recording is scaled by
 itself, when the data file has no gaps to fill, when cvlint cannot find the model's fit, or when
