@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.domain.events import Among, Choice, Loop, Purpose, Score, ScoreReport
 from cvlint.domain.models import GRID_PARAMETERS, Model
 from cvlint.domain.taint import Summary, Varied
-from cvlint.domain.values import Const, Dict, Seq, Value, constant, contents
+from cvlint.domain.values import Const, Dict, Handle, Seq, Value, constant, contents
 from cvlint.queries.memo import memoized
 
 if TYPE_CHECKING:
@@ -24,6 +24,13 @@ class ChoiceOutcome(NamedTuple):
     reports: list[ScoreReport]
     # The reports only say which candidate won.
     is_named_only: bool = False
+
+
+class Interval(NamedTuple):
+    """The values of a distribution or of a long range. Both ends count."""
+
+    low: float
+    high: float
 
 
 def after(choice: Choice, scores: Sequence[Score]) -> Iterator[Score]:
@@ -100,20 +107,28 @@ def mean_is_shown(trace: Trace, choice: Choice) -> bool:
 
 
 def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object]]:
-    """The settings that a search or a sweep tries, with their values where those are known."""
+    """The settings that a search or a sweep tries, with any known values or `Interval`s."""
     tried: dict[str, Sequence[object]] = {}
     for name in GRID_PARAMETERS:
         grid = model.params.get(name)
         for part in grid.items.values if isinstance(grid, Seq) else (grid,):
             for key, values in part.entries.items() if isinstance(part, Dict) else ():
-                is_listed = isinstance(values, Seq) and values.items.complete
-                listed = [item.value for item in contents(values) if isinstance(item, Const)]
-                setting = str(key).rpartition("__")[2]
-                tried[setting] = [*tried.get(setting, ()), *listed] if is_listed else ()
+                setting, known = str(key).rpartition("__")[2], _values_in(values)
+                tried[setting] = () if known is None else [*tried.get(setting, ()), *known]
     for key, value in model.core.params.items() if loop else ():
         if loop and Varied(loop) in value.marks and key != "random_state":
             tried[str(key)] = loop.values
     return tried
+
+
+def _values_in(space: Value) -> list[object] | None:
+    if isinstance(space, Handle) and space.kind == "interval":
+        return [Interval(constant(space.fields["low"]), constant(space.fields["high"]))]
+    if isinstance(numbers := getattr(space, "numbers", None), range):
+        return [Interval(*sorted((numbers[0], numbers[-1])))]
+    if isinstance(space, Seq) and space.items.complete:
+        return [item.value for item in contents(space) if isinstance(item, Const)]
+    return None
 
 
 def _is_retyped(
@@ -124,7 +139,9 @@ def _is_retyped(
     is_new = core.created_at >= candidate.time and not (score.fit and score.fit.choice)
     if not is_new or not _is_same_kind(core, tuned.core):
         return False
-    if not _has_tried_values(core, tried):
+    # That one script runs after another does not show that it was written after it.
+    scripts = {each.call.call_path[-1].chunk.document.path for each in (score, candidate)}
+    if len(scripts) > 1 or not _has_tried_values(core, tried):
         return False
     # A setting that was already used before the search was not copied from it.
     settings = _typed(core, tried)
@@ -154,8 +171,16 @@ def _is_same_kind(core: Model, tuned: Model) -> bool:
 def _has_tried_values(core: Model, tried: dict[str, Sequence[object]]) -> bool:
     typed = {name: core.params[name] for name in tried if name in core.params}
     # A setting with one value was never a choice.
-    is_chosen = any(len(tried[name]) != 1 for name in typed)
+    is_chosen = any(len(tried[name]) != 1 or type(tried[name][0]) is Interval for name in typed)
     return is_chosen and all(
-        _is_literal(value) and (not tried[name] or constant(value) in tried[name])
+        _is_literal(value) and _may_be_among(constant(value), tried[name])
         for name, value in typed.items()
+    )
+
+
+def _may_be_among(value: object, tried: Sequence[object]) -> bool:
+    if not tried or value in tried:
+        return True
+    return isinstance(value, int | float) and any(
+        isinstance(each, Interval) and each.low <= value <= each.high for each in tried
     )
