@@ -10,7 +10,7 @@ from cvlint.libraries.call import Call, function
 from cvlint.libraries.io.paths import symbolic_path_of
 from cvlint.libraries.io.pieces import placeholder
 from cvlint.libraries.io.places import LOGGED_MODEL
-from cvlint.libraries.io.storage import loaded, save, saved
+from cvlint.libraries.io.storage import loaded, lose, save, saved
 from cvlint.patterns import Pattern
 
 _MODELS = ("sk_model", "xgb_model", "lgb_model", "cb_model", "pytorch_model", "model")
@@ -26,13 +26,19 @@ def _registered(name: str) -> str:
 
 @function("mlflow", "log_model")
 def log_model(call: Call) -> Value:
-    model = call.get(0, *_MODELS)
+    model = call.get(0, *_MODELS) or NONE
     if not isinstance(model, Model):
+        lose(model)
         return Unknown()
+    paths = []
     if isinstance(name := constant(call.get(1, "artifact_path", "name")), str):
-        _add_version(call, f"{_ANY_RUN}/{name}{LOGGED_MODEL}", model)
+        paths.append(f"{_ANY_RUN}/{name}{LOGGED_MODEL}")
     if isinstance(name := call.constant(None, "registered_model_name"), str):
-        _add_version(call, _registered(name), model)
+        paths.append(_registered(name))
+    for path in paths:
+        _add_version(call, path, model)
+    if not paths:
+        lose(model)
     return Handle("logged model", call.site, model_uri=Handle("model", call.site, it=model.copy()))
 
 
@@ -51,9 +57,9 @@ def load_model(call: Call) -> Value:
 
 def _add_version(call: Call, path: str, model: Value) -> None:
     """A reader may pick any version, so all of them must have been fitted on the same rows."""
-    slots = call.state.disk.slots.entries
-    is_alike = path not in slots or _fitted_rows(slots[path]) == _fitted_rows(model)
-    save(call, path, model if is_alike else Unknown())
+    earlier = call.state.disk.slots.entries.get(path, model)
+    is_alike = _fitted_rows(earlier) == _fitted_rows(model)
+    save(call, path, model if is_alike else lose(earlier, model))
 
 
 def _fitted_rows(model: Value) -> object:

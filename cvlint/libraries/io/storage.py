@@ -6,10 +6,21 @@ from copy import copy
 from itertools import chain
 from pathlib import PurePosixPath
 
+from cvlint.domain.heap import retain
 from cvlint.domain.marking import MOST_DEPTH, with_marks
 from cvlint.domain.models import Model
 from cvlint.domain.table import Column, Table
-from cvlint.domain.taint import Measured, Statistic, Winner, only
+from cvlint.domain.taint import (
+    Best,
+    Marks,
+    Measured,
+    Prediction,
+    Statistic,
+    Winner,
+    having,
+    merge,
+    only,
+)
 from cvlint.domain.values import (
     NONE,
     Dict,
@@ -46,6 +57,28 @@ def save(call: Call, key: object, value: Value) -> Value:
     snapshot = with_marks(_copy(value), only(state.control, Winner))
     state.heap.store(disk.slots, disk.slots.entries, key, snapshot)
     return NONE
+
+
+def _winners_in(value: Value) -> list[Winner]:
+    """The choices behind its models and settings. A finished result cannot be tested again."""
+    marks: Marks = ()
+    for item in contents(value):
+        if not only(own := marks_of(item), Prediction, Measured, Best):
+            marks = merge(
+                marks, merge(own, item.fit.marks) if isinstance(item, Model) and item.fit else own
+            )
+    return having(marks, Winner)
+
+
+def lose(*values: Value) -> Unknown:
+    """What a reader gets of values that are saved where cvlint cannot tell them apart or find them.
+
+    Their winners may be tested there, and a score of the result may be the test of any of them.
+    """
+    winners = tuple(dict.fromkeys(each for value in values for each in _winners_in(value)))
+    for winner in winners:
+        retain(winner.choice, "escaped", True)
+    return Unknown(winners)
 
 
 def saved(call: Call, key: object) -> Value | None:
@@ -113,14 +146,16 @@ def _copy_model(model: Model) -> Model:
 
 
 def save_at(call: Call, place: Value | None, value: Value | None, suffix: str = "") -> Value:
-    path = symbolic_path_of(place)
+    path, value = symbolic_path_of(place), value or NONE
     if isinstance(place, Handle):
         # After a second write to an open file, it is unknown what a load returns.
-        value = Unknown() if "written" in place.fields else value
-        call.state.heap.store(place, place.fields, "written", NONE)
+        value = lose(place.fields["written"], value) if "written" in place.fields else value
+        call.state.heap.store(place, place.fields, "written", value)
         suffix = ""
+    if not path:
+        lose(value)
     # An unknown path gets a fresh key, which no load matches.
-    return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value or NONE)
+    return save(call, path.removesuffix(suffix) + suffix if path else Unknown(), value)
 
 
 @table_method("to_csv to_excel to_parquet to_pickle to_feather to_json to_hdf to_stata")
