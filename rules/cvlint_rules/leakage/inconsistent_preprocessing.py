@@ -11,8 +11,8 @@ The score can move either way.
 A transformer or category encoder fitted again on the test rows, test rows filled or scaled with
 their own statistics, and scaling that only the training rows or only the test rows get.
 
-Left alone: stateless steps such as `Normalizer`, and an unlabelled file that is predicted but never
-scored.
+Left alone: stateless steps such as `Normalizer`, an unlabelled file that is predicted but never
+scored, and a model picked at run time whose scaling matches the test rows for some candidate.
 
 It is advice for an encoder of the labels, for an encoder whose output would change shape with other
 categories, for an encoder of a second file that may hold the same categories, for whole groups that
@@ -62,6 +62,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from cvlint import Finding, Level, Site, Trace, fix, notes, rule, trail
 from cvlint.domain import (
@@ -74,6 +75,7 @@ from cvlint.domain import (
     StepKind,
     Table,
     Trait,
+    Winner,
     having,
     overlap_of,
     reaches,
@@ -101,23 +103,22 @@ def check(trace: Trace) -> Iterator[Finding]:
                 fixes=partial(fix.reuse_training_step, trace, step, score) if score.fit else tuple,
                 advice=step.minor or is_in_doubt or _likely_keeps_codes(step, score),
             )
-    first_scores = {_one_sided_scaling(score): score for score in reversed(trace.held_out)}
+    first_scores = dict(_one_sided_scalings(trace.held_out[::-1]))
     for scaling, score in first_scores.items():
-        if scaling:
-            is_in_test = scaling in score.test.marks
-            scaled, raw = ("test", "training") if is_in_test else ("training", "test")
-            yield Finding(
-                at=score.call,
-                subjects=[score],
-                message="the test rows are scaled, but the model was fitted on unscaled rows"
-                if is_in_test
-                else "the model was fitted on scaled rows, but the test rows are not scaled",
-                evidence=notes((scaling.call, f"the {scaled} rows are scaled by this")),
-                help=f"put the {raw} rows through the same step",
-                fixes=tuple if is_in_test else partial(fix.add_missing_step, trace, scaling, score),
-                # Test rows from a file of their own may have been saved scaled.
-                advice=not score.split,
-            )
+        is_in_test = scaling in score.test.marks
+        scaled, raw = ("test", "training") if is_in_test else ("training", "test")
+        yield Finding(
+            at=score.call,
+            subjects=[score],
+            message="the test rows are scaled, but the model was fitted on unscaled rows"
+            if is_in_test
+            else "the model was fitted on scaled rows, but the test rows are not scaled",
+            evidence=notes((scaling.call, f"the {scaled} rows are scaled by this")),
+            help=f"put the {raw} rows through the same step",
+            fixes=tuple if is_in_test else partial(fix.add_missing_step, trace, scaling, score),
+            # Test rows from a file of their own may have been saved scaled.
+            advice=not score.split,
+        )
 
 
 def _cited(trace: Trace, step: Step, score: Score) -> Site:
@@ -198,17 +199,37 @@ def _likely_keeps_codes(step: Step, score: Score) -> bool:
     return step.kind is StepKind.ENCODE and not is_silent
 
 
-def _one_sided_scaling(score: Score) -> Step | None:
-    """The scaling that only the training rows got, or only the test rows."""
-    if not (score.fit and score.is_surely_held_out) or score.per_fold or score.is_presumed:
+def _one_sided_scalings(scores: list[Score]) -> Iterator[tuple[Step, Score]]:
+    """Those that hold whichever model is picked at run time."""
+    # A call on one of several models gives each a prediction with the very same site.
+    fits: dict[int, list[Fit | None]] = {}
+    for score in scores:
+        fits.setdefault(id(score.prediction.call), []).append(score.fit)
+    for score in scores:
+        rivals = chain(fits[id(score.prediction.call)], _candidate_fits(score))
+        scaling = _one_sided_scaling(score, score.fit)
+        if scaling and all(_one_sided_scaling(score, fit) for fit in rivals):
+            yield scaling, score
+
+
+def _candidate_fits(score: Score) -> Iterator[Fit]:
+    """How the candidates were fitted, if the model was picked from them and not fitted again."""
+    for winner in having(score.model.marks, Winner):
+        if score.fit and winner not in score.fit.marks:
+            yield from (each.fit for each in winner.choice.scores if each.fit)
+
+
+def _one_sided_scaling(score: Score, fit: Fit | None) -> Step | None:
+    """The scaling that only a fit's rows got, or only the test rows."""
+    if not (fit and score.is_surely_held_out) or score.per_fold or score.is_presumed:
         return None
-    sides = score.fit.features, score.test
+    sides = fit.features, score.test
     if Trait.FORECASTS in score.model.traits or any(side.steps(StepKind.OPAQUE) for side in sides):
         return None
     for scaled, raw in (sides, sides[::-1]):
         steps = [step for step in scaled.steps(StepKind.SCALE) if not step.minor]
         if steps and not (raw.steps(StepKind.SCALE) or _may_hide_scaling(raw, scaled)):
-            return steps[0] if raw is score.test or _missed_training(steps[0], score.fit) else None
+            return steps[0] if raw is score.test or _missed_training(steps[0], fit) else None
     return None
 
 
