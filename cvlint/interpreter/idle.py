@@ -9,7 +9,7 @@ from cvlint.patterns import Pattern
 from cvlint.project.mentions import access_in
 from cvlint.source.parsing.parse import Parse
 
-_VARIABLE = Pattern(r"(?<![\w.])[^\W\d]\w*")
+VARIABLE = Pattern(r"(?<![\w.])[^\W\d]\w*")
 
 
 def is_idle(definition: Function | Class) -> bool:
@@ -39,4 +39,4 @@ def _variables_if_plain(parse: Parse) -> set[str] | None:
     code = parse.code
     if has_sign(code) or "import " in code or access_in(code):
         return None
-    return set(_VARIABLE.findall(code))
+    return set(VARIABLE.findall(code))

@@ -72,6 +72,8 @@ class Machine(State):
         # The checked document's own definitions, and how often each function has run.
         self.definitions: dict[Hashable, Function | Class] = {}
         self.runs: dict[Hashable, int] = {}
+        # The loops of which passes were left out, each with its scope and what it walks.
+        self.cut_loops: dict[Site, tuple[Scope, Value]] = {}
         self.calls = 0
         self.running: list[Hashable] = []
         self.budget = Budget()

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 import libcst as cst
 
 from cvlint.domain.events import ScoreReport
 from cvlint.domain.marking import with_marks
 from cvlint.domain.taint import DEFAULT
-from cvlint.domain.values import NONE, Const, Unknown, Value
-from cvlint.interpreter.idle import is_idle
+from cvlint.domain.values import NONE, Const, Unknown, Value, contents
+from cvlint.interpreter.idle import VARIABLE, is_idle
 from cvlint.interpreter.machine import Machine
-from cvlint.interpreter.scopes import Class, Function, Instance
+from cvlint.interpreter.scopes import Class, Function, Instance, Scope
 from cvlint.interpreter.syntax.calls import instantiate, run_function
 from cvlint.interpreter.unknown_code import escape
 from cvlint.libraries.call import Call
@@ -37,10 +39,25 @@ def run_uncalled(machine: Machine) -> None:
             machine.run_declared()
             machine.disk.publish(is_uncalled=True)
             machine.heap.undo(checkpoint)
+    left_out = _within_reach_of_cut_loops(machine) if returned else set()
     for function, each in returned:
-        # The function was called after all, so its return value is not a report.
-        if machine.runs[function.identity] > 1:
+        # The function was called after all, or may be, so its return value is not a report.
+        if machine.runs[function.identity] > 1 or function.identity in left_out:
             machine.trace.reports.remove(each)
+
+
+def _within_reach_of_cut_loops(machine: Machine) -> set[Hashable]:
+    """The functions that a pass that was left out may call: those that a loop walks or names."""
+    values: list[Value] = []
+    for site, (innermost, source) in machine.cut_loops.items():
+        names = set(VARIABLE.findall(site.code))
+        values.append(source)
+        scope: Scope | None = innermost
+        while scope:
+            values += [scope.names[name] for name in names & scope.names.keys()]
+            scope = scope.parent
+    items = (item for value in values for item in contents(value))
+    return {item.identity for item in items if isinstance(item, Function)}
 
 
 def _name_of(definition: Function | Class) -> str:

@@ -142,17 +142,18 @@ def for_each(
         ):
             return None, items
         if machine.is_out_of_budget:
-            _cut_short(machine, loop, start)
+            _cut_short(machine, loop, source, start)
             return None, items
         number += 1
         if number < last and (machine.steps > limit or number == LONGEST_UNROLLED - 1):
-            _cut_short(machine, loop, start)
+            _cut_short(machine, loop, source, start)
             number = last
 
 
-def _cut_short(machine: Machine, loop: Loop, start: Checkpoint) -> None:
+def _cut_short(machine: Machine, loop: Loop, source: Value, start: Checkpoint) -> None:
     """Marks what the loop changed as incomplete, since the skipped iterations would add to it."""
     loop.unrolled = False
+    machine.cut_loops.setdefault(loop.site, (machine.frame.scope, source))
     heap = machine.heap
     for owner in dict.fromkeys(owner for owner, *_ in heap.replaced_since(start).values()):
         if isinstance(owner, Seq):
