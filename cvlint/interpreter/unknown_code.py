@@ -48,7 +48,7 @@ from cvlint.interpreter.objects.subscripts import get_item
 from cvlint.libraries.call import Call
 from cvlint.libraries.io.printing import report_texts
 from cvlint.libraries.names import words
-from cvlint.libraries.scores.hand_metrics import is_prediction
+from cvlint.libraries.scores.hand_metrics import is_prediction, note_comparison
 from cvlint.libraries.sklearn.fitting import make_fit
 from cvlint.libraries.sklearn.metrics import loss
 from cvlint.libraries.sklearn.models import as_model
@@ -85,6 +85,7 @@ _SCORES = Pattern(r"score|predict|eval|valid|test", re.IGNORECASE)
 def call_unknown(call: Call) -> Value:
     """Code that cvlint cannot see may do anything with the models that it is given."""
     report_texts(call)
+    note_comparison(call)
     for value in (call.receiver, *call.values):
         pass_to_unknown_code(call.state, call.site, value)
     result = call_back(call) or unknown_result(call)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from cvlint.domain.events import ScoreReport
 from cvlint.domain.models import Model
+from cvlint.domain.overlap import shares_rows
 from cvlint.domain.table import Column, Form, Table
 from cvlint.domain.taint import Marks, Prediction, Residual, Statistic, StepKind, having
 from cvlint.domain.values import Const, Rows, Seq, Unknown, Value, known_tables, marks_of, resolved
@@ -71,3 +73,27 @@ def as_metric(call: Call) -> Unknown | None:
             if is_truth or (is_truth is None and (table.single or len(given) == 2)):
                 return score_predictions(call, some_table(predicted[0], call.site), table, None)
     return None
+
+
+def note_comparison(call: Call) -> None:
+    """Unknown code that gets held-out predictions and their truth may show any metric of them."""
+    tables = [table for value in call.values for table in known_tables(value)]
+    for predicted in tables:
+        for made in having(predicted.marks, Prediction)[-1:]:
+            is_held_out = made.fit and not shares_rows(made.fit.features.rows, made.inputs.rows)
+            if is_held_out and any(_holds_truth(table, predicted, made) for table in tables):
+                report = ScoreReport(call.site, "", (made,), call.state.iterations)
+                call.state.trace.reports.append(report)
+                return
+
+
+def _holds_truth(table: Table, predicted: Table, made: Prediction) -> bool:
+    # A frame may hold the labels among the columns that the code has not named.
+    name = made.fit and made.fit.labels and made.fit.labels.name
+    unnamed = [table.get(name)] if name and table.rest and name not in table.absent else []
+    answers = {
+        _is_truth(table.holding(column), Rows(predicted))
+        for column in (*table.every_column, *unnamed)
+        if not having(column.marks, Prediction)
+    }
+    return True in answers or (None in answers and table.single)

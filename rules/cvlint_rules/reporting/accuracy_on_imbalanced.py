@@ -10,7 +10,8 @@ model from one that never finds the rare class.
 Accuracy, also as a classifier's default score, when the rarest class is known to have under 40% of
 an even share.
 
-Left alone: any other metric reported beside it, and labels whose shares are unknown.
+Left alone: any other metric reported beside it, predictions that go with their labels to code that
+cvlint cannot see, and labels whose shares are unknown.
 
 ## Example
 
@@ -45,13 +46,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from cvlint import Finding, Level, Trace, fix, notes, rule
-from cvlint.domain import Purpose
+from cvlint.domain import Prediction, Purpose, having
 
 
 @rule("CV405", "accuracy-on-imbalanced", Level.ADVICE, needs_data=True)
 def check(trace: Trace) -> Iterator[Finding]:
     results = [s for s in trace.held_out if s.purpose in (Purpose.RESULT, Purpose.TUNING)]
     if trace.out_of_budget or any(score.metric != "accuracy" for score in results):
+        return
+    if any(having(report.marks, Prediction) for report in trace.reports):
+        # Unknown code gets the predictions and the labels, and may show other metrics.
         return
     seen = set()
     for evaluation in trace.evaluations:
