@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 
 from cvlint.domain.heap import MISSING
 from cvlint.domain.marking import with_marks
-from cvlint.domain.taint import Statistic, Winner, only
+from cvlint.domain.taint import Statistic, Winner, having, only
 from cvlint.domain.values import (
     NONE,
     Const,
@@ -16,6 +16,7 @@ from cvlint.domain.values import (
     Seq,
     Unknown,
     Value,
+    items_of,
     key_of,
     marks_of,
     resolved,
@@ -23,6 +24,7 @@ from cvlint.domain.values import (
 )
 from cvlint.interpreter.objects.sequences import any_of
 from cvlint.libraries.call import Call, registers
+from cvlint.libraries.sklearn.grids import grid_of
 from cvlint.libraries.state import State
 from cvlint.libraries.tables.conversion import holds_scores, is_synthetic
 
@@ -114,6 +116,8 @@ def update(call: Call, mapping: Dict) -> Value:
                 )
                 write_dict(call.state, mapping, key, value)
         else:
+            for name in [name for name in _searched_names(source) if name in mapping.entries]:
+                write_dict(call.state, mapping, as_key(name), Unknown(marks_of(source)))
             write_dict(call.state, mapping, Unknown(), Unknown(marks_of(source)))
         if not (
             source.complete
@@ -122,6 +126,14 @@ def update(call: Call, mapping: Dict) -> Value:
         ):
             call.state.heap.set(mapping, "complete", False)
     return NONE
+
+
+def _searched_names(settings: Value) -> Iterator[Hashable]:
+    """The keys of a search's winning settings."""
+    for winner in having(marks_of(settings), Winner):
+        grid = winner.choice.search and grid_of(winner.choice.search)
+        for part in items_of(grid).values if grid else ():
+            yield from part.entries if isinstance(part, Dict) else ()
 
 
 @registers(DICT_METHODS, "", "copy")
