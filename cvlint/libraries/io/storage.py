@@ -12,13 +12,12 @@ from cvlint.domain.models import Model
 from cvlint.domain.table import Column, Table
 from cvlint.domain.taint import (
     Best,
-    Marks,
     Measured,
     Prediction,
     Statistic,
     Winner,
     having,
-    merge,
+    merge_all,
     only,
 )
 from cvlint.domain.values import (
@@ -60,14 +59,12 @@ def save(call: Call, key: object, value: Value) -> Value:
 
 
 def _winners_in(value: Value) -> list[Winner]:
-    """The choices behind its models and settings. A finished result cannot be tested again."""
-    marks: Marks = ()
-    for item in contents(value):
-        if not only(own := marks_of(item), Prediction, Measured, Best):
-            marks = merge(
-                marks, merge(own, item.fit.marks) if isinstance(item, Model) and item.fit else own
-            )
-    return having(marks, Winner)
+    """The choices behind its models and settings. Settings beside results are only a record."""
+    items = contents(value)
+    models = [item for item in items if isinstance(item, Model)]
+    is_record = only(marks_of(value), Prediction, Measured, Best)
+    fits = (model.fit.marks for model in models if model.fit)
+    return having(merge_all([*map(marks_of, models if is_record else items), *fits]), Winner)
 
 
 def lose(*values: Value) -> Unknown:

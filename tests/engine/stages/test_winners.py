@@ -47,7 +47,12 @@ def test_a_winner_that_is_lost_may_be_tested(project, way):
 
 @pytest.mark.parametrize(
     "saving",
-    [LOG.format("model"), 'joblib.dump(model, "model.pkl")', "joblib.dump(other, input())"],
+    [
+        LOG.format("model"),
+        'joblib.dump(model, "model.pkl")',
+        "joblib.dump(other, input())",
+        "joblib.dump([search.best_params_, search.best_score_], input())",
+    ],
 )
 def test_a_winner_that_nothing_can_read_is_not_tested(project, saving):
     write_all(project, {"prepare.py": PREPARE, "tune.py": TUNE + saving})
