@@ -18,4 +18,3 @@ import cvlint.interpreter.syntax.imports
 import cvlint.interpreter.syntax.loops
 import cvlint.interpreter.syntax.statements
 import cvlint.libraries.catalog
-import cvlint.libraries.scores.distributions

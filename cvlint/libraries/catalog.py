@@ -31,6 +31,7 @@ import cvlint.libraries.pandas.summaries
 import cvlint.libraries.pandas.time_series
 import cvlint.libraries.pandas.value_methods
 import cvlint.libraries.polars
+import cvlint.libraries.scores.distributions
 import cvlint.libraries.scores.results
 import cvlint.libraries.sklearn.cross_validation
 import cvlint.libraries.sklearn.datasets
