@@ -190,3 +190,13 @@ def test_no_code_of_the_project_runs(project):
     assert done.returncode == 0, done.stderr
     subprocess.run([sys.executable, "-m", "cvlint", "check", "--output-format=json"], check=True)
     assert not (project.root / "ran").exists()
+
+
+@pytest.mark.parametrize("content", ["", "\r\n", "\ufeff"])
+@pytest.mark.parametrize("flag", ["--no-data", "--fix", "--add-ignore"])
+def test_a_notebook_that_is_still_empty_passes_unchanged(project, content, flag):
+    project.write("new.ipynb", content)
+    outcome = project.check(flag)
+    assert (outcome.status, outcome.err) == (0, "")
+    assert outcome.out.startswith("Checked 1 file ")
+    assert project.read("new.ipynb") == content

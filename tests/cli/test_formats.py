@@ -115,7 +115,7 @@ def test_sarif_has_the_trail_and_a_fix_that_applies(toy, line_end):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("b.ipynb", ""), ("b.ipynb", "<<<<<<<"), ("b.py", b"\0\xff"), ("b.py", script("raises"))],
+    [("b.ipynb", "{"), ("b.ipynb", "<<<<<<<"), ("b.py", b"\0\xff"), ("b.py", script("raises"))],
 )
 def test_sarif_stays_successful_past_a_file_that_cannot_be_checked(toy, name, content):
     toy.write("a.py", script("apple"))

@@ -48,7 +48,6 @@ def test_a_script_is_decoded_as_python_does(text, encoding):
         ("a.py", b"a\r\nb\r\n\xe9", "line 3 is not valid UTF-8"),
         ("a.py", b"# coding: klingon\n", "unknown encoding: klingon"),
         ("a.py", b"# coding: hex\n", "names hex"),
-        ("a.ipynb", b"", "an empty file"),
         ("a.ipynb", b'{\n"cells": [,]}', "invalid JSON at line 2, column 11"),
         ("a.ipynb", b'{\n<<<<<<< HEAD\n"cells": []', "merge conflict at line 2"),
         ("a.ipynb", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),

@@ -16,6 +16,9 @@ _NEWEST_FORMAT = 4
 
 
 def read_cells(path: Path, text: str) -> list[Cell]:
+    if not text or text.isspace():
+        # Project templates and editors create a new notebook as an empty file.
+        return []
     notebook = _load(path, text)
     cells = _all_cells(path, notebook)
     if not _is_python(_kernel_language(notebook)):
@@ -49,8 +52,6 @@ def _load(path: Path, text: str) -> Any:
             cause = f"an unresolved merge conflict at line {line}"
         elif text.startswith("version https://git-lfs"):
             cause = "a Git LFS pointer, not the notebook itself; run `git lfs pull`"
-        elif not text.strip():
-            cause = "an empty file, not a notebook"
         else:
             cause = f"invalid JSON at line {error.lineno}, column {error.colno} ({error.msg})"
         raise SourceError(path, cause) from error
