@@ -102,7 +102,7 @@ def help_for(loss: Loss) -> str:
 
 def _entry_for(call: Site) -> str:
     """The `data` entry of an extract, on one line."""
-    script = call.call_path[-1].chunk.document.path.name
+    script = call.stage_path.name
     # As a file pattern, the name must match only itself.
     pattern = re.sub(r"[][*?!#\\]", r"\\\g<0>", script)
     keys = {"used-in": pattern, "call": last_name(call.node), "file": "extract.parquet"}

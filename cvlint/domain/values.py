@@ -165,6 +165,12 @@ class Seq(Value, Mutable):
         self.block_marks: Marks = ()
 
 
+class RangeSeq(Seq):
+    def __init__(self, items: Items, numbers: range) -> None:
+        super().__init__(items)
+        self.numbers = numbers
+
+
 def tuple_of(*values: Value) -> Seq:
     return Seq(Items.of(values), is_tuple=True)
 

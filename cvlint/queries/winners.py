@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cvlint.domain.events import Among, Choice, Loop, Purpose, Score, ScoreReport
 from cvlint.domain.models import GRID_PARAMETERS, Model
 from cvlint.domain.taint import Summary, Varied
-from cvlint.domain.values import Const, Dict, Handle, Seq, Value, constant, contents
+from cvlint.domain.values import Const, Dict, Handle, RangeSeq, Seq, Value, constant, contents
 from cvlint.queries.memo import memoized
 
 if TYPE_CHECKING:
@@ -124,8 +124,8 @@ def tried_settings(model: Model, loop: Loop | None) -> dict[str, Sequence[object
 def _values_in(space: Value) -> list[object] | None:
     if isinstance(space, Handle) and space.kind == "interval":
         return [Interval(constant(space.fields["low"]), constant(space.fields["high"]))]
-    if isinstance(numbers := getattr(space, "numbers", None), range):
-        return [Interval(*sorted((numbers[0], numbers[-1])))]
+    if isinstance(space, RangeSeq):
+        return [Interval(*sorted((space.numbers[0], space.numbers[-1])))]
     if isinstance(space, Seq) and space.items.complete:
         return [item.value for item in contents(space) if isinstance(item, Const)]
     return None
@@ -140,8 +140,7 @@ def _is_retyped(
     if not is_new or not _is_same_kind(core, tuned.core):
         return False
     # That one script runs after another does not show that it was written after it.
-    scripts = {each.call.call_path[-1].chunk.document.path for each in (score, candidate)}
-    if len(scripts) > 1 or not _has_tried_values(core, tried):
+    if score.call.stage_path != candidate.call.stage_path or not _has_tried_values(core, tried):
         return False
     # A setting that was already used before the search was not copied from it.
     settings = _typed(core, tried)

@@ -84,6 +84,11 @@ class Site:
             path.append(caller)
         return tuple(path)
 
+    @property
+    def stage_path(self) -> Path:
+        """The script or notebook whose run came to this site."""
+        return self.call_path[-1].chunk.document.path
+
     def seen_from(self, path: Path) -> Site | None:
         """This site if it is in that file, or else the nearest call there that led to it."""
         return next((at for at in self.call_path if at.chunk.document.path == path), None)

@@ -23,7 +23,7 @@ from cvlint.engine.filtering import run_rules
 from cvlint.engine.rule import Rule
 from cvlint.engine.stages.graph import StageGraph
 from cvlint.engine.stages.stage import Stage, definition_key
-from cvlint.engine.stages.trails import across_files, cited_by, scores_of, stage_path
+from cvlint.engine.stages.trails import across_files, cited_by, scores_of
 from cvlint.findings import Finding, Fix, Note, no_fixes
 
 Found = tuple[Rule, Finding]
@@ -69,7 +69,7 @@ def _as_seen_from(path: Path, finding: Finding, trace: Trace) -> Finding | None:
 def _has_caller(finding: Finding, ran: set[object]) -> bool:
     """Whether it comes of unknown arguments to functions that an entry point calls."""
     roots = {site.call_path[-1] for site in cited_by(finding)}
-    own = [root for root in roots if root.chunk.document.path == stage_path(finding.at)]
+    own = [root for root in roots if root.chunk.document.path == finding.at.stage_path]
     return bool(ran) and all(
         isinstance(root.node, cst.FunctionDef | cst.ClassDef)
         and definition_key(root.chunk, root.node) in ran
@@ -124,7 +124,7 @@ def _run(stage: Stage, rules: Iterable[Rule], later: Sequence[Stage]) -> Iterato
         retain(choice, "escaped", choice in escapes)
     trace = _widened(stage, later) if stage.earlier or later else stage.trace
     for rule, finding in run_rules(rules, trace):
-        if stage_path(finding.at) == stage.path:
+        if finding.at.stage_path == stage.path:
             yield rule, across_files(finding, stage, trace) if stage.earlier else finding
         elif _reaches(finding, stage, trace):
             yield rule, across_files(finding._replace(fixes=no_fixes), stage, trace)
@@ -132,8 +132,8 @@ def _run(stage: Stage, rules: Iterable[Rule], later: Sequence[Stage]) -> Iterato
 
 def _reaches(finding: Finding, stage: Stage, trace: Trace) -> bool:
     sites = [*cited_by(finding), *(score.call for score in scores_of(finding, trace))]
-    is_earlier = any(each.path == stage_path(finding.at) for each in stage.earlier)
-    return is_earlier and any(stage_path(site) == stage.path for site in sites)
+    is_earlier = any(each.path == finding.at.stage_path for each in stage.earlier)
+    return is_earlier and any(site.stage_path == stage.path for site in sites)
 
 
 def _escapes(stage: Stage, later: Sequence[Stage]) -> set[Choice]:

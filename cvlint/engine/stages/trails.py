@@ -15,11 +15,6 @@ from cvlint.findings import Finding, Note
 from cvlint.source.site import Site
 
 
-def stage_path(site: Site) -> Path:
-    """The script or notebook whose run came to a site."""
-    return site.call_path[-1].chunk.document.path
-
-
 def cited_by(finding: Finding) -> list[Site]:
     return [finding.at, *(note.at for note in finding.evidence)]
 
@@ -41,7 +36,7 @@ def across_files(finding: Finding, stage: Stage, trace: Trace) -> Finding:
     scores = list(scores_of(finding, trace))
     notes: list[Note] = []
     guesses = [*filter(None, map(assumed_same_file, scores))]
-    for path in dict.fromkeys(map(stage_path, cited_by(finding))):
+    for path in dict.fromkeys(site.stage_path for site in cited_by(finding)):
         for read in _route(stage, path, scores):
             assert read.supply.written
             name = read.place.name

@@ -14,6 +14,7 @@ from cvlint.domain.values import (
     Dict,
     Items,
     Object,
+    RangeSeq,
     Rows,
     Seq,
     Text,
@@ -75,12 +76,6 @@ def make_range(call: Call) -> Value:
         return Seq(Items((start, Unknown()), complete=False))
     second = Const(amount + stride) if base is None else Offset(base, amount + stride, ())
     return Seq(Items((start, second), complete=False))
-
-
-class RangeSeq(Seq):
-    def __init__(self, items: Items, numbers: range) -> None:
-        super().__init__(items)
-        self.numbers = numbers
 
 
 @function("builtins", "list tuple set frozenset iter reversed sorted")

@@ -15,6 +15,7 @@ from cvlint.domain.values import (
     Dict,
     Items,
     Matches,
+    RangeSeq,
     Rows,
     Seq,
     Unknown,
@@ -26,7 +27,6 @@ from cvlint.domain.values import (
 )
 from cvlint.interpreter.budget import LONGEST_UNROLLED
 from cvlint.interpreter.machine import EXPRESSIONS, STATEMENTS, Exit, Machine, handles
-from cvlint.interpreter.objects.builtins import RangeSeq
 from cvlint.interpreter.objects.dicts import write_dict
 from cvlint.interpreter.objects.iteration import iterate
 from cvlint.interpreter.objects.sequences import add_item

@@ -35,7 +35,9 @@ def statistic(call: Call, table: Table, name: str, by: tuple[Hashable, ...] = ()
     )
 
 
-def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> Marks:
+def learned_steps(
+    value: Value | None, kind: StepKind, minor: bool = False, picks_categories: bool = False
+) -> Marks:
     """The marks that rows get when they are combined with a value."""
     if value is None:
         return ()
@@ -62,6 +64,7 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
             statistics=frozenset(
                 each.name for each in statistics if each.within and each.reads == s.reads
             ),
+            picks_categories=picks_categories,
         )
         for s in firsts
     )
@@ -70,12 +73,8 @@ def learned_steps(value: Value | None, kind: StepKind, minor: bool = False) -> M
 
 def picking_steps(members: Value) -> Marks:
     """The marks that rows get when a list of values picks out some of their cells."""
-    given, marks = marks_of(members), learned_steps(members, StepKind.LEARN, minor=True)
-    if all(each.name == "counts" for each in having(given, Statistic)):
-        for step in having(marks, Step):
-            if step not in given:
-                step.picks_categories = True
-    return marks
+    is_by_counts = all(each.name == "counts" for each in having(marks_of(members), Statistic))
+    return learned_steps(members, StepKind.LEARN, minor=True, picks_categories=is_by_counts)
 
 
 def _tells_columns_apart(found: Statistic) -> bool:
